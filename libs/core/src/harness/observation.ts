@@ -1,0 +1,69 @@
+import { z } from "zod";
+import type { Cause } from "../scores/score.ts";
+import type { contextSchema } from "../specs/case.ts";
+import { jsonSchema } from "../specs/common.ts";
+
+const timing = { at: z.string().optional(), durationMs: z.number().min(0).optional() };
+
+export const traceEventSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("message"), role: z.string(), content: z.string(), ...timing }),
+  z.object({
+    type: z.literal("llm_call"),
+    model: z.string().optional(),
+    inputTokens: z.number().min(0).optional(),
+    outputTokens: z.number().min(0).optional(),
+    costUsd: z.number().min(0).optional(),
+    ...timing,
+  }),
+  z.object({
+    type: z.literal("tool_call"),
+    name: z.string(),
+    id: z.string().optional(),
+    arguments: jsonSchema.optional(),
+    ...timing,
+  }),
+  z.object({
+    type: z.literal("tool_result"),
+    name: z.string().optional(),
+    id: z.string().optional(),
+    content: z.string(),
+    isError: z.boolean().optional(),
+    ...timing,
+  }),
+  z.object({ type: z.literal("error"), message: z.string(), ...timing }),
+  z.object({ type: z.literal("log"), message: z.string(), ...timing }),
+]);
+export type TraceEvent = z.infer<typeof traceEventSchema>;
+
+export const snapshotSchema = z.strictObject({
+  dom: z.string().optional(),
+  url: z.string().optional(),
+  /** A `data:image/…;base64,` URL. */
+  screenshot: z.string().optional(),
+  /** Changed files by path: text, other bytes, or null for one that was deleted. */
+  files: z
+    .record(z.string(), z.union([z.string(), z.strictObject({ base64: z.string() }), z.null()]))
+    .optional(),
+});
+export type Snapshot = z.infer<typeof snapshotSchema>;
+
+/** `harness`: it crashed or timed out, so the case fails. `outside`: a fault of ours or a provider's. */
+export interface HarnessFailure extends Cause {
+  blame: "harness" | "outside";
+}
+
+export interface Observation {
+  output: string;
+  context?: z.infer<typeof contextSchema> | undefined;
+  trace: TraceEvent[];
+  snapshot: Snapshot;
+  durationMs?: number | undefined;
+  costUsd?: number | undefined;
+  failure?: HarnessFailure | undefined;
+}
+
+export interface RecordedOutput {
+  caseId: string;
+  trial: number;
+  observation: Observation;
+}

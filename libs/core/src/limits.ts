@@ -1,0 +1,15 @@
+const MiB = 1024 * 1024;
+
+/** The stated limits. Input past one is refused with a message that names it. */
+export const limits = {
+  caseBytes: 8 * MiB,
+  observationBytes: 8 * MiB,
+  datasetCases: 1_000_000,
+  datasetBytes: 1024 * MiB,
+  jsonDepth: 100,
+  criteria: 50,
+  trials: 100,
+  concurrency: 1024,
+  pageRows: 500,
+  tagsPerVersion: 20,
+} as const;

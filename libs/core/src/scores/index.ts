@@ -1,0 +1,3 @@
+export * from "./case-verdict.ts";
+export * from "./metric-plan.ts";
+export * from "./score.ts";

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { graderSpecSchema } from "../graders/grader-spec.ts";
+import { limits } from "../limits.ts";
+import { idSchema, jsonObjectSchema, refSchema } from "./common.ts";
+import { gateSchema } from "./gate.ts";
+
+/** The settings that an eval file's `run` and the API share. */
+export const runFields = {
+  name: z.string().min(1).max(200).optional(),
+  graders: z.array(graderSpecSchema).optional(),
+  judges: z.array(refSchema).optional().describe("Refs; `quality@2.0.0 as new` renames one."),
+  concurrency: z.int().min(1).max(limits.concurrency).optional(),
+  trials: z.int().min(1).max(limits.trials).optional(),
+  budgetUsd: z.number().positive().optional(),
+  cache: z.boolean().optional(),
+  runtime: idSchema.optional(),
+  judgeModel: refSchema.optional(),
+  metadata: jsonObjectSchema.optional(),
+};
+
+export const runSchema = z.strictObject({
+  ...runFields,
+  dataset: refSchema,
+  harness: refSchema.optional(),
+  model: refSchema.optional(),
+  /** Each is checked by `parseRecordedOutput` as it is stored. */
+  outputs: z.array(z.unknown()).optional(),
+  outputsUpload: z.string().optional(),
+  open: z.boolean().optional(),
+  limit: z.int().min(1).optional(),
+  gate: gateSchema.optional(),
+  /** The contents of a `--save` file, in place of `gate.baseline`. */
+  savedBaseline: z.unknown().optional(),
+  allowMissingBaseline: z.boolean().optional(),
+  /** The eval file's folder. Honoured in personal mode only. */
+  dir: z.string().optional(),
+  pins: z.array(z.string()).optional(),
+  idempotencyKey: z.string().min(1).max(200).optional(),
+});
+export type RunSpec = z.infer<typeof runSchema>;
