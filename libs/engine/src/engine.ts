@@ -1,0 +1,52 @@
+import { createOutbound, type Outbound } from "@scorecast/adapters";
+import type { Database } from "@scorecast/store";
+
+export interface Logger {
+  info(fields: object, message: string): void;
+  warn(fields: object, message: string): void;
+  error(fields: object, message: string): void;
+}
+
+export interface EngineConfig {
+  mode: "personal" | "shared";
+  embedded: boolean;
+  /** The operator's key. */
+  adminKey: string;
+  /** 32 bytes that encrypt secrets. */
+  secretKey: Buffer;
+  allowHosts: string[];
+  /** In personal mode: where provider keys are looked up last, and what commands inherit. */
+  env: Record<string, string | undefined>;
+  /** Where images are unpacked, and what the sandbox must never see. */
+  cacheDir: string;
+  hiddenDirs: string[];
+  /**
+   * Set in personal mode by a process that will have a worker: a random id. Runs that are
+   * started or resumed here are then that worker's alone.
+   */
+  host?: string | undefined;
+  /** The address at which a harness reaches this installation; null if there is none. */
+  publicUrl(): string | null;
+  /** Finished scorecards older than this are deleted. */
+  retentionDays?: number | undefined;
+  /** A worker that has been silent for this long is taken for dead. */
+  workerTimeoutMs?: number | undefined;
+  log: Logger;
+  /** Something that the person at the terminal should know. */
+  notice(message: string): void;
+}
+
+/** What every use case takes first, before the actor. */
+export interface Engine {
+  db: Database;
+  config: EngineConfig;
+  outbound: Outbound;
+}
+
+export function createEngine(db: Database, config: EngineConfig): Engine {
+  const outbound = createOutbound({
+    guard: config.mode === "shared",
+    allowHosts: config.allowHosts,
+  });
+  return { db, config, outbound };
+}

@@ -1,0 +1,45 @@
+import { MikroORM } from "@mikro-orm/postgresql";
+import pg from "pg";
+import { entities } from "../entities.ts";
+import { type Db, dbOf } from "./db.ts";
+import { migrate } from "./migrate.ts";
+import { listen, type Notifications } from "./notifications.ts";
+
+export interface Database extends Db {
+  notifications: Notifications;
+  /** The job queue's own connections. */
+  queuePool: pg.Pool;
+  close(): Promise<void>;
+}
+
+/** Connects to either kind of database, and applies the migrations that are pending. */
+export async function openDatabase(connection: pg.PoolConfig): Promise<Database> {
+  const queuePool = new pg.Pool({ ...connection, max: 4 });
+  // A connection that breaks is dropped from the pool, and the query in flight reports it.
+  queuePool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+
+  const orm = MikroORM.initSync({
+    entities,
+    dbName: new pg.Client(connection).database,
+    driverOptions: { connection: () => ({ ...connection }), log: { warn() {} } },
+    pool: { min: 0, max: 8 },
+    ensureDatabase: false,
+    allowGlobalContext: true,
+    forceUtcTimezone: true,
+    metadataCache: { enabled: false },
+  });
+  const disconnect = async () => void (await Promise.all([orm.close(), queuePool.end()]));
+
+  try {
+    await migrate(orm, queuePool);
+    const notifications = await listen(connection);
+    return Object.assign(dbOf(orm.em), {
+      notifications,
+      queuePool,
+      close: () => notifications.close().then(disconnect),
+    });
+  } catch (error) {
+    await disconnect();
+    throw error;
+  }
+}

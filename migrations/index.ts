@@ -1,0 +1,6 @@
+/** In order. They load only when one is pending, which keeps an ordinary start quick. */
+export const migrations = [
+  { name: "001-access", load: () => import("./001-access.ts") },
+  { name: "002-registry", load: () => import("./002-registry.ts") },
+  { name: "003-scorecards", load: () => import("./003-scorecards.ts") },
+];
