@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { bundleSchema } from "./bundle.ts";
+import { entryFields, refSchema } from "./common.ts";
+import { datasetSchema } from "./dataset.ts";
+import { fieldsSchema } from "./fields.ts";
+import { gateSchema } from "./gate.ts";
+import { runFields } from "./run.ts";
+
+const tableFields = {
+  file: z.string().min(1).optional().describe("A table, relative to the eval file."),
+  fields: fieldsSchema.optional().describe("Columns by role, where their names are unusual."),
+  encoding: z.string().min(1).optional().describe("Such as windows-1252. Default: UTF-8."),
+};
+
+const fileDatasetSchema = z
+  .strictObject({ ...entryFields, ...tableFields, cases: datasetSchema.shape.cases })
+  .refine(
+    ({ file, cases }) => (file === undefined) !== (cases === undefined),
+    'Give either "file" or "cases".',
+  )
+  .refine(
+    ({ cases, fields, encoding }) => !cases || !(fields || encoding),
+    '"fields" and "encoding" describe a "file". Remove them, as these cases are written inline.',
+  );
+
+const refsSchema = z.union([...refSchema.options, z.array(refSchema).min(1)]);
+
+const fileRunSchema = z
+  .strictObject({
+    ...runFields,
+    dataset: refSchema.optional().describe("Left out: the file's only dataset."),
+    harness: refsSchema.optional().describe("Left out: the file's only one. A list runs each."),
+    model: refsSchema.optional().describe("The harness's model. A list runs each."),
+    outputs: z
+      .strictObject(tableFields)
+      .optional()
+      .describe("Recorded outputs. Without `file`, a column of the dataset's own file."),
+  })
+  .refine(({ harness, outputs }) => harness === undefined || outputs === undefined, {
+    path: ["outputs"],
+    error: 'Recorded outputs take the place of a harness. Remove "harness" or "outputs".',
+  });
+
+export const evalFileSchema = z.strictObject({
+  $schema: z.string().optional().describe("Where editors find this schema."),
+  ...bundleSchema.shape,
+  datasets: z.array(fileDatasetSchema).optional(),
+  run: fileRunSchema.optional(),
+  gate: gateSchema.optional(),
+});
+
+/** An eval file as written: defaults are not filled in. */
+export type EvalFileSpec = z.input<typeof evalFileSchema>;
+
+/** For editors. They see YAML's own types, so text that may be left unquoted takes those too. */
+export function evalFileJsonSchema(): Record<string, unknown> {
+  const schema = z.toJSONSchema(evalFileSchema, {
+    io: "input",
+    target: "draft-7",
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.type === "string" && !jsonSchema.enum && jsonSchema.const === undefined)
+        Object.assign(jsonSchema, { type: ["string", "number", "boolean"] });
+    },
+  });
+  return { title: "Scorecast eval file", ...schema };
+}

@@ -1,0 +1,57 @@
+import type { CaseSpec, Fields, Json } from "@scorecast/core";
+
+export interface TableSource {
+  /** The file's name. Its extension gives the format, and messages quote it. */
+  name: string;
+  /** Read once. */
+  stream: AsyncIterable<Uint8Array>;
+}
+
+export interface TableOptions {
+  /** "both" reads cases and their recorded outputs in one pass. */
+  as: "cases" | "outputs" | "both";
+  fields?: Fields | undefined;
+  encoding?: string | undefined;
+}
+
+export interface TableOutput {
+  caseId: string;
+  output: string;
+  trial?: number;
+  trace?: Json;
+  context?: string | string[];
+  snapshot?: Json;
+}
+
+export interface TableRow {
+  /** Like "cases.csv, line 7". */
+  place: string;
+  /** Absent on a row that is a further trial of a case already given. */
+  case?: CaseSpec & { id: string };
+  /** Absent where the row has no output. */
+  output?: TableOutput;
+}
+
+export interface Table {
+  /** In JSON and YAML, a key that first appears far down joins these as it is read. */
+  columns: string[];
+  mapping: { role: string; column: string }[];
+  /** Complete once `rows` is drained. */
+  warnings: string[];
+  rows: AsyncIterable<TableRow>;
+}
+
+export interface LabelRow {
+  place: string;
+  caseId: string;
+  label: string;
+  trial?: number;
+  question?: string;
+  author?: string;
+}
+
+export interface LabelTable extends Omit<Table, "rows"> {
+  rows: AsyncIterable<LabelRow>;
+}
+
+export type ExportFormat = "jsonl" | "csv";
