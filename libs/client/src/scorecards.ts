@@ -1,0 +1,84 @@
+import { ClientError } from "./client-error.ts";
+import type { Connection } from "./create-client.ts";
+import { graphql, type ResultOf, type VariablesOf } from "./graphql.ts";
+import { ScorecardSummary } from "./scorecard-summary.ts";
+import { ProblemFields, unwrap } from "./unwrap.ts";
+import type { WatchOptions } from "./watch-scorecard.ts";
+
+const Start = graphql(
+  `mutation Start($input: ScorecardStartInput!) {
+    scorecardStart(input: $input) {
+      __typename
+      ... on ScorecardStarted { scorecard { id } warnings }
+      ...ProblemFields
+    }
+  }`,
+  [ProblemFields],
+);
+
+const Summary = graphql(`query Summary($id: ID!) { scorecard(id: $id) { ...ScorecardSummary } }`, [
+  ScorecardSummary,
+]);
+
+const Present = graphql(`
+  query Present($id: ID!) {
+    scorecard(id: $id) { cursor status statusReason progress { total settled } }
+  }
+`);
+
+const Progress = graphql(`
+  subscription Progress($id: ID!, $after: String) {
+    scorecardUpdates(id: $id, after: $after) {
+      cursor
+      final
+      scorecard { status statusReason progress { total settled } }
+    }
+  }
+`);
+
+export type RunInput = VariablesOf<typeof Start>["input"];
+export type RunProgress = ResultOf<typeof Progress>["scorecardUpdates"]["scorecard"];
+
+export interface WaitOptions extends Omit<WatchOptions, "after"> {
+  onProgress?: ((progress: RunProgress) => void) | undefined;
+}
+
+export function found<T>(scorecard: T | null, id: string): T {
+  if (scorecard === null) throw new ClientError("EntryNotFound", `There is no scorecard "${id}".`);
+  return scorecard;
+}
+
+const underWay = ({ status }: RunProgress) => status === "QUEUED" || status === "RUNNING";
+
+/** The everyday operations on scorecards. */
+export function scorecards({ request, watchScorecard }: Connection) {
+  async function start(input: RunInput): Promise<{ id: string; warnings: string[] }> {
+    const { scorecardStart } = await request(Start, { input });
+    const { scorecard, warnings } = unwrap(scorecardStart, "ScorecardStarted");
+    return { id: scorecard.id, warnings };
+  }
+
+  async function scorecard(id: string): Promise<ScorecardSummary> {
+    return found((await request(Summary, { id })).scorecard, id);
+  }
+
+  /** Answers once the scorecard has ended or paused, or at once when `signal` aborts: see `status`. */
+  async function wait(id: string, options: WaitOptions = {}): Promise<ScorecardSummary> {
+    const present = found((await request(Present, { id })).scorecard, id);
+    options.onProgress?.(present);
+    if (underWay(present)) {
+      const updates = watchScorecard(Progress, id, { ...options, after: present.cursor });
+      for await (const update of updates) {
+        options.onProgress?.(update.scorecard);
+        if (!underWay(update.scorecard)) break;
+      }
+    }
+    return scorecard(id);
+  }
+
+  async function run(input: RunInput, options?: WaitOptions): Promise<ScorecardSummary> {
+    return wait((await start(input)).id, options);
+  }
+
+  return { start, scorecard, wait, run };
+}
