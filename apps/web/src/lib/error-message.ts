@@ -1,0 +1,11 @@
+import { CombinedError } from "urql";
+
+export const unreachable =
+  "The server cannot be reached. Check that it is running, then try again.";
+
+export function errorMessage(error: Error): string {
+  if (!(error instanceof CombinedError)) return error.message;
+  if (error.graphQLErrors.length > 0) return error.graphQLErrors.map((e) => e.message).join("\n");
+  const status: unknown = error.response?.status;
+  return status ? `The server answered with status ${status}. Try again.` : unreachable;
+}

@@ -1,0 +1,40 @@
+import { callApi } from "./api-fetch.ts";
+import { href } from "./use-url-state.ts";
+
+export interface Upload {
+  /** Null for a preview, which stores nothing. */
+  id: string | null;
+  caseCount: number;
+  outputCount: number;
+  columns: string[];
+  /** The column that fills each role. */
+  mapping: Record<string, string | string[] | undefined>;
+  warnings: string[];
+  sample: Record<string, unknown>[];
+}
+
+export interface UploadOptions {
+  as: "cases" | "outputs" | "both";
+  fields?: Record<string, string | string[]>;
+  encoding?: string;
+  preview?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Sends a table as it is: the server has the one reader. Throws a `ClientError`. */
+export async function uploadFile(file: File, options: UploadOptions): Promise<Upload> {
+  const address = href("/api/uploads", {
+    filename: file.name,
+    as: options.as,
+    fields: options.fields && JSON.stringify(options.fields),
+    encoding: options.encoding,
+    preview: options.preview ? "true" : null,
+  });
+  const response = await callApi(address, {
+    method: "POST",
+    headers: { "content-type": "application/octet-stream" },
+    body: file,
+    signal: options.signal,
+  });
+  return response.json();
+}

@@ -1,0 +1,99 @@
+import { LogOut, Monitor, Moon, Sun, SunMoon, UserRound } from "lucide-react";
+import Link from "next/link";
+import { usePathname, useSearchParams } from "next/navigation";
+import { Button, IconButton, Menu, MenuItem } from "../ui/index.ts";
+import { Logo } from "./logo.tsx";
+import { signOut } from "./session.ts";
+import { useViewer } from "./viewer.ts";
+
+const sections = [
+  ["Scorecards", "/"],
+  ["Datasets", "/registry?kind=dataset"],
+  ["Rubrics", "/registry?kind=rubric"],
+  ["Judges", "/registry?kind=judge"],
+  ["Models", "/registry?kind=model"],
+  ["Harnesses", "/registry?kind=harness"],
+  ["Leaderboard", "/leaderboard"],
+  ["Traces", "/traces"],
+  ["Settings", "/settings"],
+] as const;
+
+function sectionOf(path: string, kind: string | null): string {
+  if (path.startsWith("/registry")) return `/registry?kind=${kind?.toLowerCase() ?? "dataset"}`;
+  return ["/scorecard", "/new", "/compare", "/review"].includes(path) ? "/" : path;
+}
+
+function setTheme(theme: "light" | "dark" | "") {
+  localStorage.setItem("theme", theme);
+  document.documentElement.dataset.theme = theme;
+}
+
+const reveal = (link: HTMLElement | null) =>
+  link?.parentElement?.scrollTo({ left: link.offsetLeft - 60 });
+
+export function TopBar() {
+  const current = sectionOf(usePathname(), useSearchParams().get("kind"));
+  const { viewer } = useViewer();
+  return (
+    <header className="sticky top-0 z-30 flex h-bar items-center gap-1 border-b bg-surface pr-2 pl-4 sm:pr-4 sm:pl-6">
+      <a href="#main" className="sr-only focus:not-sr-only">
+        Skip to content
+      </a>
+      <Link
+        href="/"
+        aria-label="Scorecast"
+        className="mr-2 flex shrink-0 items-center gap-2 font-semibold text-base tracking-tight lg:mr-5"
+      >
+        <Logo />
+        <span className="max-lg:hidden">Scorecast</span>
+      </Link>
+      <nav
+        aria-label="Sections"
+        className="relative flex h-full min-w-0 flex-1 items-center gap-0.5 overflow-x-auto pr-6 [mask-image:linear-gradient(to_left,transparent,black_1.5rem)] [scrollbar-width:none]"
+      >
+        {sections.map(([label, href]) => (
+          <Link
+            key={href}
+            href={href}
+            prefetch={false}
+            ref={href === current ? reveal : undefined}
+            aria-current={href === current ? "page" : undefined}
+            className="rounded-md px-2.5 py-1 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink"
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
+      <Menu trigger={<IconButton icon={SunMoon} label="Theme" />}>
+        <MenuItem icon={Sun} onSelect={() => setTheme("light")}>
+          Light
+        </MenuItem>
+        <MenuItem icon={Moon} onSelect={() => setTheme("dark")}>
+          Dark
+        </MenuItem>
+        <MenuItem icon={Monitor} onSelect={() => setTheme("")}>
+          Same as the system
+        </MenuItem>
+      </Menu>
+      <Menu
+        trigger={
+          <Button variant="ghost" icon={UserRound}>
+            <span className="max-w-32 truncate max-md:sr-only">
+              {viewer?.workspace.id ?? "Account"}
+            </span>
+          </Button>
+        }
+      >
+        {viewer && (
+          <p className="mb-1 border-b px-2 pt-1 pb-2 text-muted text-xs">
+            <span className="font-medium text-ink">{viewer.name}</span>, {viewer.role.toLowerCase()}{" "}
+            of {viewer.workspace.id}
+          </p>
+        )}
+        <MenuItem icon={LogOut} onSelect={signOut}>
+          Sign out
+        </MenuItem>
+      </Menu>
+    </header>
+  );
+}

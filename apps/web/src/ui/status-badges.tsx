@@ -1,0 +1,35 @@
+import {
+  Activity,
+  Ban,
+  Check,
+  CircleDashed,
+  Clock,
+  Minus,
+  Pause,
+  TriangleAlert,
+  X,
+} from "lucide-react";
+import { Badge } from "./badge.tsx";
+
+const statuses = {
+  QUEUED: { tone: "neutral", icon: Clock, children: "Queued" },
+  RUNNING: { tone: "accent", icon: Activity, children: "Running" },
+  PAUSED: { tone: "warn", icon: Pause, children: "Paused" },
+  COMPLETED: { tone: "neutral", icon: Check, children: "Completed" },
+  CANCELLED: { tone: "neutral", icon: Ban, children: "Cancelled" },
+  FAILED: { tone: "fail", icon: TriangleAlert, children: "Failed" },
+} as const;
+
+export function StatusBadge({ status }: { status: keyof typeof statuses }) {
+  return <Badge {...statuses[status]} />;
+}
+
+const verdicts = {
+  PASS: { tone: "pass", icon: Check, children: "Pass" },
+  FAIL: { tone: "fail", icon: X, children: "Fail" },
+  UNDECIDED: { tone: "warn", icon: Minus, children: "Undecided" },
+} as const;
+
+export function VerdictBadge({ verdict }: { verdict: keyof typeof verdicts | null }) {
+  return verdict ? <Badge {...verdicts[verdict]} /> : <Badge icon={CircleDashed}>Pending</Badge>;
+}

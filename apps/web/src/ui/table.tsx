@@ -1,0 +1,57 @@
+import clsx from "clsx";
+import type { ComponentProps } from "react";
+
+/** A bordered table that scrolls sideways within itself. Give it `thead` and `tbody`. */
+export function Table({ label, className, ...rest }: ComponentProps<"table"> & { label: string }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section
+      aria-label={label}
+      tabIndex={0}
+      className="relative overflow-x-auto rounded-lg border bg-surface"
+    >
+      <table className={clsx("w-full border-collapse text-left", className)} {...rest} />
+    </section>
+  );
+}
+
+/** A row of the body. */
+export function Tr({
+  selected,
+  className,
+  ...rest
+}: ComponentProps<"tr"> & { selected?: boolean }) {
+  return (
+    <tr
+      className={clsx("border-t", selected ? "bg-accent-soft" : "hover:bg-subtle/60", className)}
+      {...rest}
+    />
+  );
+}
+
+export function Th({ numeric, className, ...rest }: ComponentProps<"th"> & { numeric?: boolean }) {
+  return (
+    <th
+      scope="col"
+      className={clsx(
+        "h-8 whitespace-nowrap px-3 font-medium text-muted text-xs",
+        numeric && "text-right",
+        className,
+      )}
+      {...rest}
+    />
+  );
+}
+
+export function Td({ numeric, className, ...rest }: ComponentProps<"td"> & { numeric?: boolean }) {
+  return (
+    <td
+      className={clsx(
+        "h-9 px-3 py-1",
+        numeric && "whitespace-nowrap text-right tabular-nums",
+        className,
+      )}
+      {...rest}
+    />
+  );
+}
