@@ -13,3 +13,4 @@ export * from "./parse-spec.ts";
 export * from "./refs.ts";
 export * from "./rubric.ts";
 export * from "./run.ts";
+export * from "./schema-walk.ts";

@@ -1,0 +1,27 @@
+import { childSchemas, schemaChoices } from "@scorecast/core";
+import type { z } from "zod";
+import { isObject, mapValues, toJson, toPrintedJson, Written } from "../written.ts";
+
+/** Plain data, in which an unquoted scalar is text, as it was spelled, where text is wanted. */
+export function asWritten(schema: z.ZodType, value: unknown): unknown {
+  return convert([schema], value);
+}
+
+function convert(schemas: z.ZodType[], value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const choices = schemas.flatMap((schema) => schemaChoices(schema, value));
+  if (value instanceof Written) {
+    const takes = (type: string) => choices.some((choice) => choice.type === type);
+    if (takes(typeof value.value)) return value.value;
+    return takes("string") ? value.text : toJson(value);
+  }
+  if (Array.isArray(value))
+    return value.map((item, index) => convert(childSchemas(choices, index), item));
+  if (!isObject(value)) return value;
+  return mapValues(value, (item, key) => {
+    const children = childSchemas(choices, key);
+    if (children.length > 0 && (key === "vars" || key === "metadata") && isObject(item))
+      return toPrintedJson(item);
+    return convert(children, item);
+  });
+}

@@ -1,0 +1,25 @@
+import { guard } from "./csv-form.ts";
+
+export type Rows<T> = AsyncIterable<T> | Iterable<T>;
+
+export async function* writeJsonLines(rows: Rows<unknown>): AsyncGenerator<string> {
+  for await (const row of rows) yield `${JSON.stringify(row)}\n`;
+}
+
+function csvCell(value: unknown): string {
+  if (value === undefined || value === null) return "";
+  const text = typeof value === "string" ? guard(value) : JSON.stringify(value);
+  // Semicolons and tabs too: a spreadsheet may split at them, and start a formula there.
+  return /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** A row is a list of cells, or an object keyed by column. Lists and objects are written as JSON. */
+export async function* writeCsv(
+  columns: readonly string[],
+  rows: Rows<object>,
+): AsyncGenerator<string> {
+  const line = (cells: readonly unknown[]) => `${cells.map(csvCell).join(",")}\r\n`;
+  yield line(columns);
+  for await (const row of rows)
+    yield line(Array.isArray(row) ? row : columns.map((column) => Reflect.get(row, column)));
+}

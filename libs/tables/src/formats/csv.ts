@@ -1,0 +1,97 @@
+import Papa from "papaparse";
+import { checkRowSize, refuse } from "../refuse.ts";
+import { decodeText, peek } from "./bytes.ts";
+import type { FormatInput, RawRow } from "./format.ts";
+import { findHeader, gridReader, HEADER_SEARCH, hasText } from "./grid.ts";
+
+interface Dialect {
+  delimiter: string;
+  newline: "\n" | "\r";
+}
+
+const SAMPLE = 64 * 1024;
+const QUOTING =
+  'Put quotes around the whole cell, close them, and write each quote inside it twice ("").';
+
+/** Calls `onRow` for each whole row of `text`, and returns the unfinished rest. */
+function parseRows(
+  text: string,
+  dialect: Dialect,
+  ended: boolean,
+  onRow: (cells: string[], raw: string, misquoted: boolean) => void,
+): string {
+  let cursor = 0;
+  const step = ({ data, errors, meta }: Papa.ParseStepResult<string[][]>) => {
+    const cells = data[0] ?? [];
+    const raw = text.slice(cursor, meta.cursor);
+    cursor = meta.cursor;
+    // Rows are split at "\n", so that one file can mix it with "\r\n".
+    const last = cells.at(-1);
+    if (last?.endsWith("\r") && !/\r"\r?\n?$/.test(raw.slice(-4)))
+      cells[cells.length - 1] = last.slice(0, -1);
+    onRow(cells, raw, errors.length > 0);
+  };
+  new Papa.Parser({ ...dialect, step, fastMode: false }).parse(text, 0, !ended);
+  return text.slice(cursor);
+}
+
+/** The separator that shows the most known column names, then the most regular rows. */
+function findDialect(sample: string, ended: boolean, { extension, isKnown }: FormatInput) {
+  const newline = /^[^\n]*?\r(?![\r\n]|$)/.test(sample.replace(/"[^"]*"/g, "_")) ? "\r" : "\n";
+  const delimiters = extension === "tsv" ? ["\t", ",", ";", "|"] : [",", ";", "\t", "|"];
+  const tries = delimiters.map((delimiter) => {
+    const dialect: Dialect = { delimiter, newline };
+    const rows: string[][] = [];
+    parseRows(sample, dialect, ended, (cells) => {
+      if (rows.length < HEADER_SEARCH && hasText(cells)) rows.push(cells);
+    });
+    const { index, known } = findHeader(rows, isKnown);
+    const width = rows[index]?.length ?? 0;
+    const regular = width > 1 ? rows.filter(({ length }) => length === width).length : 0;
+    return { dialect, titleRows: index, known, regular };
+  });
+  return tries.reduce((best, next) =>
+    (next.known - best.known || next.regular - best.regular) > 0 ? next : best,
+  );
+}
+
+function countOf(text: string, mark: string): number {
+  let count = 0;
+  for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) count++;
+  return count;
+}
+
+export async function* readCsv(input: FormatInput): AsyncIterable<RawRow[]> {
+  const { head, ended, all } = await peek(
+    decodeText(input.name, input.bytes, input.encoding),
+    (seen) => seen.reduce((size, text) => size + text.length, 0) >= SAMPLE,
+  );
+  const { dialect, titleRows } = findDialect(head.join(""), ended, input);
+  const toRow = gridReader(input, titleRows);
+  let line = 1;
+  const place = () => `${input.name}, line ${line}`;
+
+  let pending = "";
+  const take = (last: boolean) => {
+    const rows: RawRow[] = [];
+    pending = parseRows(pending, dialect, last, (cells, raw, misquoted) => {
+      if (misquoted) refuse(place(), `The quoting is broken. ${QUOTING}`);
+      checkRowSize(place(), raw);
+      const row = toRow(place(), cells);
+      if (row) rows.push(row);
+      line += countOf(raw, dialect.newline);
+    });
+    checkRowSize(place(), pending, `Shorten it, or mend its quoting. ${QUOTING}`);
+    return rows;
+  };
+
+  // An unfinished row is parsed again only once it has doubled, which keeps long rows linear.
+  let retryAt = 0;
+  for await (const text of all) {
+    pending += text;
+    if (pending.length < retryAt) continue;
+    yield take(false);
+    retryAt = pending.length * 2;
+  }
+  yield take(true);
+}

@@ -1,0 +1,26 @@
+import type { Warn } from "../warnings.ts";
+
+/** One row of a file, before its columns are given roles. */
+export interface RawRow {
+  place: string;
+  values: Record<string, unknown>;
+  /** Set where every value is text, as in a spreadsheet. */
+  cells?: boolean;
+  /** An empty row was skipped just before this one. */
+  afterGap?: boolean;
+}
+
+export interface FormatInput {
+  name: string;
+  extension: string;
+  bytes: AsyncIterable<Uint8Array>;
+  encoding: string | undefined;
+  /** Whether a name is one that the caller looks for, which tells a header from a title. */
+  isKnown(name: string): boolean;
+  /** Told the header, in order, by formats that have one. */
+  onHeader(columns: string[]): void;
+  warn: Warn;
+}
+
+/** Rows come in batches, as an await for each would cost more than parsing it. */
+export type Format = (input: FormatInput) => AsyncIterable<RawRow[]>;

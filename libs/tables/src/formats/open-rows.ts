@@ -1,0 +1,59 @@
+import { refuse } from "../refuse.ts";
+import type { TableSource } from "../table.ts";
+import { collectWarnings } from "../warnings.ts";
+import { peek, readBytes } from "./bytes.ts";
+import type { Format, RawRow } from "./format.ts";
+
+// Each loads on demand, so that a command pays only for the parser that it uses.
+const csv = async () => (await import("./csv.ts")).readCsv;
+const json = async () => (await import("./json.ts")).readJson;
+const yaml = async () => (await import("./yaml.ts")).readYaml;
+const xlsx = async () => (await import("./xlsx.ts")).readXlsx;
+
+const formats = new Map<string, () => Promise<Format>>(
+  Object.entries({ csv, tsv: csv, json, jsonl: json, ndjson: json, yaml, yml: yaml, xlsx }),
+);
+
+/** The mapping is settled from the first rows: this many, or this many pieces of the file. */
+const SAMPLE_ROWS = 1000;
+const SAMPLE_BATCHES = 64;
+
+/** Starts reading any format, far enough to know its columns. */
+export async function openRows(
+  { name, stream }: TableSource,
+  encoding: string | undefined,
+  isKnown: (name: string) => boolean,
+) {
+  const extension = /\.(\w+)$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
+  const load = formats.get(extension);
+  if (!load)
+    refuse(
+      name,
+      `Its name does not tell the format. Save it as one of .${[...formats.keys()].join(", .")}, gzipped or not.`,
+    );
+  const { warnings, warn } = collectWarnings(name);
+  let header: string[] = [];
+  const batches = (await load())({
+    name,
+    extension,
+    bytes: readBytes(name, stream),
+    encoding,
+    isKnown,
+    onHeader: (columns) => {
+      header = columns;
+    },
+    warn,
+  });
+  const { head, all, close } = await peek(
+    withRows(batches),
+    (seen) => seen.length >= SAMPLE_BATCHES || seen.flat().length >= SAMPLE_ROWS,
+  );
+  const sample = head.flat();
+  if (sample.length === 0) refuse(name, "It has no rows. Add at least one, below any header.");
+  const columns = [...new Set([...header, ...sample.flatMap(({ values }) => Object.keys(values))])];
+  return { columns, sample, batches: all, close, warnings, warn };
+}
+
+async function* withRows(batches: AsyncIterable<RawRow[]>) {
+  for await (const rows of batches) if (rows.length > 0) yield rows;
+}

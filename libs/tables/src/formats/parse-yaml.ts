@@ -1,0 +1,149 @@
+import { limits } from "@scorecast/core";
+import {
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+} from "yaml";
+import { mebibytes, tooDeep } from "../refuse.ts";
+import { isObject, Written } from "../written.ts";
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** YAML is parsed whole, at many times its size in memory. Aliases count as what they stand for. */
+export const YAML_BYTES = 4 * limits.caseBytes;
+export const yamlTooLarge = `It is over the limit of ${mebibytes(YAML_BYTES)} for YAML, aliases expanded. Keep large datasets in JSON Lines or CSV.`;
+
+const QUOTE_IT = "Put quotes around text that holds a colon or starts with a symbol.";
+const remedies: Partial<Record<ErrorCode, string>> = {
+  DUPLICATE_KEY: "This key is given twice. Remove one.",
+  TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
+  MULTIPLE_DOCS: 'A second document starts here. Remove the "---" line, or split the file.',
+  NON_STRING_KEY: 'A key must be text. Put quotes around a template, as in "{{task}}".',
+  RESOURCE_EXHAUSTION: tooDeep,
+  TAG_RESOLVE_FAILED: 'Put quotes around text that starts with "!".',
+};
+
+class Refusal extends Error {
+  constructor(
+    readonly node: Node,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Unlike the library's `toJS`, this keeps how scalars were spelled, and bounds aliases by size. */
+function toData(root: unknown): unknown {
+  const anchors = new Map<string, { value: unknown; size: number; height: number }>();
+  let size = 0;
+  let deepest = 0;
+
+  function convert(node: unknown, depth: number): unknown {
+    if (isAlias(node)) {
+      const anchor = anchors.get(node.source);
+      if (!anchor) throw new Refusal(node, `No anchor "&${node.source}" ends above. ${QUOTE_IT}`);
+      size += anchor.size;
+      deepest = Math.max(deepest, depth + anchor.height);
+      if (size > YAML_BYTES) throw new Refusal(node, yamlTooLarge);
+      if (deepest > limits.jsonDepth) throw new Refusal(node, tooDeep);
+      return anchor.value;
+    }
+    if (!isScalar(node) && !isSeq(node) && !isMap(node)) return null;
+    if (depth > limits.jsonDepth) throw new Refusal(node, tooDeep);
+    const before = { size, deepest };
+    deepest = depth;
+    // Each node counts for more than its text, as it takes more to hold.
+    size += 16 + (isScalar(node) ? (node.source?.length ?? 0) : 0);
+    const value = valueOf(node, depth + 1);
+    if (node.anchor)
+      anchors.set(node.anchor, { value, size: size - before.size, height: deepest - depth });
+    deepest = Math.max(deepest, before.deepest);
+    return value;
+  }
+
+  function valueOf(node: Node, depth: number): unknown {
+    if (isSeq(node)) return node.items.map((item) => convert(item, depth));
+    if (isMap(node)) {
+      const merged: [string, unknown][][] = [];
+      const own: [string, unknown][] = [];
+      for (const pair of node.items) {
+        const [key, value] = [String(convert(pair.key, depth)), convert(pair.value, depth)];
+        const bases = [value].flat();
+        if (key === "<<" && bases.every(isObject))
+          merged.push(...bases.reverse().map((base) => Object.entries(base)));
+        else own.push([key, value]);
+      }
+      return Object.fromEntries([...merged.flat(), ...own]);
+    }
+    if (!isScalar(node) || node.value === null) return null;
+    const { value, source = String(value) } = node;
+    const typed = typeof value === "number" || typeof value === "boolean";
+    return typed ? new Written(source, value) : source;
+  }
+
+  return convert(root, 0);
+}
+
+export function parseYaml(text: string) {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, {
+    lineCounter,
+    schema: "core",
+    stringKeys: true,
+    prettyErrors: false,
+  });
+  const positionAt = (offset = 0): Position => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { line: Math.max(line, 1), column: Math.max(col, 1) };
+  };
+  const unknownTags = document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED");
+  const faults = [...document.errors, ...unknownTags].map(({ code, message, pos }) => ({
+    ...positionAt(pos[0]),
+    message: remedies[code] ?? `${message}. Check the indentation and brackets. ${QUOTE_IT}`,
+  }));
+  let data: unknown;
+  try {
+    if (faults.length === 0) data = toData(document.contents);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    faults.push({ ...positionAt(error.node.range?.[0]), message: error.message });
+  }
+
+  /** Where a path like `judges[0].rubric` is written, else its nearest ancestor. */
+  function locate(path: string): Position {
+    let node: unknown = document.contents;
+    let offset = document.contents?.range[0];
+    for (let rest = path; rest; ) {
+      const step = stepInto(node, rest.replace(/^\./, ""));
+      if (!step) break;
+      ({ node, rest } = step);
+      offset = (step.mark as Node | null)?.range?.[0] ?? offset;
+    }
+    return positionAt(offset);
+  }
+
+  return { data, faults, locate };
+}
+
+function stepInto(node: unknown, path: string) {
+  const index = /^\[(\d+)\]/.exec(path);
+  if (isSeq(node) && index) {
+    const item = node.items[Number(index[1])];
+    return { node: item, mark: item, rest: path.slice(index[0].length) };
+  }
+  if (!isMap(node)) return undefined;
+  // Keys may hold dots themselves, so the longest one that fits is taken.
+  const [best] = node.items
+    .map((pair) => ({ pair, key: isScalar(pair.key) ? String(pair.key.value) : "" }))
+    .filter(({ key }) => key && path.startsWith(key) && /^($|[.[])/.test(path.slice(key.length)))
+    .sort((a, b) => b.key.length - a.key.length);
+  return best && { node: best.pair.value, mark: best.pair.key, rest: path.slice(best.key.length) };
+}

@@ -1,0 +1,145 @@
+import { caseColumns, isResultHeader } from "../export/csv-form.ts";
+import type { RawRow } from "../formats/format.ts";
+import { quoted, refuse } from "../refuse.ts";
+import type { TableOptions } from "../table.ts";
+import { type Column, filledAt, findColumn, labelOf, plainName } from "./column.ts";
+import { isPromptfooColumn, isPromptfooTable } from "./promptfoo.ts";
+import { type ShapedRole, shapes } from "./shapes.ts";
+
+const usualNames = {
+  task: ["task", "input", "question", "prompt"],
+  expected: ["expected", "answer", "ideal", "target", "reference", "groundtruth"],
+  output: ["output", "response", "completion", "prediction"],
+  context: ["context", "contexts"],
+  id: ["id"],
+  case: ["case", "caseid"],
+  trial: ["trial"],
+};
+const shapedRoles = Object.keys(shapes) as ShapedRole[];
+const knownNames = new Set([...Object.values(usualNames).flat(), ...shapedRoles.map(plainName)]);
+
+export const isUsualName = (name: string) =>
+  knownNames.has(plainName(name)) || name.startsWith("__expected");
+
+export type Role = keyof typeof usualNames | ShapedRole | "image";
+const outputRoles: Role[] = ["output", "trial", "trace", "snapshot"];
+
+export interface Mapping {
+  roles: Partial<Record<Role, Column>>;
+  vars: Column[];
+  promptfoo: boolean;
+  /** What becomes of a column that has no role. */
+  restOf(name: string): "vars" | "metadata" | "promptfoo" | undefined;
+}
+
+/** Gives each role its column: by `fields`, else by its usual names. */
+export function mapColumns(
+  file: string,
+  columns: string[],
+  sample: RawRow[],
+  { as, fields = {} }: TableOptions,
+): Mapping {
+  const find = (role: string, wanted: string) => findColumn(file, role, wanted, columns, sample);
+  const { vars: varNames, ...named } = fields;
+  const roles: Mapping["roles"] = {};
+  for (const [role, wanted] of Object.entries(named))
+    if (wanted !== undefined) roles[role as Role] = find(role, wanted);
+  const vars = (varNames ?? []).map((wanted) => find("vars", wanted));
+  const promptfoo = isPromptfooTable(columns);
+
+  const isFree = (name: string) => !Object.values(roles).some((column) => column.name === name);
+  const free = (names: string[]) =>
+    columns.filter((name) => names.includes(plainName(name)) && isFree(name));
+  const assign = (role: Role, candidates: string[]) => {
+    const [name, rival] = candidates;
+    if (roles[role] || name === undefined) return;
+    if (rival !== undefined)
+      refuse(
+        file,
+        `The columns ${quoted(candidates)} could each be the ${role}. Choose one with "fields", ` +
+          `as in fields: { ${role}: ${name} }.`,
+      );
+    roles[role] = { name, path: [] };
+  };
+
+  // A table of outputs or results may have ids of its own beside those of the cases.
+  const byCase = as === "outputs" || isResultHeader(columns);
+  if (roles.case && (as === "outputs" || !roles.id)) roles.id = roles.case;
+  if (!roles.id && byCase) assign("case", free(usualNames.case));
+  if (!roles.case) assign("id", free(usualNames.id));
+  if (!roles.id && !roles.case) assign("case", free(usualNames.case));
+  roles.id ??= roles.case;
+  delete roles.case;
+  if (!roles.id) delete roles.id;
+
+  let outputs = roles.output ? [] : free(usualNames.output);
+  const answers = free(["answer"]);
+  const otherExpected = roles.expected || free(usualNames.expected).length > answers.length;
+  if (!roles.output && outputs.length === 0 && otherExpected) outputs = answers;
+  if (as !== "cases") {
+    assign("output", outputs);
+    if (!roles.output)
+      refuse(
+        file,
+        `No column holds the output. Call it "output", or name it with "fields", as in ` +
+          `fields: { output: … }. The columns are ${quoted(columns)}.`,
+      );
+  }
+  if (as !== "cases" || byCase) assign("trial", free(usualNames.trial));
+  if (as === "outputs" || !promptfoo) assign("context", free(usualNames.context));
+  if (as !== "outputs" && !promptfoo) {
+    assign("task", free(usualNames.task));
+    const expected = free(usualNames.expected).filter((name) => !outputs.includes(name));
+    assign("expected", expected);
+  }
+
+  for (const role of shapedRoles) {
+    if (outputRoles.includes(role) ? as === "cases" : as === "outputs") continue;
+    if (promptfoo && !["vars", "metadata", ...outputRoles].includes(role)) continue;
+    if (role === "choices" && !roles.task) continue;
+    const fitting = free([plainName(role)]).filter((name) => {
+      const values = sample.map((row) => filledAt(row, { name, path: [] }));
+      const filled = values.filter((value) => value !== undefined);
+      return filled.length === 0 || filled.some(shapes[role].fits);
+    });
+    assign(role, fitting);
+  }
+  // Elsewhere, an "image" is a picture and not a container.
+  const native = columns.includes("task") && columns.every((name) => caseColumns.includes(name));
+  if (as !== "outputs" && (native || roles.env || roles.graders)) assign("image", free(["image"]));
+
+  const taken = [...Object.values(roles), ...vars];
+  const whole = new Set(taken.filter(({ path }) => path.length === 0).map(({ name }) => name));
+  const notInputs = new Set([...outputs, ...taken.map(({ name }) => name)]);
+  const restAreVars = !roles.task && !roles.messages && !roles.vars && vars.length === 0;
+  const restOf = (name: string) => {
+    if (whole.has(name) || as === "outputs") return undefined;
+    if (promptfoo && isPromptfooColumn(name)) return "promptfoo";
+    return restAreVars && !notInputs.has(name) ? "vars" : "metadata";
+  };
+  return { roles, vars, promptfoo, restOf };
+}
+
+/** The mapping as it is shown to the user. */
+export function listMapping(mapping: Mapping, columns: string[], as: TableOptions["as"]) {
+  const used = (role: string) =>
+    as === "both" ||
+    (as === "cases"
+      ? !outputRoles.includes(role as Role)
+      : ["id", "context", ...outputRoles].includes(role));
+  const named = [
+    ...Object.entries(mapping.roles),
+    ...mapping.vars.map((column) => ["vars", column] as const),
+  ].filter(([role]) => used(role));
+  return [
+    ...named.map(([role, column]) => ({
+      role: role === "id" && as === "outputs" ? "case" : role,
+      column: labelOf(column),
+    })),
+    ...columns.flatMap((column) => {
+      const role = mapping.restOf(column);
+      if (role !== "promptfoo") return role ? [{ role, column }] : [];
+      return [{ role: /^(__expected|assert$)/.test(column) ? "graders" : "metadata", column }];
+    }),
+  ];
+}

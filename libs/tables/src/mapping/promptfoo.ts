@@ -1,0 +1,85 @@
+import type { GraderSpec, JsonObject } from "@scorecast/core";
+import { isObject, isScalar, toJson, toText } from "../written.ts";
+
+const isExpected = (name: string) => /^__expected\d*$/.test(name);
+
+export const isPromptfooTable = (columns: string[]) =>
+  columns.some(isExpected) || (columns.includes("assert") && columns.includes("vars"));
+
+export const isPromptfooColumn = (name: string) => name.startsWith("__") || name === "assert";
+
+/** A cell that starts with one of promptfoo's assertion types is no plain answer. */
+const typed = new RegExp(
+  `^((?:not-)?(?:${[
+    "equals|regex|starts-with|i?contains(?:-[a-z]+)*",
+    "is-(?:json|sql|xml|html|refusal|valid-[a-z-]+)",
+    "javascript|fn|eval|python|ruby|webhook|grade|llm-rubric|g-eval|search-rubric|pi",
+    "similar(?::(?:cosine|dot|euclidean))?|factuality|model-graded-[a-z-]+|answer-relevance",
+    "context-(?:recall|relevance|faithfulness)|conversation-relevance|classifier|moderation",
+    "guardrails|select-best|max-score|levenshtein|rouge-[a-z]|bleu|gleu|meteor|word-count",
+    "perplexity(?:-score)?|latency|cost|finish-reason|tool-call-f1|trace-[a-z-]+",
+  ].join("|")}))(?:\\([\\d.]+\\))?(?::([\\s\\S]*))?$`,
+);
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+const matchers = new Map<string, (value: string) => { mode: string; expect: string }>([
+  ["equals", (expect) => ({ mode: "exact", expect })],
+  ["contains", (expect) => ({ mode: "contains", expect })],
+  ["regex", (expect) => ({ mode: "regex", expect })],
+  ["icontains", (value) => ({ mode: "regex", expect: `(?i)${literal(value)}` })],
+]);
+
+function configOf(assertion: unknown) {
+  if (typeof assertion === "string") {
+    const [, type = "equals", value = ""] = typed.exec(assertion.trim()) ?? [
+      "",
+      "equals",
+      assertion,
+    ];
+    return configOf({ type, value: value.trim() });
+  }
+  if (!isObject(assertion) || assertion.transform || !isScalar(assertion.value ?? null))
+    return undefined;
+  const value = toText(assertion.value);
+  // promptfoo would fill in a template or load a file; here a cell is only ever data.
+  if (!value || /\{\{|^(file:\/\/|package:)/.test(value)) return undefined;
+  return matchers.get(toText(assertion.type ?? ""))?.(value);
+}
+
+const splitList = (text: string) =>
+  text.split(/(?<!\\),/).map((item) => item.trim().replaceAll("\\,", ","));
+
+/** Reads promptfoo's own columns of one row. `report` hears of all that has no equal here. */
+export function readPromptfoo(cells: [string, unknown][], report: (message: string) => void) {
+  const graders: GraderSpec[] = [];
+  const metadata: [string, JsonObject[string]][] = [];
+  const unmapped: string[] = [];
+  let expected: string | undefined;
+  for (const [name, value] of cells) {
+    if (value === null || toText(value).trim() === "") continue;
+    if (isExpected(name) || name === "assert") {
+      for (const assertion of [value].flat()) {
+        const config = configOf(isScalar(assertion) ? toText(assertion) : assertion);
+        if (!config) unmapped.push(toText(assertion));
+        else {
+          const second = graders.length > 0 && { name: `answer-match-${graders.length + 1}` };
+          graders.push({ id: "answer-match", ...second, config });
+          if (config.mode === "exact") expected ??= config.expect;
+        }
+      }
+      continue;
+    }
+    const [, key, list] = /^__metadata:(.+?)(\[\])?$/.exec(name) ?? [];
+    metadata.push([key ?? name, list ? splitList(toText(value)) : toJson(value)]);
+    if (!key && name !== "__description")
+      report(`"${name}" has no effect. It is kept as metadata.`);
+  }
+  for (const assertion of unmapped)
+    report(
+      `The assertion ${JSON.stringify(assertion.slice(0, 120))} cannot be mapped to a grader, so ` +
+        "it is not checked. Add a grader or a judge for it to the run.",
+    );
+  if (unmapped.length > 0) metadata.push(["unmappedAssertions", unmapped]);
+  return { graders, metadata, expected };
+}

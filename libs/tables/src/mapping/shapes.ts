@@ -1,0 +1,56 @@
+import type { Message } from "@scorecast/core";
+import { parseEmbedded } from "../formats/parse-json.ts";
+import { isObject, isScalar, toText } from "../written.ts";
+
+const isListOf = (value: unknown, fits: (item: unknown) => boolean): value is unknown[] =>
+  Array.isArray(value) && value.every(fits);
+
+export const isTextList = (value: unknown) => isListOf(value, isScalar);
+
+export const isMessageList = (value: unknown): value is Record<string, unknown>[] =>
+  isListOf(value, (item) => isObject(item) && typeof item.role === "string") && value.length > 0;
+
+const shape = (wanted: string, fits: (value: unknown) => boolean) => ({
+  wanted,
+  fits: (value: unknown) => fits(parseEmbedded(value)),
+});
+
+/**
+ * Roles whose names are common words. A column takes one by its name only if it holds the right
+ * kind of value: an `env` of "staging" is metadata.
+ */
+export const shapes = {
+  alternatives: shape("a JSON list of answers", isTextList),
+  tags: shape("a JSON list of tags", isTextList),
+  choices: shape("a list of options", (value) => isTextList(value) || typeof value === "string"),
+  messages: shape('a JSON list of {"role", "content"}', isMessageList),
+  vars: shape("a JSON object", isObject),
+  metadata: shape("a JSON object", isObject),
+  env: shape('a JSON object with a "kind"', (value) => isObject(value) && "kind" in value),
+  graders: shape("a JSON list of graders", (value) => isListOf(value, isObject)),
+  timeoutSec: shape("a number of seconds", (value) => Number(toText(value)) > 0),
+  trace: shape("a JSON list or object", (value) => !isScalar(value)),
+  snapshot: shape("a JSON object", isObject),
+};
+export type ShapedRole = keyof typeof shapes;
+
+/** Chat messages as text. `onLoss` is told of each part that a case cannot hold. */
+export function toMessages(
+  list: Record<string, unknown>[],
+  onLoss: (what: string) => void,
+): Message[] {
+  const partText = (part: unknown) => {
+    if (!isObject(part)) return [toText(part)];
+    if (typeof part.text === "string") return [part.text];
+    onLoss(`a part of type ${toText(part.type ?? "unknown")}`);
+    return [];
+  };
+  return list.map(({ role, content, name, ...rest }) => {
+    for (const [key, value] of Object.entries(rest)) if (value !== null) onLoss(`"${key}"`);
+    return {
+      role: toText(role),
+      content: [content ?? []].flat().flatMap(partText).join("\n"),
+      ...(typeof name === "string" && { name }),
+    };
+  });
+}
