@@ -1,1 +1,2 @@
-export {};
+export * from "./models/index.ts";
+export * from "./outbound/index.ts";

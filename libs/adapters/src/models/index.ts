@@ -1,0 +1,4 @@
+export * from "./create-model-transport.ts";
+export { modelIdentity } from "./endpoint.ts";
+export { modelPrice } from "./prices.ts";
+export * from "./redact.ts";

@@ -1,0 +1,74 @@
+import { isRecord, type ModelRequest } from "@scorecast/core";
+import {
+  type BilledUsage,
+  type Model,
+  type Protocol,
+  textOfParts,
+  tokenCount,
+} from "./protocol.ts";
+
+export const openai: Protocol = {
+  baseUrl: "https://api.openai.com/v1",
+  baseUrlSetting: "OPENAI_BASE_URL",
+  path: "/chat/completions",
+  secret: "OPENAI_API_KEY",
+  headers: (key): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {}),
+
+  body: (model, request) => ({
+    response_format: responseFormat(model, request),
+    [model.maxTokensField ?? "max_completion_tokens"]: model.maxTokens,
+    ...model.params,
+    model: model.model,
+    messages: messagesOf(request),
+  }),
+
+  read(body) {
+    const choice: unknown = Array.isArray(body.choices) ? body.choices[0] : undefined;
+    if (!isRecord(choice) || choice.finish_reason === "error") return undefined;
+    const filtered = choice.finish_reason === "content_filter";
+    if (!isRecord(choice.message) && !filtered) return undefined;
+    const { content, refusal } = fieldsOf(choice.message);
+    const parts = Array.isArray(content) ? content : [];
+    const text = typeof content === "string" ? content : textOfParts(parts);
+    const refused = refusal || parts.map(fieldsOf).find(({ type }) => type === "refusal")?.refusal;
+    const usage = usageOf(fieldsOf(body.usage));
+    if (refused || filtered)
+      return { text: typeof refused === "string" ? refused : text, stop: "refused", usage };
+    return { text, stop: choice.finish_reason === "length" ? "truncated" : "end", usage };
+  },
+};
+
+const fieldsOf = (value: unknown) => (isRecord(value) ? value : {});
+
+function responseFormat({ outputMode = "json_schema" }: Model, { replySchema }: ModelRequest) {
+  if (!replySchema || outputMode === "text") return undefined;
+  if (outputMode === "json_object") return { type: outputMode };
+  return { type: outputMode, json_schema: { name: "verdict", strict: true, schema: replySchema } };
+}
+
+function messagesOf({ messages, images }: ModelRequest): object[] {
+  const last = messages.at(-1);
+  if (!last || !images?.length) return messages;
+  const content = [
+    { type: "text", text: last.content },
+    ...images.map((url) => ({ type: "image_url", image_url: { url } })),
+  ];
+  return [...messages.slice(0, -1), { ...last, content }];
+}
+
+function usageOf(usage: Record<string, unknown>): BilledUsage | undefined {
+  const inputTokens = tokenCount(usage.prompt_tokens);
+  const outputTokens = tokenCount(usage.completion_tokens);
+  if (inputTokens === undefined || outputTokens === undefined) return undefined;
+  const reasoningTokens =
+    tokenCount(fieldsOf(usage.completion_tokens_details).reasoning_tokens) ?? 0;
+  const cached = tokenCount(fieldsOf(usage.prompt_tokens_details).cached_tokens) ?? 0;
+  return {
+    inputTokens,
+    // Some compatible servers count reasoning beside the completion, not within it.
+    outputTokens: reasoningTokens > outputTokens ? outputTokens + reasoningTokens : outputTokens,
+    cacheReadTokens: Math.min(cached, inputTokens),
+    cacheWriteTokens: 0,
+    reasoningTokens,
+  };
+}

@@ -1,0 +1,38 @@
+import type { ContentOf, ModelReply, ModelRequest, TokenUsage } from "@scorecast/core";
+
+export type Model = ContentOf<"model">;
+
+/** The totals include the parts that have rates of their own. */
+export interface BilledUsage extends TokenUsage {
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  reasoningTokens: number;
+}
+
+export interface Completion extends Pick<ModelReply, "text" | "stop"> {
+  usage: BilledUsage | undefined;
+}
+
+/** All that differs between providers. */
+export interface Protocol {
+  baseUrl: string;
+  /** The secret that moves `baseUrl`. */
+  baseUrlSetting?: string;
+  path: string;
+  secret: string;
+  headers(key: string | undefined): Record<string, string>;
+  body(model: Model, request: ModelRequest): object;
+  /** Undefined when the body is no completion. */
+  read(body: Record<string, unknown>): Completion | undefined;
+}
+
+export function tokenCount(value: unknown): number | undefined {
+  return typeof value === "number" && value >= 0 && Number.isSafeInteger(value) ? value : undefined;
+}
+
+/** Both providers write a reply's parts as `{type: "text", text}`, among parts of other types. */
+export function textOfParts(parts: unknown[]): string {
+  return (parts as ({ type?: unknown; text?: unknown } | null)[])
+    .map((part) => (part?.type === "text" && typeof part.text === "string" ? part.text : ""))
+    .join("");
+}

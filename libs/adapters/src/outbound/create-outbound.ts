@@ -1,0 +1,133 @@
+import { EventEmitter, setMaxListeners } from "node:events";
+import { NotMeasured } from "@scorecast/core";
+import type { Agent, Dispatcher } from "undici";
+
+export interface OutboundRequest {
+  url: string | URL;
+  /** By default POST with a body, else GET. */
+  method?: "GET" | "POST" | undefined;
+  headers?: Record<string, string> | undefined;
+  body?: string | undefined;
+  signal?: AbortSignal | undefined;
+  /** For the whole exchange, from dialling to the last byte. */
+  timeoutMs: number;
+  maxBytes?: number | undefined;
+}
+
+export interface OutboundResponse {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  text: string;
+}
+
+/** Every call that leaves the process. It follows no redirects: a 3xx comes back as it is. */
+export interface Outbound {
+  /** Throws the signal's reason, or `NotMeasured`: `TIMEOUT`, or `PROVIDER_ERROR`. */
+  request(request: OutboundRequest): Promise<OutboundResponse>;
+  close(): Promise<void>;
+}
+
+/** The connection failed or broke, so another attempt may succeed. */
+export class ConnectionBroken extends NotMeasured {}
+
+const defaultMaxBytes = 16 * 1024 * 1024;
+const utf8 = new TextDecoder();
+
+export function createOutbound(options: { guard: boolean; allowHosts: string[] }): Outbound {
+  let agent: Promise<Agent> | undefined;
+
+  return {
+    async request(request) {
+      const { signal, timeoutMs } = request;
+      const url = httpUrl(request.url);
+      agent ??= createAgent(options.guard ? options.allowHosts : null);
+      const dispatcher = await agent;
+      signal?.throwIfAborted();
+
+      // undici takes an emitter for a signal, which costs far less than an AbortController.
+      const aborter = new EventEmitter();
+      return new Promise((resolve, reject) => {
+        // Rejects here and now, since undici notices an abort only once it has connected.
+        const stop = (reason: unknown) => {
+          tidy();
+          reject(reason);
+          aborter.emit("abort");
+        };
+        const onAbort = () => stop(signal?.reason);
+        const timer = setTimeout(() => stop(timedOut(url, timeoutMs)), timeoutMs);
+        const tidy = () => {
+          clearTimeout(timer);
+          signal?.removeEventListener("abort", onAbort);
+        };
+        if (signal) {
+          setMaxListeners(0, signal);
+          signal.addEventListener("abort", onAbort);
+        }
+        exchange(dispatcher, url, request, aborter)
+          .then(resolve, (error: unknown) => reject(explain(error, url)))
+          .finally(tidy);
+      });
+    },
+    async close() {
+      await (await agent)?.destroy();
+    },
+  };
+}
+
+/** undici loads at the first call, because a run over recorded outputs may make none. */
+async function createAgent(allowHosts: string[] | null): Promise<Agent> {
+  const { Agent } = await import("undici");
+  const unhurried = { headersTimeout: 0, bodyTimeout: 0 };
+  if (!allowHosts) return new Agent(unhurried);
+  const { guardedConnector } = await import("./guarded-connector.ts");
+  return new Agent({ ...unhurried, connect: guardedConnector(allowHosts) });
+}
+
+function httpUrl(given: string | URL): URL {
+  const url = typeof given === "string" ? URL.parse(given) : given;
+  if (url?.protocol === "http:" || url?.protocol === "https:") return url;
+  throw new NotMeasured("PROVIDER_ERROR", "The address must start with http:// or https://.");
+}
+
+async function exchange(
+  dispatcher: Dispatcher,
+  url: URL,
+  { method, headers, body, maxBytes = defaultMaxBytes }: OutboundRequest,
+  signal: EventEmitter,
+): Promise<OutboundResponse> {
+  const response = await dispatcher.request({
+    origin: url.origin,
+    path: url.pathname + url.search,
+    method: method ?? (body === undefined ? "GET" : "POST"),
+    headers,
+    body,
+    signal,
+  });
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response.body as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > maxBytes) {
+      const limit = maxBytes.toLocaleString("en-US");
+      throw new NotMeasured("PROVIDER_ERROR", `${url.origin} sent more than ${limit} bytes.`);
+    }
+    chunks.push(chunk);
+  }
+  const text = utf8.decode(Buffer.concat(chunks));
+  return { status: response.statusCode, headers: response.headers, text };
+}
+
+function timedOut(url: URL, timeoutMs: number): NotMeasured {
+  return new NotMeasured(
+    "TIMEOUT",
+    `${url.origin} did not answer within ${timeoutMs / 1000} s. Raise "timeoutSec" if it needs longer.`,
+  );
+}
+
+function explain(error: unknown, url: URL): NotMeasured {
+  if (error instanceof NotMeasured) return error;
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  const reason = `The call to ${url.origin} failed: ${message || code}. Check the address, and that the server is running.`;
+  const lasting = /INVALID_ARG|NOT_SUPPORTED|DESTROYED|ENOTFOUND|CERT|SSL|TLS/.test(code);
+  return new (lasting ? NotMeasured : ConnectionBroken)("PROVIDER_ERROR", reason);
+}

@@ -1,0 +1,36 @@
+import { lookup } from "node:dns";
+import { isIP, type LookupFunction } from "node:net";
+import { NotMeasured } from "@scorecast/core";
+import { buildConnector } from "undici";
+import { mayDial } from "./may-dial.ts";
+
+/** Checks the very addresses that the socket gets, so a name cannot resolve one way for the check and another for the call. */
+export function guardedConnector(allowHosts: readonly string[]): buildConnector.connector {
+  return (options, callback) => {
+    const { hostname } = options;
+    const port = Number(options.port) || (options.protocol === "https:" ? 443 : 80);
+    const allowed = (address: string) => mayDial({ hostname, port, address }, allowHosts);
+
+    // A socket looks nothing up for an IP literal.
+    if (isIP(hostname) && !allowed(hostname)) {
+      queueMicrotask(() => callback(refusal(hostname), null));
+      return;
+    }
+    const guardedLookup: LookupFunction = (name, lookupOptions, done) =>
+      lookup(name, { ...lookupOptions, all: true }, (error, found) => {
+        if (error) return done(error, []);
+        const usable = found.filter(({ address }) => allowed(address));
+        const [first] = usable;
+        if (!first) return done(refusal(hostname), []);
+        return lookupOptions.all ? done(null, usable) : done(null, first.address, first.family);
+      });
+    buildConnector({ lookup: guardedLookup })(options, callback);
+  };
+}
+
+function refusal(hostname: string): NotMeasured {
+  return new NotMeasured(
+    "PROVIDER_ERROR",
+    `${hostname} is a private address, which a shared server does not call. The operator can allow it in SCORECAST_ALLOW_HOSTS.`,
+  );
+}

@@ -1,0 +1,41 @@
+import ipaddr from "ipaddr.js";
+
+export interface Dial {
+  /** The host as the URL has it: a name or an IP literal. */
+  hostname: string;
+  port: number;
+  /** The IP address that the socket is about to connect to. */
+  address: string;
+}
+
+/**
+ * The guard's rule: a public address, or one that the operator allows. An entry of `allowHosts` is
+ * a name or an address, optionally with a port, or a range such as `10.1.0.0/16`.
+ */
+export function mayDial(dial: Dial, allowHosts: readonly string[]): boolean {
+  if (!ipaddr.isValid(dial.address)) return false;
+  // `process` unwraps ::ffff:a.b.c.d, which reaches the IPv4 host.
+  const address = ipaddr.process(dial.address);
+  return isPublic(address) || allowHosts.some((entry) => allows(entry.trim(), dial, address));
+}
+
+type Address = ipaddr.IPv4 | ipaddr.IPv6;
+
+const globalIpv6 = ipaddr.parseCIDR("2000::/3");
+
+function isPublic(address: Address): boolean {
+  return address.range() === "unicast" && (address.kind() === "ipv4" || address.match(globalIpv6));
+}
+
+function allows(entry: string, { hostname, port }: Dial, address: Address): boolean {
+  if (ipaddr.isValidCIDR(entry)) {
+    const range = ipaddr.parseCIDR(entry);
+    return range[0].kind() === address.kind() && address.match(range);
+  }
+  const withPort = ipaddr.isValid(entry) ? null : /^(.+):(\d+)$/.exec(entry);
+  if (withPort && Number(withPort[2]) !== port) return false;
+  const host = (withPort?.[1] ?? entry).replace(/^\[|\]$/g, "").toLowerCase();
+  return ipaddr.isValid(host)
+    ? ipaddr.process(host).toString() === address.toString()
+    : host === hostname.toLowerCase();
+}

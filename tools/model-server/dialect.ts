@@ -1,0 +1,43 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { z } from "zod";
+import type { ModelCall, ScriptedReply } from "./script.ts";
+
+export interface Answer extends ScriptedReply {
+  text: string | null;
+}
+
+/** One provider's side of the wire. */
+export interface Dialect {
+  provider: ModelCall["provider"];
+  key(headers: IncomingHttpHeaders): unknown;
+  /** Throws for a request that the provider would reject. */
+  read(body: unknown, headers: IncomingHttpHeaders): Pick<ModelCall, "model" | "prompt" | "images">;
+  completion(call: ModelCall, answer: Answer): object;
+  error(status: number, message: string, code?: string): object;
+}
+
+export const wellFormedText = z.string().refine((text) => text.isWellFormed(), "lone surrogate");
+
+const bounds = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+
+function isStrict(schema: Record<string, unknown>): boolean {
+  if (bounds.some((bound) => bound in schema)) return false;
+  if (schema.type !== "object") return true;
+  const properties = Object.entries(schema.properties ?? {});
+  const required = Array.isArray(schema.required) ? schema.required : [];
+  return (
+    schema.additionalProperties === false &&
+    properties.every(([name, property]) => required.includes(name) && isStrict(property))
+  );
+}
+
+export const strictSchema = z
+  .record(z.string(), z.unknown())
+  .refine(
+    (schema) => schema.type === "object" && isStrict(schema),
+    "a strict schema is an object with every property required, no additional properties and no numeric bounds",
+  );
+
+/** Parameters that exist, but that this server has no rule for. */
+export const unchecked = (...names: string[]) =>
+  Object.fromEntries(names.map((name) => [name, z.unknown().optional()])) as Record<never, never>;

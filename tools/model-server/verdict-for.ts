@@ -1,0 +1,30 @@
+import type { ModelCall } from "./script.ts";
+
+/**
+ * A valid verdict for the criteria that the prompt's instruction asks for. `score` is from 0 to 1,
+ * for all criteria or by id, and is put on each one's own scale or labels.
+ */
+export function verdictFor(
+  { prompt }: Pick<ModelCall, "prompt">,
+  score: number | Record<string, number> = 1,
+): string {
+  const shareOf = (id: string) => (typeof score === "number" ? score : (score[id] ?? 1));
+  const instruction = prompt.slice(prompt.lastIndexOf("Reply with one JSON object"));
+  const lines = instruction.matchAll(/^ {2}"([\w.-]+)": \{"reason": <[^>]*>, (.*)$/gm);
+  const criteria = [...lines].map(([, id = "", form = ""]) => [id, ruling(form, shareOf(id))]);
+  return JSON.stringify(
+    criteria.length > 0 ? { criteria: Object.fromEntries(criteria) } : ruling("", shareOf("")),
+  );
+}
+
+function ruling(form: string, share: number): object {
+  const reason = "A scripted ruling.";
+  const listed = /^"label": <one of (.*)>/.exec(form)?.[1];
+  if (listed) {
+    // The prompt lists labels from the lowest value to the highest.
+    const labels: string[] = JSON.parse(`[${listed}]`);
+    return { reason, label: labels[Math.round(share * (labels.length - 1))] };
+  }
+  const [, min = 0, max = 1] = (/from (\S+) to ([^\s>]+)/.exec(form) ?? []).map(Number);
+  return { reason, score: min + share * (max - min), pass: share >= 0.5 };
+}
