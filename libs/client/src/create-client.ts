@@ -34,7 +34,7 @@ export interface Upload {
   caseCount: number;
   outputCount: number;
   columns: string[];
-  mapping: Record<string, string | string[]>;
+  mapping: { role: string; column: string }[];
   warnings: string[];
 }
 
