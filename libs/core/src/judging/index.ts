@@ -1,1 +1,10 @@
-export {};
+export * from "./builtin-rubrics.ts";
+export * from "./check-judging.ts";
+export * from "./check-model.ts";
+export * from "./evidence.ts";
+export * from "./judge-metric-plans.ts";
+export * from "./judging.ts";
+export * from "./read-verdict.ts";
+export * from "./render-prompt.ts";
+export * from "./verdict-format.ts";
+export * from "./verdict-scores.ts";

@@ -1,0 +1,54 @@
+import { didYouMean } from "../nearest.ts";
+import type { SpecIssue } from "../problems.ts";
+import type { Criterion } from "../specs/rubric.ts";
+import { placeholders } from "./render-prompt.ts";
+
+type Checked = Pick<Criterion, "id" | "scale" | "labels">;
+
+/** The registration check for rubrics and judges alike. Paths are relative to the spec. */
+export function checkJudging(spec: {
+  criteria?: readonly Checked[] | undefined;
+  promptTemplate?: string | undefined;
+}): { issues: SpecIssue[]; warnings: SpecIssue[] } {
+  const { criteria = [], promptTemplate } = spec;
+  const issues = criteria.flatMap(criterionIssues);
+  if (promptTemplate === undefined) return { issues, warnings: [] };
+
+  const path = "promptTemplate";
+  if (!promptTemplate.includes("{verdict_instruction}")) {
+    const message = "Add {verdict_instruction} to the template: it tells the judge how to answer.";
+    issues.push({ path, message });
+  }
+  const written = new Set(promptTemplate.match(/(?<=\{)[A-Za-z_][\w.-]*(?=\})/g));
+  const warnings = [...written]
+    .filter((word) => !placeholders.some((name) => name === word))
+    .filter((word) => !/^(vars|metadata)\../.test(word))
+    .map((word) => {
+      const field = word.split(".").slice(1).join(".") || "name";
+      const known = [...placeholders, `vars.${field}`, `metadata.${field}`];
+      const hint = didYouMean(word, known) || ` The placeholders are ${known.join(", ")}.`;
+      return { path, message: `{${word}} is no placeholder, so it is sent as written.${hint}` };
+    });
+  return { issues, warnings };
+}
+
+function criterionIssues({ id, scale, labels }: Checked, index: number, all: readonly Checked[]) {
+  const issues: SpecIssue[] = [];
+  const add = (field: string, message: string) =>
+    issues.push({ path: `criteria[${index}].${field}`, message });
+
+  const first = all.findIndex((other) => other.id === id);
+  if (first < index) add("id", `criteria[${first}] has the id "${id}" too. Ids must be unique.`);
+  if (scale && !(scale.min < scale.max && Number.isFinite(scale.max - scale.min)))
+    add("scale", '"min" must be less than "max", as in {min: 1, max: 5}.');
+  if (scale && labels) add("labels", 'A criterion has "scale" or "labels". Remove one of them.');
+
+  // A judge's label is matched in any letter case, so two may not differ by that alone.
+  const seen = new Set<string>();
+  for (const [at, { label }] of (labels ?? []).entries()) {
+    const folded = label.trim().toLowerCase();
+    if (seen.has(folded)) add(`labels[${at}].label`, `"${label}" is listed twice. Remove one.`);
+    seen.add(folded);
+  }
+  return issues;
+}

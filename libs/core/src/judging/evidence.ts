@@ -1,0 +1,48 @@
+import type { Observation } from "../harness/observation.ts";
+import type { Cause } from "../scores/score.ts";
+import type { Case } from "../specs/case.ts";
+import type { EvidenceKind } from "./judging.ts";
+
+/** The most characters of one piece of evidence that a judge is shown. */
+export const evidenceLimit = 60_000;
+
+/** Keeps the start and the end, where a question and a conclusion usually are. */
+export function shortenEvidence(text: string): string {
+  if (text.length <= evidenceLimit) return text;
+  const start = text.slice(0, evidenceLimit / 2).toWellFormed();
+  const end = text.slice(-evidenceLimit / 2).toWellFormed();
+  return `${start}\n[... ${text.length - evidenceLimit} characters left out ...]\n${end}`;
+}
+
+/** What the system retrieved beats what the case supplies. Passages are numbered. */
+export function contextText(item: Case, observation: Observation): string {
+  const context = observation.context ?? item.context ?? "";
+  if (typeof context === "string") return context;
+  return context.map((passage, index) => `[${index + 1}] ${passage}`).join("\n\n");
+}
+
+export function screenshotsOf({ snapshot: { screenshot } }: Observation): string[] {
+  return screenshot?.startsWith("data:image/") ? [screenshot] : [];
+}
+
+const evidence: Record<EvidenceKind, [string, (item: Case, seen: Observation) => unknown]> = {
+  expected: ["an expected answer", (item) => item.expected?.trim()],
+  context: ["a context", (item, seen) => contextText(item, seen).trim()],
+  trace: ["a trace", (_, seen) => seen.trace.length],
+  dom: ["the page's DOM", (_, seen) => seen.snapshot.dom?.trim()],
+  screenshot: ["a screenshot", (_, seen) => screenshotsOf(seen).length],
+};
+
+/** Why a rubric does not apply to a case, if it does not. */
+export function missingEvidence(
+  requires: readonly EvidenceKind[],
+  item: Case,
+  observation: Observation,
+): Cause | undefined {
+  const missing = requires
+    .map((kind) => evidence[kind])
+    .filter(([, has]) => !has(item, observation));
+  if (missing.length === 0) return undefined;
+  const names = missing.map(([name]) => name).join(" and ");
+  return { code: "NOT_APPLICABLE", reason: `The rubric requires ${names}, which this case lacks.` };
+}

@@ -1,0 +1,93 @@
+import type { Criterion } from "../specs/rubric.ts";
+import { type FoundObject, findObjects } from "./find-objects.ts";
+import { field, InvalidVerdict, type Ruling, readRuling } from "./read-ruling.ts";
+
+/** One ruling per criterion, in their order, or a single one where there are no criteria. */
+export type Verdict = Ruling[];
+
+export type VerdictReading = { verdict: Verdict } | { verdict?: undefined; problem: string };
+
+const mostVerdicts = 20;
+
+/** Tolerant of form and strict about meaning. `prompt` holds the evidence that a reply may quote. */
+export function readVerdict(
+  reply: string,
+  criteria: readonly Criterion[],
+  prompt: string,
+): VerdictReading {
+  try {
+    const [verdict, ...others] = ownVerdicts(reply, criteria, prompt).map((object) =>
+      rulingsOf(object, criteria),
+    );
+    if (!verdict) return { problem: "The reply holds no verdict in the form asked for." };
+    if (others.some((other) => meaningOf(other) !== meaningOf(verdict)))
+      return { problem: "The reply holds verdicts that disagree." };
+    return { verdict };
+  } catch (error) {
+    if (error instanceof InvalidVerdict) return { problem: error.message };
+    throw error;
+  }
+}
+
+/** The objects that the judge offers as its verdict: not its drafts, and not what it quotes. */
+function ownVerdicts(reply: string, criteria: readonly Criterion[], prompt: string): FoundObject[] {
+  const offered = findObjects(reply)?.filter((object) => offersVerdict(object, criteria));
+  if (!offered || offered.length > mostVerdicts)
+    throw new InvalidVerdict("The reply holds too many objects to tell which is the verdict.");
+  if (offered.length === 1) return offered.filter(({ draft }) => !draft);
+
+  const evidence = squash(prompt);
+  const original = offered.filter(({ source }) => !evidence.includes(squash(source)));
+  // With only drafts left this is empty, so a quoted closing tag cannot promote a planted verdict.
+  return (original.length > 0 ? original : offered).filter(({ draft }) => !draft);
+}
+
+/** A quotation may differ from its source in spacing and in how its quotes are written. */
+const squash = (text: string) => text.replace(/\\[nrt]|[\s"'“”\\]+/g, "");
+
+function offersVerdict({ source, value }: FoundObject, criteria: readonly Criterion[]): boolean {
+  // The form from the instruction, said back with its blanks still in it.
+  if (/^[^<]*"reason": ?"?<a sentence or two>/.test(source)) return false;
+  if (value) return unwrap(value, criteria) !== undefined;
+  return /^\{\s*["'“]?(reason|score|pass|criteria)["'”]?\s*:/i.test(source);
+}
+
+/** The part that holds the rulings, also from inside a wrapper such as `{"verdict": …}`. */
+function unwrap(value: Record<string, unknown>, criteria: readonly Criterion[]): unknown {
+  const within = (object: unknown) => {
+    const has = (name: string) => field(object, name) !== undefined;
+    if (criteria.length === 0) return has("score") || has("pass") ? object : undefined;
+    return field(object, "criteria") ?? (criteria.every(({ id }) => has(id)) ? object : undefined);
+  };
+  const inner = Object.values(value);
+  return within(value) ?? (inner.length === 1 ? within(inner[0]) : undefined);
+}
+
+function rulingsOf({ value, repeatsKey }: FoundObject, criteria: readonly Criterion[]): Verdict {
+  if (!value) throw new InvalidVerdict("The verdict is not complete, valid JSON.");
+  if (repeatsKey) throw new InvalidVerdict("The verdict gives one key twice.");
+  const rulings = unwrap(value, criteria);
+  if (criteria.length === 0) return [readRuling(rulings)];
+
+  return criteria.map((criterion) => {
+    const { id } = criterion;
+    const [given, again] = Array.isArray(rulings)
+      ? rulings.filter((ruling) => (field(ruling, "id") ?? field(ruling, "name")) === id)
+      : [ruledUnder(rulings, id, criteria)];
+    if (given === undefined) throw new InvalidVerdict(`The criterion "${id}" is missing.`);
+    if (again !== undefined) throw new InvalidVerdict(`The criterion "${id}" is given twice.`);
+    return readRuling(given, criterion);
+  });
+}
+
+/** Letter case is forgiven, unless it is all that tells two criteria apart. */
+function ruledUnder(rulings: unknown, id: string, criteria: readonly Criterion[]): unknown {
+  const twins = criteria.filter((other) => other.id.toLowerCase() === id.toLowerCase());
+  return twins.length > 1 && !Object.hasOwn(rulings ?? {}, id) ? undefined : field(rulings, id);
+}
+
+function meaningOf(verdict: Verdict): string {
+  return JSON.stringify(
+    verdict.map(({ value, label, pass }) => [value, label, pass ?? value >= 0.5]),
+  );
+}

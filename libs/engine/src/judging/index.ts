@@ -1,0 +1,3 @@
+export * from "./compose-judge.ts";
+export * from "./estimate-judge-call.ts";
+export * from "./judge-prompt.ts";
