@@ -1,1 +1,14 @@
-export {};
+export * from "./format.ts";
+export type { HistogramBin } from "./histogram.ts";
+export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
+export type { TrialSummary } from "./pass-at-k.ts";
+export {
+  type CauseSummary,
+  type LabelCount,
+  type MetricSummary,
+  measuredNothing,
+  type Summary,
+  summarize,
+  type VerdictSummary,
+} from "./summarize.ts";
+export { emptyTally, type SettledTrial, type Tally, tallyCase } from "./tally.ts";

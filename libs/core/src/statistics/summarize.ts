@@ -1,0 +1,184 @@
+import type { MetricKind, MetricPlan, MetricUnit } from "../scores/metric-plan.ts";
+import type { UnmeasuredScore } from "../scores/score.ts";
+import { type HistogramBin, histogramOf } from "./histogram.ts";
+import { type ConfidenceInterval, meanInterval, rangeOf, rateInterval } from "./intervals.ts";
+import { meanOf } from "./moments.ts";
+import { passAtK, type TrialSummary } from "./pass-at-k.ts";
+import { emptyMetricTally, type MetricTally, type Tally, tallyKey } from "./tally.ts";
+
+export interface VerdictSummary {
+  pass: number;
+  fail: number;
+  undecided: number;
+  passRate: number | null;
+  interval: ConfidenceInterval | null;
+}
+
+export interface LabelCount {
+  label: string;
+  count: number;
+}
+
+export interface MetricSummary {
+  metric: string;
+  kind: MetricKind;
+  unit: MetricUnit;
+  /** The judge of a criterion, or the script of a named score. */
+  parent: string | null;
+  lowerIsBetter: boolean;
+  measured: number;
+  skipped: number;
+  /** The part of `skipped` to which the metric does not apply. */
+  notApplicable: number;
+  errored: number;
+  passed: number;
+  mean: number | null;
+  passRate: number | null;
+  interval: ConfidenceInterval | null;
+  histogram: HistogramBin[] | null;
+  distribution: LabelCount[] | null;
+  mode: string | null;
+}
+
+/** Why one grader or judge went unmeasured on `count` trials. `reason` is one sample. */
+export interface CauseSummary extends Omit<UnmeasuredScore, "metric"> {
+  metrics: string[];
+  count: number;
+}
+
+export interface Summary {
+  verdicts: VerdictSummary;
+  metrics: MetricSummary[];
+  trials: TrialSummary[];
+  causes: CauseSummary[];
+}
+
+type TalliedMetric = { plan: MetricPlan; entry: MetricTally };
+
+export function summarize(
+  tally: Tally,
+  plan: { metrics: readonly MetricPlan[]; trials: number },
+): Summary {
+  const tallied = talliedMetrics(tally, plan.metrics);
+  return {
+    verdicts: {
+      pass: tally.verdicts.PASS,
+      fail: tally.verdicts.FAIL,
+      undecided: tally.verdicts.UNDECIDED,
+      passRate: meanOf(tally.passes),
+      interval: rateInterval(tally.passes),
+    },
+    metrics: tallied.map(summarizeMetric),
+    trials: Array.from({ length: plan.trials }, (_, index) => passAtK(tally.outcomes, index + 1)),
+    causes: summarizeCauses(tallied),
+  };
+}
+
+/** The selected graders and judges that have no measured score. */
+export function measuredNothing(summary: {
+  metrics: readonly Pick<MetricSummary, "metric" | "parent" | "measured">[];
+}): string[] {
+  const measuring = new Set(
+    summary.metrics.filter(({ measured }) => measured > 0).map((m) => m.parent ?? m.metric),
+  );
+  return summary.metrics
+    .filter(({ metric, parent }) => !parent && !measuring.has(metric))
+    .map(({ metric }) => metric);
+}
+
+/** The plan, with each script followed by those of `seen` that it named itself. */
+export function withNamedMetrics(
+  planned: readonly MetricPlan[],
+  seen: Iterable<string>,
+): MetricPlan[] {
+  const known = new Set(planned.map(({ metric }) => metric));
+  const unplanned = [...seen].filter((metric) => !known.has(metric)).sort();
+  return planned.flatMap((plan) => [
+    plan,
+    ...unplanned
+      .filter((metric) => plan.kind === null && metric.startsWith(`${plan.metric}:`))
+      .map((metric) => ({ ...plan, metric, parent: plan.metric })),
+  ]);
+}
+
+/** A script's kind follows from its scores. */
+export function kindOfScores(counts: {
+  measured: number;
+  labelled: number;
+  binary: number;
+}): MetricKind {
+  if (counts.labelled > 0) return "CATEGORICAL";
+  return counts.measured > 0 && counts.binary === counts.measured ? "PASS_FAIL" : "NUMERIC";
+}
+
+function talliedMetrics(tally: Tally, planned: readonly MetricPlan[]): TalliedMetric[] {
+  const entries = { ...tally.metrics, ...tally.named };
+  const named = Object.keys(tally.named).map((key) => key.slice(tallyKey("").length));
+  return withNamedMetrics(planned, named).map((plan) => ({
+    plan,
+    entry: entries[tallyKey(plan.metric)] ?? emptyMetricTally(),
+  }));
+}
+
+function summarizeMetric({ plan, entry }: TalliedMetric): MetricSummary {
+  const measured = entry.values.count;
+  const kind = plan.kind ?? kindOfScores({ ...entry, measured });
+  const unit = kind === "PASS_FAIL" ? "RATIO" : plan.unit;
+  const countOf = (status: UnmeasuredScore["status"]) =>
+    Object.values(entry.causes).reduce((sum, c) => sum + (c.status === status ? c.count : 0), 0);
+  const summary: MetricSummary = {
+    metric: plan.metric,
+    kind,
+    unit,
+    parent: plan.parent ?? null,
+    lowerIsBetter: plan.lowerIsBetter ?? false,
+    measured,
+    skipped: countOf("SKIPPED"),
+    notApplicable: entry.causes.NOT_APPLICABLE?.count ?? 0,
+    errored: countOf("ERROR"),
+    passed: Number(entry.passes.sum),
+    mean: meanOf(entry.values),
+    passRate: meanOf(entry.passes),
+    interval: null,
+    histogram: null,
+    distribution: null,
+    mode: null,
+  };
+  if (kind === "PASS_FAIL") return { ...summary, interval: rateInterval(entry.passes) };
+  if (kind === "CATEGORICAL") return { ...summary, mean: null, ...summarizeLabels(entry) };
+  if (!entry.grid) return summary;
+  const range = rangeOf(unit);
+  const inRange = range && entry.grid.min >= range.low && entry.grid.max <= range.high;
+  return {
+    ...summary,
+    interval: meanInterval(entry.values, inRange ? range : undefined),
+    histogram: histogramOf(entry.grid, unit),
+  };
+}
+
+function summarizeLabels(entry: MetricTally): Pick<MetricSummary, "distribution" | "mode"> {
+  const distribution = Object.values(entry.labels)
+    .sort((a, b) => a.value - b.value || b.count - a.count || (a.label < b.label ? -1 : 1))
+    .map(({ label, count }) => ({ label, count }));
+  const most = Math.max(0, ...distribution.map(({ count }) => count));
+  const others = distribution.reduce((left, { count }) => left - count, entry.labelled);
+  // Past the limit on labels, the most frequent one may be among those that were not kept.
+  const mode = others < most ? distribution.find(({ count }) => count === most) : undefined;
+  if (others > 0) distribution.push({ label: "(other labels)", count: others });
+  return { distribution, mode: mode?.label ?? null };
+}
+
+function summarizeCauses(tallied: readonly TalliedMetric[]): CauseSummary[] {
+  const groups = new Map<string, CauseSummary>();
+  for (const { plan, entry } of tallied) {
+    for (const cause of Object.values(entry.causes).sort((a, b) => (a.code < b.code ? -1 : 1))) {
+      const key = `${cause.code} ${plan.parent ?? plan.metric}`;
+      const group = groups.get(key) ?? { ...cause, metrics: [] };
+      group.metrics.push(plan.metric);
+      // A judge that fails does so for all its criteria at once, which is one failure.
+      group.count = Math.max(group.count, cause.count);
+      groups.set(key, group);
+    }
+  }
+  return [...groups.values()].sort((a, b) => b.count - a.count);
+}

@@ -1,0 +1,154 @@
+import type { CaseVerdict } from "../scores/case-verdict.ts";
+import type { MeasuredScore, Score, UnmeasuredScore } from "../scores/score.ts";
+import { addToGrid, type Grid } from "./histogram.ts";
+import { addCase, emptyMoments, type Moments } from "./moments.ts";
+
+export interface SettledTrial {
+  verdict: CaseVerdict;
+  scores: Score[];
+}
+
+export interface MetricTally {
+  values: Moments;
+  passes: Moments;
+  /** Scores that are a 0 or a 1 with a pass. */
+  binary: number;
+  grid: Grid | null;
+  labelled: number;
+  labels: Record<string, { label: string; value: number; count: number }>;
+  causes: Record<string, Omit<UnmeasuredScore, "metric"> & { count: number }>;
+}
+
+/** All that a summary needs, as plain JSON whose size does not grow with the number of cases. */
+export interface Tally {
+  verdicts: Record<CaseVerdict, number>;
+  passes: Moments;
+  /** Cases by `<passed trials>/<decided trials>`. */
+  outcomes: Record<string, number>;
+  metrics: Record<string, MetricTally>;
+  /** The metrics that scripts name themselves. */
+  named: Record<string, MetricTally>;
+}
+
+const mostNames = 100;
+const longestLabel = 200;
+const longestReason = 500;
+
+/** Users' text never becomes a key as it is: it could be `__proto__`. */
+export const tallyKey = (name: string) => `=${name}`;
+
+export function emptyTally(): Tally {
+  const verdicts = { PASS: 0, FAIL: 0, UNDECIDED: 0 };
+  return { verdicts, passes: emptyMoments(), outcomes: {}, metrics: {}, named: {} };
+}
+
+export function emptyMetricTally(): MetricTally {
+  const [values, passes] = [emptyMoments(), emptyMoments()];
+  return { values, passes, binary: 0, grid: null, labelled: 0, labels: {}, causes: {} };
+}
+
+/** Adds trials of one case. `earlier` are the trials of that case that are in the tally already. */
+export function tallyCase(
+  tally: Tally,
+  earlier: readonly SettledTrial[],
+  added: readonly SettledTrial[],
+): void {
+  for (const { verdict, scores } of added) {
+    tally.verdicts[verdict]++;
+    for (const score of scores) countScore(tally, score);
+  }
+  if (earlier.length > 0) weighCase(tally, earlier, -1);
+  weighCase(tally, earlier.length > 0 ? [...earlier, ...added] : added, 1);
+}
+
+/** A 1 or a 0 for each decided trial. */
+export function verdictValues(trials: readonly SettledTrial[]): number[] {
+  return trials
+    .filter(({ verdict }) => verdict !== "UNDECIDED")
+    .map(({ verdict }) => Number(verdict === "PASS"));
+}
+
+export function passValues(scores: readonly MeasuredScore[]): number[] {
+  return scores.filter(({ pass }) => pass !== undefined).map(({ pass }) => Number(pass));
+}
+
+export function measuredByMetric(trials: readonly SettledTrial[]): Map<string, MeasuredScore[]> {
+  const byMetric = new Map<string, MeasuredScore[]>();
+  for (const { scores } of trials) {
+    for (const score of scores) {
+      if (score.status !== "MEASURED") continue;
+      const group = byMetric.get(score.metric);
+      if (group) group.push(score);
+      else byMetric.set(score.metric, [score]);
+    }
+  }
+  return byMetric;
+}
+
+export function isBinary({ value, pass }: MeasuredScore): boolean {
+  return pass !== undefined && (value === 0 || value === 1);
+}
+
+/** The sums in which the case is the unit. */
+function weighCase(tally: Tally, trials: readonly SettledTrial[], sign: 1 | -1): void {
+  const decided = verdictValues(trials);
+  addCase(tally.passes, decided, sign);
+  const outcome = `${decided.filter(Boolean).length}/${decided.length}`;
+  tally.outcomes[outcome] = (tally.outcomes[outcome] ?? 0) + sign;
+  if (tally.outcomes[outcome] === 0) delete tally.outcomes[outcome];
+
+  for (const [metric, scores] of measuredByMetric(trials)) {
+    const entry = metricEntry(tally, metric);
+    if (!entry) continue;
+    const values = scores.map(({ value }) => value);
+    addCase(entry.values, values, sign);
+    addCase(entry.passes, passValues(scores), sign);
+  }
+}
+
+function countScore(tally: Tally, score: Score): void {
+  const entry = metricEntry(tally, score.metric);
+  if (!entry) return;
+  if (score.status !== "MEASURED") {
+    const reason = clipped(score.reason, longestReason);
+    const { status, code } = score;
+    const cause = entry.causes[code] ?? { status, code, reason, count: 0 };
+    cause.count++;
+    // The first in alphabetical order, so that the sample is the same in any order of arrival.
+    if (reason < cause.reason) cause.reason = reason;
+    entry.causes[code] = cause;
+    return;
+  }
+  if (isBinary(score)) entry.binary++;
+  entry.grid = addToGrid(entry.grid, score.value);
+  if (score.label === undefined) return;
+  entry.labelled++;
+  const label = clipped(score.label, longestLabel);
+  const seen = boundedEntry(entry.labels, label, () => ({ label, value: score.value, count: 0 }));
+  if (!seen) return;
+  seen.count++;
+  seen.value = Math.max(seen.value, score.value);
+}
+
+function metricEntry(tally: Tally, metric: string): MetricTally | undefined {
+  if (metric.includes(":") && !metric.startsWith("judge:")) {
+    return boundedEntry(tally.named, metric, emptyMetricTally);
+  }
+  const key = tallyKey(metric);
+  tally.metrics[key] ??= emptyMetricTally();
+  return tally.metrics[key];
+}
+
+/** Keeps the first names in alphabetical order, whose counts are then whole in any order. */
+function boundedEntry<T>(entries: Record<string, T>, name: string, create: () => T): T | undefined {
+  const key = tallyKey(name);
+  if (entries[key]) return entries[key];
+  entries[key] = create();
+  for (const extra of Object.keys(entries).sort().slice(mostNames)) delete entries[extra];
+  return entries[key];
+}
+
+function clipped(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "")}…`;
+}
