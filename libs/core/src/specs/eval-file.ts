@@ -58,6 +58,8 @@ export function evalFileJsonSchema(): Record<string, unknown> {
     io: "input",
     target: "draft-7",
     override: ({ jsonSchema }) => {
+      // Keys are always text, which is all that this would say.
+      if (typeof jsonSchema.propertyNames === "object") delete jsonSchema.propertyNames;
       if (jsonSchema.type === "string" && !jsonSchema.enum && jsonSchema.const === undefined)
         Object.assign(jsonSchema, { type: ["string", "number", "boolean"] });
     },

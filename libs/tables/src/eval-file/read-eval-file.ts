@@ -7,9 +7,9 @@ import {
   type SpecIssue,
   specIssues,
 } from "@scorecast/core";
+import { asWritten } from "../as-written.ts";
 import { decodeText, readWhole } from "../formats/bytes.ts";
 import { refuse } from "../refuse.ts";
-import { asWritten } from "./as-written.ts";
 
 export interface EvalFile {
   /** As it was given. */

@@ -39,7 +39,7 @@ function parseRows(
 function findDialect(sample: string, ended: boolean, { extension, isKnown }: FormatInput) {
   const newline = /^[^\n]*?\r(?![\r\n]|$)/.test(sample.replace(/"[^"]*"/g, "_")) ? "\r" : "\n";
   const delimiters = extension === "tsv" ? ["\t", ",", ";", "|"] : [",", ";", "\t", "|"];
-  const tries = delimiters.map((delimiter) => {
+  const attempt = (delimiter: string) => {
     const dialect: Dialect = { delimiter, newline };
     const rows: string[][] = [];
     parseRows(sample, dialect, ended, (cells) => {
@@ -48,11 +48,17 @@ function findDialect(sample: string, ended: boolean, { extension, isKnown }: For
     const { index, known } = findHeader(rows, isKnown);
     const width = rows[index]?.length ?? 0;
     const regular = width > 1 ? rows.filter(({ length }) => length === width).length : 0;
-    return { dialect, titleRows: index, known, regular };
-  });
-  return tries.reduce((best, next) =>
-    (next.known - best.known || next.regular - best.regular) > 0 ? next : best,
-  );
+    return { dialect, titleRows: index, header: rows[index] ?? [], known, regular };
+  };
+  const found = delimiters
+    .map(attempt)
+    .reduce((best, next) =>
+      (next.known - best.known || next.regular - best.regular) > 0 ? next : best,
+    );
+  // A header typed as "a, b, c" shows that the space belongs to the separator.
+  if (!found.header.slice(1).every((name) => name.startsWith(" "))) return found;
+  const spaced = attempt(`${found.dialect.delimiter} `);
+  return spaced.regular > 0 && spaced.regular >= found.regular ? spaced : found;
 }
 
 function countOf(text: string, mark: string): number {

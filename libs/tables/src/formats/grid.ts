@@ -1,5 +1,5 @@
 import { limits } from "@scorecast/core";
-import { isExportHeader, unguard } from "../export/csv-form.ts";
+import { exportReader } from "../export/csv-form.ts";
 import { refuse } from "../refuse.ts";
 import type { FormatInput, RawRow } from "./format.ts";
 
@@ -44,7 +44,7 @@ export function gridReader({ onHeader, warn }: FormatInput, titleRows: number) {
   let header: string[] | undefined;
   let names: string[] = [];
   let least = 0;
-  let guarded = false;
+  let readExported: ReturnType<typeof exportReader>;
   let titles = 0;
   let gap = 0;
 
@@ -60,14 +60,14 @@ export function gridReader({ onHeader, warn }: FormatInput, titleRows: number) {
       header = cells.map((cell) => cell.trim());
       names = nameColumns(place, cells);
       least = cells.findLastIndex(isFilled) + 1;
-      guarded = isExportHeader(names);
+      readExported = exportReader(names);
       return void onHeader(header.filter(isFilled));
     }
     const given = header;
     if (cells.length < least || hasText(cells.slice(names.length)))
       refuse(
         place,
-        `This row has ${cells.length} cells, but the header has ${least}. Give every column ` +
+        `This row has ${cells.length} cell${cells.length > 1 ? "s" : ""}, but the header has ${least}. Give every column ` +
           "a cell, and put quotes around a cell that holds the separator or a line break.",
       );
     if (least > 1 && given.every((name, index) => name === (cells[index] ?? "").trim()))
@@ -75,8 +75,9 @@ export function gridReader({ onHeader, warn }: FormatInput, titleRows: number) {
     const values: Record<string, string> = Object.create(null);
     names.forEach((name, index) => {
       const cell = cells[index] ?? "";
-      if (given[index] || cell) values[name] = guarded ? unguard(cell) : cell;
+      if (given[index] || cell) values[name] = cell;
     });
+    if (readExported) return { place, values: readExported(values) };
     return { place, values, cells: true, afterGap };
   };
 }

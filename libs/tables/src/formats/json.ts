@@ -2,7 +2,7 @@ import { limits } from "@scorecast/core";
 import { checkRowSize, refuse, tooDeep } from "../refuse.ts";
 import { decodeText } from "./bytes.ts";
 import type { FormatInput, RawRow } from "./format.ts";
-import { JsonScanner } from "./parse-json.ts";
+import { JsonScanner, parseJson } from "./parse-json.ts";
 import { NOT_A_ROW, rowListKey } from "./row-list.ts";
 
 const UNCLOSED = "Close its brackets and quotes.";
@@ -67,7 +67,7 @@ class JsonRows {
     const { place, pending } = this;
     let values: Record<string, unknown>;
     try {
-      values = scanner.parse(pending) as Record<string, unknown>;
+      values = parseJson(pending) as Record<string, unknown>;
     } catch (error) {
       const { message } = error as SyntaxError;
       refuse(place, `The row that starts here is not valid JSON (${message}). Correct it.`);

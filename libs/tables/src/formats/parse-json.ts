@@ -10,12 +10,9 @@ export class JsonScanner {
   lines = 0;
   /** The keys of the outermost object, repeated ones included. */
   keys = 0;
-  /** Whether a number may be spelled in a way that `JSON.parse` would not keep. */
-  inexact = false;
   fault: "depth" | "line break" | undefined;
   private inString = false;
   private escaped = false;
-  private digits = 0;
 
   /** The index after the value's end, or -1 if it goes on past `text` or has a `fault`. */
   scan(text: string, from: number): number {
@@ -28,13 +25,6 @@ export class JsonScanner {
         else if (code === QUOTE) this.inString = false;
         continue;
       }
-      if (code >= 0x30 && code <= 0x39) {
-        if (++this.digits > 15) this.inexact = true;
-        continue;
-      }
-      // After a digit: ".", "e" or "E".
-      if (this.digits && (code === 0x2e || code === 0x65 || code === 0x45)) this.inexact = true;
-      this.digits = 0;
       if (code === QUOTE) this.inString = true;
       else if (code === NEWLINE) this.lines++;
       else if (code === COLON && this.depth === 1) this.keys++;
@@ -45,29 +35,30 @@ export class JsonScanner {
     return -1;
   }
 
-  /** Parses the text that was scanned. The native parser is far faster, so it goes first. */
-  parse(text: string): unknown {
-    const value: unknown = JSON.parse(text);
-    if (!this.inexact) return value;
-    return parse(text, null, {
-      parseNumber: (digits) => new Written(digits, Number(digits)),
-      onDuplicateKey: ({ newValue }) => newValue,
-    });
-  }
-
   private fail(fault: JsonScanner["fault"]): number {
     this.fault = fault;
     return -1;
   }
 }
 
+/** The native parser is far faster, so the other reads only what has a number like `3.50`. */
+export function parseJson(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  for (const [, digits] of text.matchAll(/[:,[]\s*(-?\d[\d.eE+-]*)\s*(?=[,\]}])/g))
+    if (String(Number(digits)) !== digits)
+      return parse(text, null, {
+        parseNumber: (written) => new Written(written, Number(written)),
+        onDuplicateKey: ({ newValue }) => newValue,
+      });
+  return value;
+}
+
 /** The list or object that a cell holds as JSON, else the value itself. */
 export function parseEmbedded(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
-  const scanner = new JsonScanner();
-  if (scanner.scan(value, 0) < 0) return value;
+  if (new JsonScanner().scan(value, 0) < 0) return value;
   try {
-    return scanner.parse(value);
+    return parseJson(value);
   } catch {
     return value;
   }

@@ -5,6 +5,7 @@ import {
   isMap,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type Node,
   parseDocument,
@@ -18,18 +19,33 @@ export interface Position {
 }
 
 /** YAML is parsed whole, at many times its size in memory. Aliases count as what they stand for. */
-export const YAML_BYTES = 4 * limits.caseBytes;
+export const YAML_BYTES = 2 * limits.caseBytes;
 export const yamlTooLarge = `It is over the limit of ${mebibytes(YAML_BYTES)} for YAML, aliases expanded. Keep large datasets in JSON Lines or CSV.`;
+
+/** The parser holds about 400 bytes for each token, so a small file of short ones is heavy too. */
+const YAML_TOKENS = 1_000_000;
+const TOO_MANY =
+  "It has more values than YAML can be read with. Keep large datasets in JSON Lines or CSV.";
+
+function hasTooManyTokens(text: string): boolean {
+  let count = 0;
+  for (const _ of new Lexer().lex(text)) if (++count > YAML_TOKENS) return true;
+  return false;
+}
 
 const QUOTE_IT = "Put quotes around text that holds a colon or starts with a symbol.";
 const remedies: Partial<Record<ErrorCode, string>> = {
-  DUPLICATE_KEY: "This key is given twice. Remove one.",
-  TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
   MULTIPLE_DOCS: 'A second document starts here. Remove the "---" line, or split the file.',
   NON_STRING_KEY: 'A key must be text. Put quotes around a template, as in "{{task}}".',
   RESOURCE_EXHAUSTION: tooDeep,
   TAG_RESOLVE_FAILED: 'Put quotes around text that starts with "!".',
 };
+
+/** These set off many faults, none of which names them, and an editor does not show them. */
+const invisibleCauses: [RegExp, string][] = [
+  [/^ *\t/m, "YAML cannot be indented with tabs. Use spaces."],
+  [/(^ *|[:-])\u00a0/m, "This line has a no-break space. Type an ordinary space in its place."],
+];
 
 class Refusal extends Error {
   constructor(
@@ -62,24 +78,25 @@ function toData(root: unknown): unknown {
     deepest = depth;
     // Each node counts for more than its text, as it takes more to hold.
     size += 16 + (isScalar(node) ? (node.source?.length ?? 0) : 0);
-    const value = valueOf(node, depth + 1);
+    const value = contentOf(node, depth + 1);
     if (node.anchor)
       anchors.set(node.anchor, { value, size: size - before.size, height: deepest - depth });
     deepest = Math.max(deepest, before.deepest);
     return value;
   }
 
-  function valueOf(node: Node, depth: number): unknown {
+  function contentOf(node: Node, depth: number): unknown {
     if (isSeq(node)) return node.items.map((item) => convert(item, depth));
     if (isMap(node)) {
       const merged: [string, unknown][][] = [];
-      const own: [string, unknown][] = [];
+      const own = new Map<string, unknown>();
       for (const pair of node.items) {
         const [key, value] = [String(convert(pair.key, depth)), convert(pair.value, depth)];
         const bases = [value].flat();
         if (key === "<<" && bases.every(isObject))
           merged.push(...bases.reverse().map((base) => Object.entries(base)));
-        else own.push([key, value]);
+        else if (!own.has(key)) own.set(key, value);
+        else throw new Refusal(pair.key as Node, `The key "${key}" is given twice. Remove one.`);
       }
       return Object.fromEntries([...merged.flat(), ...own]);
     }
@@ -92,12 +109,16 @@ function toData(root: unknown): unknown {
   return convert(root, 0);
 }
 
-export function parseYaml(text: string) {
+export function parseYaml(source: string) {
+  const text = source.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
+  const tooMany = hasTooManyTokens(text);
+  const document = parseDocument(tooMany ? "" : text, {
     lineCounter,
     schema: "core",
     stringKeys: true,
+    // The library's own check takes quadratic time, so `toData` makes it.
+    uniqueKeys: false,
     prettyErrors: false,
   });
   const positionAt = (offset = 0): Position => {
@@ -109,6 +130,13 @@ export function parseYaml(text: string) {
     ...positionAt(pos[0]),
     message: remedies[code] ?? `${message}. Check the indentation and brackets. ${QUOTE_IT}`,
   }));
+  for (const [pattern, message] of faults.length > 0 ? invisibleCauses : []) {
+    const index = text.search(pattern);
+    const position = positionAt(index);
+    if (index >= 0 && faults.some(({ line }) => Math.abs(line - position.line) <= 1))
+      faults.splice(0, faults.length, { ...position, message });
+  }
+  if (tooMany) faults.push({ ...positionAt(), message: TOO_MANY });
   let data: unknown;
   try {
     if (faults.length === 0) data = toData(document.contents);

@@ -1,9 +1,10 @@
-import { type CaseSpec, type Json, type JsonObject, taskOf } from "@scorecast/core";
+import { type CaseSpec, caseSpecSchema, type Json, type JsonObject, taskOf } from "@scorecast/core";
+import { asWritten } from "../as-written.ts";
 import type { RawRow } from "../formats/format.ts";
 import { refuse } from "../refuse.ts";
 import type { Warn } from "../warnings.ts";
 import { isObject, toJson, toPrintedJson, toText } from "../written.ts";
-import { filledAt, valueAt } from "./column.ts";
+import { filledAt, labelOf, valueAt } from "./column.ts";
 import type { Mapping } from "./map-columns.ts";
 import { readPromptfoo } from "./promptfoo.ts";
 import { readContext, readList, readShaped } from "./row-reader.ts";
@@ -35,8 +36,8 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   set("alternatives", others.length > 0 ? [...others, ...(alternatives ?? [])] : alternatives);
   set("context", readContext(row, mapping));
   set("tags", readList(row, mapping, "tags"));
-  set("env", toJson(shaped("env")) as CaseSpec["env"]);
-  set("graders", toJson(shaped("graders")) as CaseSpec["graders"]);
+  set("env", asWritten(caseSpecSchema.shape.env, shaped("env")) as CaseSpec["env"]);
+  set("graders", asWritten(caseSpecSchema.shape.graders, shaped("graders")) as CaseSpec["graders"]);
   const [image, timeout] = [filledAt(row, roles.image), shaped("timeoutSec")];
   if (image !== undefined) spec.image = toText(image);
   if (timeout !== undefined) spec.timeoutSec = Number(toText(timeout));
@@ -69,11 +70,12 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   set("vars", join(toPrintedJson(inputs), vars, report));
   set("metadata", join(toJson(shaped("metadata")), metadata, report));
 
-  if (spec.task === undefined && taskOf(spec) === undefined)
-    refuse(
-      row.place,
-      `This row has no task. Fill in "${roles.task?.name ?? "task"}", or remove it.`,
-    );
+  if (taskOf(spec) === undefined) {
+    const remedy = roles.task
+      ? `Fill in "${labelOf(roles.task)}", or remove the row.`
+      : 'Add a column "task", or name one with "fields".';
+    refuse(row.place, `This row has no task. ${remedy}`);
+  }
   return spec;
 }
 

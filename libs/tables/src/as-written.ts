@@ -1,6 +1,6 @@
 import { childSchemas, schemaChoices } from "@scorecast/core";
 import type { z } from "zod";
-import { isObject, mapValues, toJson, toPrintedJson, Written } from "../written.ts";
+import { isObject, mapValues, toJson, toPrintedJson, Written } from "./written.ts";
 
 /** Plain data, in which an unquoted scalar is text, as it was spelled, where text is wanted. */
 export function asWritten(schema: z.ZodType, value: unknown): unknown {

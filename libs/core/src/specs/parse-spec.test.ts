@@ -1,0 +1,58 @@
+import { Ajv } from "ajv";
+import { expect, it } from "vitest";
+import { bundleSchema } from "./bundle.ts";
+import { evalFileJsonSchema, evalFileSchema } from "./eval-file.ts";
+import { judgeSchema } from "./judge.ts";
+import { parseSpec, specIssues } from "./parse-spec.ts";
+
+const judge = { id: "j", kind: "model", model: "m" };
+
+it.each([
+  [
+    { passTreshold: 1 },
+    "passTreshold",
+    'Unknown key "passTreshold". Did you mean "passThreshold"?',
+  ],
+  [{ rubric: { id: "r", verson: "1" } }, "rubric.verson", 'Did you mean "version"?'],
+  [{ rubric: { id: "r", zzzzzzzz: 1 } }, "rubric.zzzzzzzz", 'The keys here are "id", "version".'],
+  [{ model: undefined, modle: "m" }, "modle", 'Did you mean "model"?'],
+  [{ model: undefined }, "model", "This field is missing."],
+  [{ rubric: {} }, "rubric.id", "This field is missing. Add it, as text."],
+  [{ kind: undefined }, "kind", 'This field is missing. Use one of "model", "harness".'],
+  [{ kind: undefined, knd: "model" }, "knd", 'Did you mean "kind"?'],
+  [{ kind: "llm" }, "kind", 'Use one of "model", "harness".'],
+  [{ provider: "OpenAI" }, "provider", 'Did you mean "openai"? Use one of "openai", "anthropic".'],
+  [{ description: 42 }, "description", 'Expected text, not 42. Put it in quotes: "42".'],
+  [{ model: 4 }, "model", 'Put it in quotes: "4".'],
+  [{ version: 1.1 }, "version", "Write the version as text"],
+  [{ passThreshold: "0.5" }, "passThreshold", "Remove the quotes."],
+  [{ passThreshold: 80 }, "passThreshold", "Use a number that is at most 1."],
+  [{ tags: "a" }, "tags", "Expected a list"],
+  [{ criteria: null }, "criteria", "This is empty."],
+  [{ criteria: [] }, "criteria", "This cannot be empty."],
+])("explains %j", (change, path, message) => {
+  expect(specIssues(judgeSchema, { ...judge, ...change })).toEqual([
+    { path, message: expect.stringContaining(message) },
+  ]);
+});
+
+it("finds a key's neighbours through lists inside unions", () => {
+  const file = { run: { harness: ["a", { id: "b", vresion: "1" }] } };
+  expect(specIssues(evalFileSchema, file)).toEqual([
+    { path: "run.harness[1].vresion", message: expect.stringContaining('"version"?') },
+  ]);
+});
+
+it("throws every problem under the given path, and returns what fits", () => {
+  expect(() =>
+    parseSpec(bundleSchema, { judges: [{ ...judge, id: 1 }], rubric: [] }, ["b"]),
+  ).toThrow(/^b.judges\[0\].id: .*\nb.rubric: .*"rubrics"\?$/);
+  expect(parseSpec(bundleSchema, { judges: [judge] })).toEqual({ judges: [judge] });
+});
+
+it("gives editors a schema that takes unquoted text and refuses unknown keys", () => {
+  const fits = new Ajv({ allowUnionTypes: true }).compile(evalFileJsonSchema());
+  const rubrics = [{ id: "r", version: 1.1, criteria: [{ id: "c", description: "d" }] }];
+  expect(fits({ rubrics, judges: [judge], datasets: [{ id: "d", file: "d.csv" }] })).toBe(true);
+  expect(fits({ run: { concurency: 4 } })).toBe(false);
+});
