@@ -1,0 +1,40 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parentPort, workerData } from "node:worker_threads";
+import { PGlite } from "@electric-sql/pglite";
+import { startBridge } from "./bridge.ts";
+import type { ThreadOptions } from "./start-thread.ts";
+
+const { folder, socket, template } = workerData as ThreadOptions;
+
+// While this file exists, the folder holds only part of a new database and nobody's data.
+const unfinished = `${folder}.unfinished`;
+if (existsSync(unfinished)) rmSync(folder, { recursive: true, force: true });
+const isNew = !existsSync(join(folder, "PG_VERSION"));
+if (!existsSync(folder)) writeFileSync(unfinished, "");
+
+const settings = ["shared_buffers=32MB", "work_mem=16MB", "wal_init_zero=off"];
+const database = await PGlite.create({
+  dataDir: folder,
+  startParams: [...PGlite.defaultStartParams, ...settings.flatMap((setting) => ["-c", setting])],
+  ...(isNew && template && { loadDataDir: new Blob([readFileSync(template)]) }),
+});
+rmSync(unfinished, { force: true });
+
+const stopBridge = await startBridge((request) => {
+  const parts: Buffer[] = [];
+  // Without syncToFs this has finished when it returns. The bytes are a view of Postgres's memory.
+  void database.execProtocolRawStream(request, {
+    syncToFs: false,
+    onRawData: (bytes) => parts.push(Buffer.from(bytes)),
+  });
+  return Buffer.concat(parts);
+}, socket);
+
+parentPort?.once("message", async () => {
+  stopBridge();
+  await database.close();
+  // In a worker thread this ends only the thread, which Postgres's timers would keep alive.
+  process.exit(0);
+});
+parentPort?.postMessage("ready");

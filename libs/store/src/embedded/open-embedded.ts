@@ -1,0 +1,121 @@
+import { rmSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { InvalidState } from "@scorecast/core";
+import type pg from "pg";
+import { createDataFolder, createSocketFolder, postgresFolder } from "./data-folder.ts";
+import { type Membership, type Ownership, ownOrJoin } from "./lock.ts";
+import { startThread } from "./start-thread.ts";
+
+export interface EmbeddedOptions {
+  /** An archive of a migrated database, from which a new data folder starts. */
+  template?: string | undefined;
+  /** Runs in the process that opens the database first, before any other may join. */
+  whileAlone?(connection: pg.PoolConfig): Promise<void>;
+  /** `close` has to wait, because other processes still use this one's database. */
+  onWaiting?(others: number): void;
+  /** A failure in the background: of upkeep, or of taking over from an owner that died. */
+  onError?(error: unknown): void;
+}
+
+export interface Embedded {
+  /** Stays valid when the owner dies: connections break, and new ones reach its successor. */
+  connection: pg.PoolConfig;
+  /** Whether the database runs in this process. */
+  readonly owner: boolean;
+  close(): Promise<void>;
+}
+
+// The name that `pg` looks for in the folder given as its host.
+const socketName = ".s.PGSQL.5432";
+
+/** Starts the database in `dataDir`, or joins the process that already has. */
+export async function openEmbedded(path: string, options: EmbeddedOptions = {}): Promise<Embedded> {
+  const dataDir = resolve(path);
+  createDataFolder(dataDir);
+  const folder = postgresFolder(dataDir);
+  const sockets = createSocketFolder();
+  const socket = join(sockets, socketName);
+  const removeSockets = () => rmSync(sockets, { recursive: true, force: true });
+  // Each field is set, or `pg` would take it from the user's PG* variables.
+  const connection = {
+    host: sockets,
+    port: 5432,
+    user: "postgres",
+    database: "postgres",
+    ssl: false,
+  };
+  const onError = (error: unknown) => options.onError?.(error);
+  let owner = false;
+
+  async function attach(whileAlone?: EmbeddedOptions["whileAlone"]): Promise<() => Promise<void>> {
+    rmSync(socket, { force: true });
+    const place = await ownOrJoin(dataDir, sockets);
+    owner = place.role === "owner";
+    return place.role === "owner" ? host(place, whileAlone) : visit(place);
+  }
+
+  async function host(ownership: Ownership, whileAlone: EmbeddedOptions["whileAlone"]) {
+    let stopThread: (() => Promise<void>) | undefined;
+    const stop = async () => {
+      await stopThread?.();
+      ownership.release();
+    };
+    try {
+      stopThread = await startThread({ folder, socket, template: options.template }).catch(
+        (cause) => Promise.reject(cannotOpen(dataDir, cause)),
+      );
+      await whileAlone?.(connection);
+    } catch (error) {
+      await stop();
+      throw error;
+    }
+    const { scheduleUpkeep } = await import("./upkeep.ts");
+    const stopUpkeep = scheduleUpkeep(connection, onError);
+    ownership.admit();
+    return async () => {
+      await ownership.drain(options.onWaiting);
+      await stopUpkeep();
+      await stop();
+    };
+  }
+
+  function visit({ sockets: theirs, line }: Membership) {
+    symlinkSync(join(theirs, socketName), socket);
+    const takeOver = () => {
+      attached = attach();
+      attached.catch(onError);
+    };
+    line.once("close", takeOver);
+    return async () => void line.off("close", takeOver).destroy();
+  }
+
+  let attached = attach(options.whileAlone);
+  await attached.catch((error) => {
+    removeSockets();
+    throw error;
+  });
+  process.once("exit", removeSockets);
+
+  let closed: Promise<void> | undefined;
+  async function close(): Promise<void> {
+    // A takeover that failed has been reported, and holds nothing.
+    const detach = await attached.catch(() => undefined);
+    await detach?.();
+    process.off("exit", removeSockets);
+    removeSockets();
+  }
+  return {
+    connection,
+    get owner() {
+      return owner;
+    },
+    close: () => (closed ??= close()),
+  };
+}
+
+function cannotOpen(dataDir: string, cause: Error): InvalidState {
+  return new InvalidState(
+    `The database in ${dataDir} did not start (${cause.message}). Check that the disk has room. If its files are damaged, restore the folder from a copy, or move it away to start afresh.`,
+    { cause },
+  );
+}
