@@ -6,6 +6,8 @@ import {
   Clock,
   Minus,
   Pause,
+  ShieldCheck,
+  ShieldX,
   TriangleAlert,
   X,
 } from "lucide-react";
@@ -32,4 +34,16 @@ const verdicts = {
 
 export function VerdictBadge({ verdict }: { verdict: keyof typeof verdicts | null }) {
   return verdict ? <Badge {...verdicts[verdict]} /> : <Badge icon={CircleDashed}>Pending</Badge>;
+}
+
+export function GateBadge({ passed }: { passed: boolean }) {
+  return passed ? (
+    <Badge tone="pass" icon={ShieldCheck}>
+      Gate passed
+    </Badge>
+  ) : (
+    <Badge tone="fail" icon={ShieldX}>
+      Gate failed
+    </Badge>
+  );
 }

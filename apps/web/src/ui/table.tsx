@@ -4,9 +4,9 @@ import type { ComponentProps } from "react";
 /** A bordered table that scrolls sideways within itself. Give it `thead` and `tbody`. */
 export function Table({ label, className, ...rest }: ComponentProps<"table"> & { label: string }) {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section
       aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       className="relative overflow-x-auto rounded-lg border bg-surface"
     >

@@ -10,17 +10,17 @@ interface Choice<T extends string> {
   className?: string;
 }
 
-/** `children` is the panel of the chosen tab. */
-export function Tabs<T extends string>(props: Choice<T> & { children: ReactNode }) {
+/** `children` is the panel of the chosen tab. With `fill` it takes the height that is left. */
+export function Tabs<T extends string>(props: Choice<T> & { fill?: boolean; children: ReactNode }) {
   return (
     <Radix.Root
       value={props.value}
       onValueChange={(value) => props.onChange(value as T)}
-      className={clsx("min-w-0", props.className)}
+      className={clsx("min-w-0", props.fill && "flex flex-col", props.className)}
     >
       <Radix.List
         aria-label={props.label}
-        className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
+        className="flex shrink-0 gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
       >
         {props.options.map((option) => (
           <Radix.Trigger
@@ -33,7 +33,14 @@ export function Tabs<T extends string>(props: Choice<T> & { children: ReactNode 
           </Radix.Trigger>
         ))}
       </Radix.List>
-      <Radix.Content value={props.value} tabIndex={-1} className="pt-3 outline-none">
+      <Radix.Content
+        value={props.value}
+        tabIndex={-1}
+        className={clsx(
+          "pt-3 outline-none",
+          props.fill && "relative min-h-0 flex-1 overflow-y-auto",
+        )}
+      >
         {props.children}
       </Radix.Content>
     </Radix.Root>

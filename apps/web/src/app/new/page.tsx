@@ -1,0 +1,3 @@
+"use client";
+
+export { StartPage as default } from "../../start/start-page.tsx";

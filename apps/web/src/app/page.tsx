@@ -1,0 +1,3 @@
+"use client";
+
+export { ScorecardsPage as default } from "../scorecards/scorecards-page.tsx";

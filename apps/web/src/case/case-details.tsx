@@ -1,0 +1,127 @@
+import { graphql, type ResultOf } from "@scorecast/client";
+import { formatValue, type Snapshot } from "@scorecast/core";
+import { memo } from "react";
+import { countOf, formatJson, formatSpan } from "../lib/format.ts";
+import { useUrlState } from "../lib/use-url-state.ts";
+import { CodeBlock, Disclosure, Facts, Section, Segmented, TextDiff } from "../ui/index.ts";
+import { ScoreFields, ScoreList } from "./score-list.tsx";
+import type { MetricLook } from "./score-value.tsx";
+import { SnapshotView } from "./snapshot-view.tsx";
+import { TraceTimeline } from "./trace-timeline.tsx";
+
+export const CaseFields = graphql(
+  `fragment CaseFields on CaseResult @_unmask {
+    id caseId trial ordinal task expected output settled verdict tags metadata context
+    trace snapshot durationMs costUsd
+    labels { question label author }
+    scores { ...ScoreFields }
+  }`,
+  [ScoreFields],
+);
+export type CaseFields = ResultOf<typeof CaseFields>;
+
+const hasEntries = (value: unknown) => Object.keys(value ?? {}).length > 0;
+
+export const CaseDetails = memo(function CaseDetails(props: {
+  result: CaseFields;
+  metrics: readonly MetricLook[];
+}) {
+  const { result } = props;
+  const { durationMs, costUsd, trace } = result;
+  return (
+    <>
+      <Section level={3} title="Task">
+        <CodeBlock prose label="task" text={result.task} className="max-h-52" />
+        <Facts
+          facts={[
+            ["Tags", result.tags.join(", ")],
+            ["Harness time", durationMs !== null && formatSpan(durationMs / 1000)],
+            ["Harness cost", costUsd !== null && formatValue(costUsd, "USD")],
+            [
+              "Labels",
+              result.labels.map((l) => `${l.question}: ${l.label} (${l.author})`).join(", "),
+            ],
+          ]}
+        />
+      </Section>
+      <Answer expected={result.expected} output={result.output} />
+      <Section level={3} title="Scores" description={!result.settled && "More scores are to come."}>
+        {result.scores.length > 0 && <ScoreList scores={result.scores} metrics={props.metrics} />}
+      </Section>
+      <SnapshotView snapshot={(result.snapshot ?? {}) as Snapshot} />
+      {Array.isArray(trace) && trace.length > 0 && (
+        <Section
+          level={3}
+          title="Trace"
+          actions={<span className="text-muted text-xs">{countOf(trace.length, "event")}</span>}
+        >
+          <TraceTimeline trace={trace} />
+        </Section>
+      )}
+      <div>
+        {result.context !== null && (
+          <Disclosure summary="Context">
+            <CodeBlock label="context" text={formatJson(result.context)} />
+          </Disclosure>
+        )}
+        {hasEntries(result.metadata) && (
+          <Disclosure summary="Metadata">
+            <CodeBlock label="metadata" text={formatJson(result.metadata)} />
+          </Disclosure>
+        )}
+      </div>
+    </>
+  );
+});
+
+const views = [
+  { value: "text", label: "Text" },
+  { value: "difference", label: "Difference" },
+] as const;
+
+function Answer({ expected, output }: Pick<CaseFields, "expected" | "output">) {
+  const [params, setParams] = useUrlState();
+  const comparable = expected !== null && output !== null;
+  const view = comparable && params.get("view") === "difference" ? "difference" : "text";
+  return (
+    <Section
+      level={3}
+      title={expected === null ? "Output" : "Expected and output"}
+      actions={
+        comparable && (
+          <Segmented
+            label="View"
+            options={views}
+            value={view}
+            onChange={(next) => setParams({ view: next === "text" ? null : next })}
+          />
+        )
+      }
+    >
+      {comparable && view === "difference" ? (
+        <>
+          <TextDiff before={expected} after={output} />
+          <p className="text-muted text-xs">
+            <del className="text-fail">Only in the expected answer</del>,{" "}
+            <ins className="text-pass underline-offset-3">only in the output</ins>
+          </p>
+        </>
+      ) : (
+        <div className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-2">
+          {expected !== null && (
+            <>
+              <span className="pt-2.5 text-muted text-xs">Expected</span>
+              <CodeBlock prose label="expected" text={expected} className="max-h-52" />
+            </>
+          )}
+          <span className="pt-2.5 text-muted text-xs">{expected === null ? "" : "Output"}</span>
+          {output === null ? (
+            <p className="py-2 text-muted italic">There is no output for this case.</p>
+          ) : (
+            <CodeBlock prose label="output" text={output} />
+          )}
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,94 @@
+import { graphql } from "@scorecast/client";
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { CaseDetails, CaseFields } from "../../case/case-details.tsx";
+import type { MetricLook } from "../../case/score-value.tsx";
+import { setUrlState } from "../../lib/use-url-state.ts";
+import { Drawer, ErrorNotice, IconButton, Notice, Skeleton, VerdictBadge } from "../../ui/index.ts";
+import { hasEnded, type Scorecard } from "../live-scorecard.ts";
+import { useLiveQuery } from "../use-live-query.ts";
+
+const OneCase = graphql(
+  `query OneCase($id: ID!, $caseId: String!, $trial: Int) {
+    scorecard(id: $id) { result(caseId: $caseId, trial: $trial) { ...CaseFields } }
+  }`,
+  [CaseFields],
+);
+
+export function CaseDrawer(props: {
+  scorecard: Scorecard;
+  metrics: readonly MetricLook[];
+  caseId: string;
+  trial: number;
+  onStep: (by: 1 | -1) => void;
+  onLoad: (result: CaseFields) => void;
+}) {
+  const { scorecard, caseId, trial } = props;
+  // A settled case never changes, so its output is not fetched again as the run goes on.
+  const [version, setVersion] = useState(scorecard.cursor);
+  const { data, error, current } = useLiveQuery(
+    OneCase,
+    { id: scorecard.id, caseId, trial },
+    version,
+    1000,
+  );
+  const result = data?.scorecard?.result;
+  if (current && data && !result?.settled && version !== scorecard.cursor)
+    setVersion(scorecard.cursor);
+
+  const onLoad = useEffectEvent(props.onLoad);
+  useEffect(() => {
+    if (result) onLoad(result);
+  }, [result]);
+
+  // The case before stays until the next one arrives, so stepping through does not flicker.
+  const shown = result ?? { caseId, trial };
+  return (
+    <Drawer
+      label="Case"
+      onClose={() => setUrlState({ case: null, trial: null })}
+      title={
+        <>
+          <span className="truncate font-mono">{shown.caseId}</span>
+          {scorecard.plan.trials > 1 && (
+            <span className="shrink-0 font-normal text-muted">trial {shown.trial}</span>
+          )}
+          {result && <VerdictBadge verdict={result.verdict} />}
+        </>
+      }
+      actions={
+        <>
+          <IconButton
+            icon={ChevronUp}
+            label="Previous case"
+            shortcut="k"
+            onClick={() => props.onStep(-1)}
+          />
+          <IconButton
+            icon={ChevronDown}
+            label="Next case"
+            shortcut="j"
+            onClick={() => props.onStep(1)}
+          />
+        </>
+      }
+    >
+      <ErrorNotice error={error} />
+      {result && <CaseDetails key={result.id} result={result} metrics={props.metrics} />}
+      {data && !result && (
+        <Notice>
+          {hasEnded(scorecard)
+            ? "This scorecard has no result for that case."
+            : "That case has no result yet. It will appear here when it does."}
+        </Notice>
+      )}
+      {!data && !error && (
+        <>
+          <Skeleton className="h-24" />
+          <Skeleton className="h-32" />
+          <Skeleton className="h-40" />
+        </>
+      )}
+    </Drawer>
+  );
+}

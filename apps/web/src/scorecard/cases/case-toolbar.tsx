@@ -1,0 +1,82 @@
+import { formatValue } from "@scorecast/core";
+import { X } from "lucide-react";
+import { countOf, formatCode } from "../../lib/format.ts";
+import { setUrlState } from "../../lib/use-url-state.ts";
+import { Kbd, SearchInput, Segmented } from "../../ui/index.ts";
+import type { Scorecard } from "../live-scorecard.ts";
+import { type CaseFilter, scoreConditions, without } from "./case-view.ts";
+import { FilterPopover } from "./filter-popover.tsx";
+
+const verdicts = [
+  { value: "ALL", label: "All" },
+  { value: "FAIL", label: "Fail" },
+  { value: "UNDECIDED", label: "Undecided" },
+  { value: "PASS", label: "Pass" },
+];
+
+function describeScore(filter: CaseFilter, { metrics }: Scorecard): string {
+  const { metric, status, code, pass, label, atLeast, below } = filter;
+  const unit = metrics.find((summary) => summary.metric === metric)?.unit ?? "NUMBER";
+  const reason = code ?? status;
+  return [
+    metric,
+    reason && formatCode(reason).toLowerCase(),
+    pass != null && (pass ? "passed" : "failed"),
+    label && `is ${label}`,
+    atLeast != null && `≥ ${formatValue(atLeast, unit)}`,
+    below != null && `< ${formatValue(below, unit)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function CaseToolbar(props: { scorecard: Scorecard; filter: CaseFilter; count?: number }) {
+  const { scorecard, filter, count } = props;
+  const chips = [
+    { text: describeScore(filter, scorecard), names: scoreConditions },
+    { text: filter.tag && `tag ${filter.tag}`, names: ["tag"] },
+    {
+      text:
+        filter.metadataField && `${filter.metadataField} is ${filter.metadataValue ?? "missing"}`,
+      names: ["metadataField", "metadataValue"],
+    },
+  ].filter(({ text }) => text);
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <Segmented
+        label="Verdict"
+        options={verdicts}
+        value={filter.verdict ?? "ALL"}
+        onChange={(verdict) => setUrlState({ verdict: verdict === "ALL" ? null : verdict })}
+      />
+      <FilterPopover scorecard={scorecard} filter={filter} />
+      <SearchInput
+        label="Search cases"
+        value={filter.text ?? ""}
+        onChange={(text) => setUrlState({ text })}
+        className="max-w-64 flex-1 basis-36"
+      />
+      {chips.map(({ text, names }) => (
+        <button
+          key={names[0]}
+          type="button"
+          aria-label={`Remove the filter ${text}`}
+          onClick={() => setUrlState(without(names))}
+          className="flex h-8 max-w-72 items-center gap-1.5 rounded-md bg-accent-soft px-2.5 font-medium text-accent text-xs"
+        >
+          <span className="truncate">{text}</span>
+          <X />
+        </button>
+      ))}
+      <p className="ml-auto flex min-w-24 items-center justify-end gap-1 text-muted text-xs tabular-nums">
+        <span className="mr-3 flex items-center gap-1 @max-4xl/cases:hidden">
+          <Kbd>j</Kbd>
+          <Kbd>k</Kbd> to step
+        </span>
+        <span>
+          {count !== undefined && countOf(count, scorecard.plan.trials > 1 ? "trial" : "case")}
+        </span>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+import { ArrowUpDown } from "lucide-react";
+import { useEffect, useMemo, useState } from "react";
+import type { MetricLook } from "../../case/score-value.tsx";
+import { useHotkeys } from "../../lib/use-hotkeys.ts";
+import { setUrlState, useUrlState } from "../../lib/use-url-state.ts";
+import { Button, ErrorNotice } from "../../ui/index.ts";
+import { hasEnded, type Scorecard } from "../live-scorecard.ts";
+import { CaseDrawer } from "./case-drawer.tsx";
+import type { CaseRow } from "./case-rows.ts";
+import { CaseTable } from "./case-table.tsx";
+import { CaseToolbar } from "./case-toolbar.tsx";
+import { isFiltered, readFilter, readSort, showCases } from "./case-view.ts";
+import { useCaseWindow } from "./use-case-window.ts";
+import { useRowScroll } from "./use-row-scroll.ts";
+
+const openCase = ({ caseId, trial }: CaseRow) =>
+  setUrlState({ case: caseId, trial: trial || null });
+
+function readOpenCase(params: URLSearchParams) {
+  return { caseId: params.get("case"), trial: Number.parseInt(params.get("trial") ?? "", 10) || 0 };
+}
+
+/** The same list for as long as the metrics' looks stay the same, so that rows need not render again. */
+function useLooks(metrics: readonly MetricLook[]): MetricLook[] {
+  const looks = JSON.stringify(metrics.map(({ metric, kind, unit }) => ({ metric, kind, unit })));
+  return useMemo(() => JSON.parse(looks), [looks]);
+}
+
+export function CasesPanel({ scorecard }: { scorecard: Scorecard }) {
+  const [params] = useUrlState();
+  const [filter, sort, open] = [readFilter(params), readSort(params), readOpenCase(params)];
+  const scroll = useRowScroll(scorecard.progress.total);
+  const [pointing, setPointing] = useState(false);
+  const { window, held, release, error, loading } = useCaseWindow({
+    scorecard,
+    filter,
+    sort,
+    top: scroll.top,
+    inView: scroll.inView,
+    reading: pointing || scroll.scrolled || open.caseId !== null,
+  });
+
+  const looks = useLooks(scorecard.metrics);
+  const columns = useLooks(
+    scorecard.metrics.filter(
+      ({ metric, parent }) => !parent || metric === filter.metric || metric === sort.metric,
+    ),
+  );
+  const rows = window?.rows ?? [];
+  const rowOf = (wanted: typeof open) =>
+    rows.find(({ caseId, trial }) => caseId === wanted.caseId && trial === wanted.trial);
+
+  function step(by: 1 | -1) {
+    if (!window) return;
+    // Keys can come faster than renders, and the address is always up to date.
+    const from = rowOf(readOpenCase(new URLSearchParams(location.search)));
+    const place = from ? rows.indexOf(from) + by : scroll.top - window.skip;
+    const row = rows[place];
+    if (!row) return;
+    openCase(row);
+    scroll.reveal(window.skip + place);
+  }
+  useHotkeys({ j: () => step(1), k: () => step(-1) });
+
+  // A link to a case also scrolls to its row, where its place in the list is known.
+  const [linked, setLinked] = useState<{ id: string; ordinal: number } | null>(null);
+  const [arrived, setArrived] = useState(open.caseId === null);
+  const plainOrder = !isFiltered(filter) && sort.by === "DATASET" && !sort.descending;
+  useEffect(() => {
+    if (arrived || !linked || !window) return;
+    const place = window.rows.findIndex(({ id }) => id === linked.id);
+    if (place >= 0) scroll.reveal(window.skip + place);
+    else if (plainOrder) scroll.reveal(linked.ordinal);
+    setArrived(true);
+  });
+
+  const list = JSON.stringify([filter, sort]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another list starts from its top
+  useEffect(() => scroll.reveal(0), [list]);
+
+  return (
+    <div className="@container/cases flex h-[calc(100dvh-8rem)] flex-col gap-2 lg:h-full">
+      <CaseToolbar scorecard={scorecard} filter={filter} count={window?.count} />
+      <div className="relative min-h-0 flex-1">
+        <div
+          ref={scroll.ref}
+          aria-busy={loading || !window}
+          onPointerEnter={() => setPointing(true)}
+          onPointerLeave={() => setPointing(false)}
+          className="relative h-full overflow-auto rounded-lg border bg-surface [overflow-anchor:none]"
+        >
+          <CaseTable
+            window={window}
+            scroll={scroll}
+            metrics={columns}
+            sort={sort}
+            showTrials={scorecard.plan.trials > 1}
+            openRow={rowOf(open)}
+            onOpen={openCase}
+          />
+          {window?.count === 0 && (
+            <NoRows filtered={isFiltered(filter)} ended={hasEnded(scorecard)} />
+          )}
+        </div>
+        <div className="pointer-events-none absolute inset-x-4 bottom-4 flex justify-center *:pointer-events-auto *:shadow-float">
+          {error ? (
+            <ErrorNotice error={error} />
+          ) : (
+            held && (
+              <Button icon={ArrowUpDown} onClick={release}>
+                Put new results in order
+              </Button>
+            )
+          )}
+        </div>
+      </div>
+      {open.caseId !== null && (
+        <CaseDrawer
+          scorecard={scorecard}
+          metrics={looks}
+          caseId={open.caseId}
+          trial={open.trial}
+          onStep={step}
+          onLoad={({ id, ordinal }) => arrived || setLinked({ id, ordinal })}
+        />
+      )}
+    </div>
+  );
+}
+
+function NoRows({ filtered, ended }: { filtered: boolean; ended: boolean }) {
+  return (
+    <div className="sticky left-0 flex flex-col items-center gap-3 px-4 py-16 text-center text-muted">
+      {filtered && `No case matches these filters${ended ? "" : " yet"}.`}
+      {filtered && <Button onClick={() => showCases({})}>Clear filters</Button>}
+      {!filtered &&
+        (ended
+          ? "The run ended before any case was scored."
+          : "Each case appears here as it is scored.")}
+    </div>
+  );
+}

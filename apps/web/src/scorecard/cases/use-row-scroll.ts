@@ -1,0 +1,49 @@
+import { useCallback, useRef, useState } from "react";
+
+/** Of a row and of the header, in pixels. */
+export const rowHeight = 32;
+
+// Browsers cap an element's height. Past this, a pixel of scrolling stands for several.
+const tallest = 8_000_000;
+
+/** Where a list of at most `capacity` equal rows is scrolled to. It costs the same for any length. */
+export function useRowScroll(capacity: number) {
+  const element = useRef<HTMLElement | null>(null);
+  const [view, setView] = useState({ scrollTop: 0, height: 800 });
+  const scale = Math.max(1, Math.ceil((capacity * rowHeight) / tallest));
+
+  const ref = useCallback((node: HTMLElement | null) => {
+    if (!node) return;
+    element.current = node;
+    const measure = () =>
+      setView({ scrollTop: node.scrollTop, height: node.clientHeight - rowHeight });
+    const resize = new ResizeObserver(measure);
+    resize.observe(node);
+    node.addEventListener("scroll", measure, { passive: true });
+    return () => {
+      resize.disconnect();
+      node.removeEventListener("scroll", measure);
+    };
+  }, []);
+
+  const offset = Math.max(0, view.scrollTop) * scale;
+  return {
+    ref,
+    scrolled: view.scrollTop > 0,
+    top: Math.floor(offset / rowHeight),
+    inView: Math.ceil(view.height / rowHeight) + 1,
+    /** Where a row starts within the scrolled content. */
+    position: (index: number) => index * rowHeight - offset + Math.max(0, view.scrollTop),
+    height: (count: number) =>
+      Math.min(count * rowHeight, view.height + (count * rowHeight - view.height) / scale),
+    /** Scrolls no further than it takes to bring a row into view. */
+    reveal(index: number) {
+      const node = element.current;
+      if (!node) return;
+      const least = ((index + 1) * rowHeight - view.height) / scale;
+      node.scrollTop = Math.min(Math.max(node.scrollTop, least), (index * rowHeight) / scale);
+    },
+  };
+}
+
+export type RowScroll = ReturnType<typeof useRowScroll>;

@@ -1,0 +1,118 @@
+import { formatValue, type RegistryKind } from "@scorecast/core";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { formatCount, formatJson } from "../lib/format.ts";
+import { href } from "../lib/use-url-state.ts";
+import { CodeBlock, Facts, Section } from "../ui/index.ts";
+import type { Scorecard } from "./live-scorecard.ts";
+
+function pinned(kind: RegistryKind, entry: Scorecard["plan"]["harness"]): ReactNode {
+  if (!entry?.version) return entry?.name;
+  return (
+    <Link className="link" href={href("/registry", { kind, ...entry })}>
+      {entry.name}@{entry.version}
+    </Link>
+  );
+}
+
+function Rows({ rows }: { rows: [label: string, value: ReactNode][] }) {
+  return (
+    <dl className="divide-y rounded-lg border bg-surface">
+      {rows
+        .filter(([, value]) => value)
+        .map(([label, value]) => (
+          <div key={label} className="wrap-anywhere flex items-baseline gap-4 px-3 py-2">
+            <dt className="w-28 shrink-0 text-muted sm:w-40">{label}</dt>
+            <dd className="min-w-0 flex-1">{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+/** What the run was pinned to, what it used, and where it came from. */
+export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
+  const { plan, parent, usage } = scorecard;
+  const graders = Array.isArray(plan.graders)
+    ? plan.graders.length > 0 && <CodeBlock label="graders" text={formatJson(plan.graders)} />
+    : "Each case's own";
+  const judges = plan.judges.map(
+    ({ name, ref, judge, rubric, model, harness }): [string, ReactNode] => [
+      `judge:${name}`,
+      <Facts
+        key={name}
+        facts={[
+          ["Judge", pinned("judge", judge) ?? `${ref} (not found)`],
+          ["Rubric", pinned("rubric", rubric)],
+          ["Model", pinned("model", model)],
+          ["Harness", pinned("harness", harness)],
+        ]}
+      />,
+    ],
+  );
+  const judged = usage.judgeCalls + usage.cacheHits > 0;
+  const cost = (usd: number | null) => (usd === null ? "Unknown price" : formatValue(usd, "USD"));
+  return (
+    <div className="space-y-5">
+      <Section
+        title="Plan"
+        description="Pinned when the run started. Moving a tag never changes it."
+      >
+        <Rows
+          rows={[
+            ["Dataset", pinned("dataset", plan.dataset)],
+            ["Outputs", pinned("harness", plan.harness) ?? "Recorded"],
+            ["Model", pinned("model", plan.model)],
+            ["Graders", graders],
+            ...judges,
+            ["Inline judge model", pinned("model", plan.judgeModel)],
+            ["Trials", plan.trials],
+            ["Concurrency", plan.concurrency],
+            ["Reply cache", plan.cache ? "On" : "Off"],
+            ["Runtime", plan.runtime],
+          ]}
+        />
+      </Section>
+      <Section title="Run">
+        <Rows
+          rows={[
+            [
+              "Started",
+              `${new Date(scorecard.createdAt).toLocaleString()} by ${scorecard.createdBy}`,
+            ],
+            [
+              scorecard.origin === "RETRY" ? "Retry of" : "Re-score of",
+              parent && (
+                <Link className="link" href={href("/scorecard", { id: parent.id })}>
+                  {parent.name}
+                </Link>
+              ),
+            ],
+            [
+              "Judge calls",
+              judged &&
+                `${formatCount(usage.judgeCalls)}, and ${formatCount(usage.cacheHits)} from the cache`,
+            ],
+            [
+              "Judge tokens",
+              judged &&
+                `${formatCount(usage.inputTokens)} in, ${formatCount(usage.outputTokens)} out`,
+            ],
+            ["Judge cost", judged && cost(usage.judgeCostUsd)],
+            ["Harness cost", usage.harnessCostUsd !== null && cost(usage.harnessCostUsd)],
+            [
+              "Scorecard id",
+              <code key="id" className="text-xs">
+                {scorecard.id}
+              </code>,
+            ],
+            ...Object.entries(scorecard.metadata ?? {}).map(([key, value]): [string, string] => [
+              key,
+              formatJson(value),
+            ]),
+          ]}
+        />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,125 @@
+import { unwrap } from "@scorecast/client";
+import {
+  Ban,
+  ClipboardCheck,
+  Download,
+  Ellipsis,
+  GitCompareArrows,
+  Pause as PauseIcon,
+  Play,
+  RefreshCw,
+  RotateCcw,
+  Trash2,
+} from "lucide-react";
+import { useState } from "react";
+import { useAction } from "../lib/use-action.ts";
+import { href } from "../lib/use-url-state.ts";
+import { useViewer } from "../shell/viewer.ts";
+import {
+  Button,
+  ButtonLink,
+  Dialog,
+  ErrorNotice,
+  IconButton,
+  Menu,
+  MenuItem,
+} from "../ui/index.ts";
+import { hasEnded, type Scorecard } from "./live-scorecard.ts";
+import {
+  CancelDialog,
+  DeleteDialog,
+  RescoreDialog,
+  ResumeDialog,
+  RetryDialog,
+} from "./scorecard-dialogs.tsx";
+import { Pause, Resume } from "./scorecard-mutations.ts";
+
+const dialogs = {
+  cancel: CancelDialog,
+  delete: DeleteDialog,
+  rescore: RescoreDialog,
+  resume: ResumeDialog,
+  retry: RetryDialog,
+};
+
+/** Beside an open case there is room for the icons alone. */
+const Label = ({ children }: { children: string }) => (
+  <span className="lg:@max-4xl:sr-only">{children}</span>
+);
+
+export function ScorecardActions({ scorecard }: { scorecard: Scorecard }) {
+  const { id, status, progress, causes } = scorecard;
+  const { canWrite } = useViewer();
+  const [open, setOpen] = useState<keyof typeof dialogs | null>(null);
+  const { run, busy, error, reset } = useAction();
+  const OpenDialog = open && dialogs[open];
+  const ended = hasEnded(scorecard);
+  const unmeasured =
+    progress.settled < progress.total || causes.some(({ code }) => code !== "NOT_APPLICABLE");
+  const exportAs = (format: string) => href(`/api/scorecards/${id}/cases`, { format });
+
+  const pause = () =>
+    run(async (mutate) => unwrap((await mutate(Pause, { id })).result, "Scorecard"));
+  const resume = () =>
+    scorecard.budgetUsd === null
+      ? run(async (mutate) => unwrap((await mutate(Resume, { id })).result, "Scorecard"))
+      : setOpen("resume");
+
+  return (
+    <>
+      {canWrite && !ended && (
+        <>
+          {status === "PAUSED" ? (
+            <Button variant="primary" icon={Play} busy={busy} onClick={resume}>
+              <Label>Resume</Label>
+            </Button>
+          ) : (
+            <Button icon={PauseIcon} busy={busy} onClick={pause}>
+              <Label>Pause</Label>
+            </Button>
+          )}
+          <Button icon={Ban} onClick={() => setOpen("cancel")}>
+            <Label>Cancel</Label>
+          </Button>
+        </>
+      )}
+      {canWrite && ended && (
+        <>
+          {unmeasured && (
+            <Button icon={RotateCcw} onClick={() => setOpen("retry")}>
+              <Label>Retry</Label>
+            </Button>
+          )}
+          <Button icon={RefreshCw} onClick={() => setOpen("rescore")}>
+            <Label>Re-score</Label>
+          </Button>
+        </>
+      )}
+      <ButtonLink icon={GitCompareArrows} href={href("/compare", { candidate: id })}>
+        <Label>Compare</Label>
+      </ButtonLink>
+      <ButtonLink icon={ClipboardCheck} href={href("/review", { id })}>
+        <Label>Review</Label>
+      </ButtonLink>
+      <Menu trigger={<IconButton variant="secondary" icon={Ellipsis} label="Export and more" />}>
+        <MenuItem icon={Download} download={exportAs("csv")}>
+          Export as CSV
+        </MenuItem>
+        <MenuItem icon={Download} download={exportAs("jsonl")}>
+          Export as JSON Lines
+        </MenuItem>
+        {canWrite && ended && (
+          <MenuItem danger icon={Trash2} onSelect={() => setOpen("delete")}>
+            Delete
+          </MenuItem>
+        )}
+      </Menu>
+      {OpenDialog && <OpenDialog scorecard={scorecard} onClose={() => setOpen(null)} />}
+      {error && (
+        <Dialog title="The run was not changed" onClose={reset}>
+          <ErrorNotice error={error} />
+        </Dialog>
+      )}
+    </>
+  );
+}

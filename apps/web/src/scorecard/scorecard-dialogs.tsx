@@ -1,0 +1,113 @@
+import { unwrap } from "@scorecast/client";
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { href } from "../lib/use-url-state.ts";
+import { BudgetField, numberOrNull } from "../start/budget-field.tsx";
+import { draftOf, graderInputs } from "../start/grader-drafts.ts";
+import { GradingFields } from "../start/grading-fields.tsx";
+import { ActionDialog } from "../ui/index.ts";
+import type { Scorecard } from "./live-scorecard.ts";
+import { Cancel, Delete, Rescore, Resume, Retry } from "./scorecard-mutations.ts";
+
+interface Props {
+  scorecard: Scorecard;
+  onClose: () => void;
+}
+
+export function ResumeDialog({ scorecard: { id, budgetUsd }, onClose }: Props) {
+  const [budget, setBudget] = useState(String(budgetUsd ?? ""));
+  return (
+    <ActionDialog
+      title="Resume this run"
+      description="It goes on where it stopped. The budget includes what is already spent."
+      submit="Resume run"
+      onClose={onClose}
+      action={async (mutate) =>
+        unwrap((await mutate(Resume, { id, budgetUsd: numberOrNull(budget) })).result, "Scorecard")
+      }
+    >
+      <BudgetField required value={budget} onChange={setBudget} />
+    </ActionDialog>
+  );
+}
+
+export function CancelDialog({ scorecard: { id }, onClose }: Props) {
+  return (
+    <ActionDialog
+      danger
+      title="Cancel this run?"
+      description="Calls in flight are aborted. Its results so far are kept, but it cannot be resumed."
+      submit="Cancel run"
+      onClose={onClose}
+      action={async (mutate) => unwrap((await mutate(Cancel, { id })).result, "Scorecard")}
+    />
+  );
+}
+
+export function DeleteDialog({ scorecard: { id, name }, onClose }: Props) {
+  const router = useRouter();
+  return (
+    <ActionDialog
+      danger
+      title={`Delete ${name}?`}
+      description="The scorecard and its scores are removed for everyone. This cannot be undone."
+      submit="Delete scorecard"
+      onClose={onClose}
+      action={async (mutate) => {
+        unwrap((await mutate(Delete, { id })).result, "ScorecardDeleted");
+        router.push("/");
+      }}
+    />
+  );
+}
+
+export function RetryDialog({ scorecard: { id, budgetUsd }, onClose }: Props) {
+  const router = useRouter();
+  const [budget, setBudget] = useState(String(budgetUsd ?? ""));
+  return (
+    <ActionDialog
+      title="Retry what was not measured"
+      description="A new scorecard keeps every measured score, and tries the rest again."
+      submit="Start retry"
+      onClose={onClose}
+      action={async (mutate) => {
+        const { result } = await mutate(Retry, { id, budgetUsd: numberOrNull(budget) });
+        router.push(href("/scorecard", { id: unwrap(result, "ScorecardStarted").scorecard.id }));
+      }}
+    >
+      <BudgetField value={budget} onChange={setBudget} />
+    </ActionDialog>
+  );
+}
+
+export function RescoreDialog({ scorecard: { id, plan, budgetUsd }, onClose }: Props) {
+  const router = useRouter();
+  const [budget, setBudget] = useState(String(budgetUsd ?? ""));
+  const [grading, setGrading] = useState(() => ({
+    graders: Array.isArray(plan.graders) ? plan.graders.map(draftOf) : null,
+    judges: plan.judges.map(({ ref }) => ref),
+  }));
+  return (
+    <ActionDialog
+      wide
+      title="Re-score these outputs"
+      description="A new scorecard grades the stored outputs. The harness does not run again."
+      submit="Start re-score"
+      onClose={onClose}
+      action={async (mutate) => {
+        const { result } = await mutate(Rescore, {
+          input: {
+            id,
+            graders: graderInputs(grading.graders),
+            judges: grading.judges,
+            budgetUsd: numberOrNull(budget),
+          },
+        });
+        router.push(href("/scorecard", { id: unwrap(result, "ScorecardStarted").scorecard.id }));
+      }}
+    >
+      <GradingFields value={grading} onChange={setGrading} keepsGraders={plan.graders !== null} />
+      <BudgetField value={budget} onChange={setBudget} className="max-w-56" />
+    </ActionDialog>
+  );
+}

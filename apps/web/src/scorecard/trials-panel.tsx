@@ -1,0 +1,104 @@
+import { graphql } from "@scorecast/client";
+import { formatValue } from "@scorecast/core";
+import {
+  ErrorNotice,
+  IntervalBar,
+  Notice,
+  Section,
+  Table,
+  TableSkeleton,
+  Td,
+  Th,
+  Tr,
+} from "../ui/index.ts";
+import { showCases } from "./cases/case-view.ts";
+import type { Scorecard } from "./live-scorecard.ts";
+import { useLiveQuery } from "./use-live-query.ts";
+
+const first = 200;
+
+const Flaky = graphql(`
+  query Flaky($id: ID!, $first: Int) {
+    scorecard(id: $id) { flakyCases(first: $first) { caseId pass fail } }
+  }
+`);
+
+function Rate({ value }: { value: number | null }) {
+  return (
+    <div className="flex items-center gap-3 tabular-nums">
+      <span className="w-12 text-right">{formatValue(value, "RATIO")}</span>
+      <IntervalBar value={value} interval={{ low: 0, high: value ?? 0 }} className="flex-1" />
+    </div>
+  );
+}
+
+export function TrialsPanel({ scorecard }: { scorecard: Scorecard }) {
+  const { data, error } = useLiveQuery(Flaky, { id: scorecard.id, first }, scorecard.cursor, 3000);
+  const flaky = data?.scorecard?.flakyCases;
+  return (
+    <div className="space-y-5">
+      <Section
+        title="Reliability"
+        description="pass@k is the chance that at least one of k trials passes; pass^k, that all k do."
+      >
+        <Table label="Pass rates over k trials">
+          <thead>
+            <tr>
+              <Th className="w-12">k</Th>
+              <Th>pass@k</Th>
+              <Th>pass^k</Th>
+            </tr>
+          </thead>
+          <tbody>
+            {scorecard.trials.map(({ k, passAtK, passAllK }) => (
+              <Tr key={k}>
+                <Td>{k}</Td>
+                <Td>
+                  <Rate value={passAtK} />
+                </Td>
+                <Td>
+                  <Rate value={passAllK} />
+                </Td>
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      </Section>
+      <Section
+        title="Flaky cases"
+        description={`Those with both passed and failed trials${flaky?.length === first ? `: the first ${first}` : ""}.`}
+      >
+        {!flaky && (error ? <ErrorNotice error={error} /> : <TableSkeleton rows={3} />)}
+        {flaky?.length === 0 && <Notice>No case has both passed and failed.</Notice>}
+        {flaky && flaky.length > 0 && (
+          <Table label="Flaky cases">
+            <thead>
+              <tr>
+                <Th>Case</Th>
+                <Th numeric>Passed</Th>
+                <Th numeric>Failed</Th>
+              </tr>
+            </thead>
+            <tbody>
+              {flaky.map(({ caseId, pass, fail }) => (
+                <Tr key={caseId}>
+                  <Td>
+                    <button
+                      type="button"
+                      className="link wrap-anywhere text-left"
+                      onClick={() => showCases({}, { case: caseId })}
+                    >
+                      {caseId}
+                    </button>
+                  </Td>
+                  <Td numeric>{pass}</Td>
+                  <Td numeric>{fail}</Td>
+                </Tr>
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { ClientError, type ConnectionState, createClient } from "@scorecast/client";
+import { useEffect, useState } from "react";
+import { useClient } from "urql";
+import { signedOut } from "../lib/api-fetch.ts";
+import { hasEnded, type Scorecard, ScorecardQuery, ScorecardUpdates } from "./live-scorecard.ts";
+
+const renderEveryMs = 250;
+
+/** Reads a scorecard, then follows it from that read's cursor. Null: there is no such scorecard. */
+export function useLiveScorecard(id: string) {
+  const client = useClient();
+  const [scorecard, setScorecard] = useState<Scorecard | null>();
+  const [connection, setConnection] = useState<ConnectionState>("connecting");
+  const [error, setError] = useState<Error | null>(null);
+  const [attempt, setAttempt] = useState(0);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `attempt` starts it again
+  useEffect(() => {
+    const stop = new AbortController();
+    const { signal } = stop;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+
+    async function follow() {
+      const { data, error } = await client.query(ScorecardQuery, { id });
+      if (signal.aborted) return;
+      if (!data || error) throw error;
+      setScorecard(data.scorecard);
+      if (!data.scorecard || hasEnded(data.scorecard)) return;
+
+      let latest = data.scorecard;
+      const updates = createClient({ url: location.origin }).watchScorecard(ScorecardUpdates, id, {
+        after: latest.cursor,
+        signal,
+        onConnection: (state) => signal.aborted || setConnection(state),
+      });
+      for await (const update of updates) {
+        latest = { ...latest, ...update.scorecard };
+        timer ??= setTimeout(() => {
+          timer = undefined;
+          setScorecard(latest);
+        }, renderEveryMs);
+      }
+      if (!signal.aborted) setScorecard(latest);
+    }
+
+    setError(null);
+    follow().catch((fault: Error) => {
+      if (fault instanceof ClientError && fault.kind === "Unauthenticated") signedOut.set(true);
+      setError(fault);
+    });
+    return () => {
+      stop.abort();
+      clearTimeout(timer);
+    };
+  }, [client, id, attempt]);
+
+  return { scorecard, connection, error, reload: () => setAttempt(attempt + 1) };
+}

@@ -1,0 +1,143 @@
+import { ChartNoAxesColumn, GitCompareArrows, Plus, SearchX } from "lucide-react";
+import { useState } from "react";
+import { formatCode } from "../lib/format.ts";
+import { href, useUrlState } from "../lib/use-url-state.ts";
+import { useViewer } from "../shell/viewer.ts";
+import {
+  Button,
+  ButtonLink,
+  EmptyState,
+  ErrorNotice,
+  Notice,
+  Page,
+  PageHeader,
+  SearchInput,
+  Select,
+  TableSkeleton,
+} from "../ui/index.ts";
+import { ScorecardTable } from "./scorecard-table.tsx";
+import { runsOf, TrendChart } from "./trend.tsx";
+import { type Listed, useScorecards } from "./use-scorecards.ts";
+
+const statuses = ["QUEUED", "RUNNING", "PAUSED", "COMPLETED", "CANCELLED", "FAILED"] as const;
+
+export function ScorecardsPage() {
+  const [params, setParams] = useUrlState();
+  const [search, name, after] = [params.get("search"), params.get("name"), params.get("after")];
+  const status = statuses.find((known) => known === params.get("status"));
+  const { scorecards, pageInfo, lost, error, reload } = useScorecards({
+    search,
+    name,
+    after,
+    status: status && [status],
+  });
+  const { canWrite } = useViewer();
+  const [selected, setSelected] = useState<Listed[]>([]);
+  const toggle = (scorecard: Listed) => {
+    const others = selected.filter(({ id }) => id !== scorecard.id);
+    setSelected(others.length < selected.length ? others : [...others.slice(-1), scorecard]);
+  };
+
+  const narrowed = Boolean(search || name || status || after);
+  const none = scorecards?.length === 0;
+  const runs = name && scorecards ? runsOf(name, scorecards) : [];
+  const start = canWrite && (
+    <ButtonLink variant="primary" icon={Plus} href="/new">
+      New scorecard
+    </ButtonLink>
+  );
+  return (
+    <Page title={name ?? "Scorecards"}>
+      <PageHeader
+        title={name ?? "Scorecards"}
+        parent={name ? { href: "/", label: "Scorecards" } : undefined}
+        actions={(narrowed || !none) && start}
+      />
+      {lost ? (
+        <Notice tone="warn">Connection lost. The list catches up when the server is back.</Notice>
+      ) : (
+        <ErrorNotice error={error} retry={reload} />
+      )}
+      {runs.length > 1 && <TrendChart runs={runs} />}
+      {(narrowed || !none) && (
+        <div className="flex flex-wrap items-center gap-2">
+          <SearchInput
+            label="Search scorecards"
+            value={search ?? ""}
+            onChange={(text) => setParams({ search: text, after: null })}
+            className="max-w-72 flex-1 basis-40"
+          />
+          <Select
+            aria-label="Status"
+            className="w-32"
+            value={status ?? ""}
+            onChange={({ target }) => setParams({ status: target.value, after: null })}
+          >
+            <option value="">Any status</option>
+            {statuses.map((known) => (
+              <option key={known} value={known}>
+                {formatCode(known)}
+              </option>
+            ))}
+          </Select>
+          <CompareSelected selected={selected} />
+        </div>
+      )}
+      {!scorecards && !error && <TableSkeleton rows={8} />}
+      {scorecards && !none && (
+        <ScorecardTable scorecards={scorecards} selected={selected} onToggle={toggle} />
+      )}
+      {none && narrowed && (
+        <EmptyState
+          icon={SearchX}
+          title="No scorecard matches"
+          action={<ButtonLink href="/">Show all scorecards</ButtonLink>}
+        />
+      )}
+      {none && !narrowed && (
+        <EmptyState
+          icon={ChartNoAxesColumn}
+          title="No scorecards yet"
+          action={start}
+          command="scorecast run answers.csv"
+        >
+          A scorecard grades your system's outputs on a dataset, and fills in live. Start one here,
+          or score a table of questions, answers and outputs from your terminal.
+        </EmptyState>
+      )}
+      {(after || pageInfo?.hasNextPage) && (
+        <div className="flex justify-end gap-2">
+          <Button disabled={!after} onClick={() => setParams({ after: null }, { push: true })}>
+            Newest
+          </Button>
+          <Button
+            disabled={!pageInfo?.hasNextPage}
+            onClick={() => setParams({ after: pageInfo?.endCursor }, { push: true })}
+          >
+            Older
+          </Button>
+        </div>
+      )}
+    </Page>
+  );
+}
+
+/** The older of the two is the baseline. */
+function CompareSelected({ selected }: { selected: Listed[] }) {
+  const [baseline, candidate] = selected.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
+  return (
+    <div className="ml-auto flex h-8 items-center text-muted text-xs">
+      {baseline && candidate ? (
+        <ButtonLink
+          variant="primary"
+          icon={GitCompareArrows}
+          href={href("/compare", { baseline: baseline.id, candidate: candidate.id })}
+        >
+          Compare selected
+        </ButtonLink>
+      ) : (
+        `Select ${baseline ? "one more" : "two"} to compare`
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { formatValue } from "@scorecast/core";
+import { formatCount } from "../lib/format.ts";
+import { Notice, Skeleton } from "../ui/index.ts";
+import type { useEstimate } from "./use-estimate.ts";
+
+export function EstimateFigures({ estimate, issues, current }: ReturnType<typeof useEstimate>) {
+  if (issues) {
+    return (
+      <Notice tone="fail">{[...new Set(issues.map(({ message }) => message))].join("\n")}</Notice>
+    );
+  }
+  const run = estimate?.runs[0];
+  if (!run) return <Skeleton className="h-20" />;
+  const judged = run.judgeCalls > 0;
+  const figures = [
+    ["Cases", formatCount(run.cases)],
+    ["Trials of each", run.trials > 1 && formatCount(run.trials)],
+    ["Harness runs", run.harnessRuns > 0 && formatCount(run.harnessRuns)],
+    ["Judge calls", formatCount(run.judgeCalls)],
+    ["Judge tokens", judged && `about ${formatValue(run.inputTokens + run.outputTokens, "COUNT")}`],
+    [
+      "Judge cost",
+      judged &&
+        (run.judgeCostUsd === null
+          ? "price unknown"
+          : `about ${formatValue(run.judgeCostUsd, "USD")}`),
+    ],
+  ] as const;
+  return (
+    <>
+      <dl aria-busy={!current} className="space-y-1.5">
+        {figures.map(
+          ([label, figure]) =>
+            figure && (
+              <div key={label} className="flex justify-between gap-3">
+                <dt className="text-muted">{label}</dt>
+                <dd className="font-medium tabular-nums">{figure}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+      {run.harnessRuns > 0 && (
+        <p className="text-muted text-xs">What the harness spends is not included.</p>
+      )}
+      {[...new Set(estimate.warnings)].map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+    </>
+  );
+}

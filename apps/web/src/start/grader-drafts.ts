@@ -1,0 +1,28 @@
+import type { GraderSpec } from "@scorecast/core";
+
+/** A grader as it is being edited. A setting that cannot be read yet is held as its problem. */
+export interface GraderDraft {
+  key: number;
+  id: string;
+  name: string;
+  config: Record<string, unknown>;
+}
+
+let drafts = 0;
+
+export function draftOf({ id, name = "", config = {} }: GraderSpec): GraderDraft {
+  return { key: drafts++, id, name, config };
+}
+
+/** Null leaves each case its own graders. Throws for a setting that cannot be read. */
+export function graderInputs(graders: readonly GraderDraft[] | null) {
+  return (
+    graders?.map(({ id, name, config }) => {
+      for (const [setting, value] of Object.entries(config)) {
+        if (value instanceof Error)
+          throw new Error(`The setting ${setting} of ${id} is not valid JSON.`);
+      }
+      return { id, name: name || null, config };
+    }) ?? null
+  );
+}

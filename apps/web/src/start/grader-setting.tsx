@@ -1,0 +1,101 @@
+import { useState } from "react";
+import { Field, Input, Select, Textarea } from "../ui/index.ts";
+
+/** The part of JSON Schema that chooses a control. */
+export interface SettingSchema {
+  type?: string;
+  enum?: unknown[];
+  default?: unknown;
+  description?: string;
+  anyOf?: SettingSchema[];
+}
+
+interface Props {
+  name: string;
+  schema: SettingSchema;
+  value: unknown;
+  error?: string;
+  onChange: (value: unknown) => void;
+}
+
+const longText = ["code", "rubric", "promptTemplate", "testPatch"];
+
+/** `passThreshold` reads `Pass threshold`. */
+const labelOf = (name: string) =>
+  name.charAt(0).toUpperCase() +
+  name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+/** One setting of a grader. Left empty, it is left out. */
+export function GraderSetting(props: Props) {
+  const { name, schema, value, onChange } = props;
+  const options = schema.type === "boolean" ? [true, false] : schema.enum;
+  const numeric = schema.type === "number" || schema.type === "integer";
+  const textual = [schema, ...(schema.anyOf ?? [])].some(({ type }) => type === "string");
+  if (!options && !numeric && (!textual || typeof value === "object"))
+    return <JsonSetting {...props} />;
+
+  const text = String(value ?? "");
+  const placeholder = schema.default === undefined ? undefined : String(schema.default);
+  const long = longText.includes(name);
+  const setText = ({ target }: { target: { value: string } }) => {
+    if (target.value === "") onChange(undefined);
+    else if (options) onChange(options.find((option) => String(option) === target.value));
+    else onChange(numeric ? Number(target.value) : target.value);
+  };
+  return (
+    <Field
+      label={labelOf(name)}
+      hint={schema.description}
+      error={props.error}
+      className={long ? "col-span-full" : undefined}
+    >
+      {options && (
+        <Select value={text} onChange={setText}>
+          <option value="">{placeholder ? `${placeholder} (default)` : "Default"}</option>
+          {options.map(String).map((option) => (
+            <option key={option} value={option}>
+              {option}
+            </option>
+          ))}
+        </Select>
+      )}
+      {long && <Textarea rows={4} className="font-mono text-xs" value={text} onChange={setText} />}
+      {!options && !long && (
+        <Input
+          type={numeric ? "number" : "text"}
+          step={numeric ? "any" : undefined}
+          placeholder={placeholder}
+          defaultValue={text}
+          onChange={setText}
+        />
+      )}
+    </Field>
+  );
+}
+
+function JsonSetting({ name, schema, value, error, onChange }: Props) {
+  const [text, setText] = useState(() => JSON.stringify(value, null, 2) ?? "");
+  const change = (next: string) => {
+    setText(next);
+    try {
+      onChange(next.trim() ? JSON.parse(next) : undefined);
+    } catch (problem) {
+      onChange(problem);
+    }
+  };
+  return (
+    <Field
+      label={`${labelOf(name)}, as JSON`}
+      hint={schema.description}
+      error={value instanceof Error ? value.message : error}
+      className="col-span-full"
+    >
+      <Textarea
+        rows={2}
+        className="font-mono text-xs"
+        value={text}
+        onChange={(event) => change(event.target.value)}
+      />
+    </Field>
+  );
+}

@@ -1,0 +1,97 @@
+import { useState } from "react";
+import { countOf } from "../lib/format.ts";
+import { type Upload, uploadFile } from "../lib/upload-file.ts";
+import { useAction } from "../lib/use-action.ts";
+import {
+  Button,
+  Disclosure,
+  ErrorNotice,
+  Field,
+  FieldError,
+  FileDrop,
+  Input,
+  Notice,
+} from "../ui/index.ts";
+
+const roles = {
+  case: "Case id column",
+  output: "Output column",
+  trial: "Trial column",
+  trace: "Trace column",
+};
+
+/** Uploads a table of recorded outputs, and shows how its columns were read. */
+export function OutputsField(props: {
+  upload: Upload | null;
+  onChange: (upload: Upload | null) => void;
+  error?: string;
+}) {
+  const { upload, onChange } = props;
+  const [file, setFile] = useState<File | null>(null);
+  const [fields, setFields] = useState<Record<string, string>>({});
+  const [encoding, setEncoding] = useState("");
+  const { run, busy, error } = useAction();
+
+  const read = (chosen: File) =>
+    run(async () => {
+      setFile(chosen);
+      onChange(null);
+      const named = Object.fromEntries(Object.entries(fields).filter(([, column]) => column));
+      onChange(await uploadFile(chosen, { as: "outputs", fields: named, encoding }));
+    });
+
+  const mapping = Object.entries(upload?.mapping ?? {}).filter(([, column]) => column?.length);
+  const settings = file && (
+    <div className="grid items-end gap-3 sm:grid-cols-3">
+      {Object.entries(roles).map(([role, label]) => (
+        <Field key={role} label={label}>
+          <Input
+            list="output-columns"
+            placeholder={String(upload?.mapping[role] ?? "Found by its name")}
+            value={fields[role] ?? ""}
+            onChange={({ target }) => setFields({ ...fields, [role]: target.value })}
+          />
+        </Field>
+      ))}
+      <Field label="Encoding">
+        <Input
+          placeholder="utf-8"
+          value={encoding}
+          onChange={({ target }) => setEncoding(target.value)}
+        />
+      </Field>
+      <Button busy={busy} onClick={() => read(file)}>
+        Read the file again
+      </Button>
+      <datalist id="output-columns">
+        {upload?.columns.map((column) => (
+          <option key={column} value={column} />
+        ))}
+      </datalist>
+    </div>
+  );
+  return (
+    <div className="space-y-2">
+      <fieldset disabled={busy}>
+        <FileDrop label="Recorded outputs file" file={file} onFile={read} />
+      </fieldset>
+      {busy && <Notice>Reading the file…</Notice>}
+      <ErrorNotice error={error} />
+      {upload && (
+        <Notice
+          tone={upload.warnings.length ? "warn" : "pass"}
+          title={`${countOf(upload.outputCount, "output")} read`}
+        >
+          {[
+            mapping.map(([role, column]) => `${role} from “${column}”`).join(", "),
+            ...upload.warnings,
+          ].join("\n")}
+        </Notice>
+      )}
+      {props.error && <FieldError>{props.error}</FieldError>}
+      {error
+        ? settings
+        : file && <Disclosure summary="Columns and encoding">{settings}</Disclosure>}
+    </div>
+  );
+}

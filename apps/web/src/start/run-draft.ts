@@ -1,0 +1,76 @@
+import type { RunInput } from "@scorecast/client";
+import type { Upload } from "../lib/upload-file.ts";
+import { numberOrNull } from "./budget-field.tsx";
+import { draftOf, graderInputs } from "./grader-drafts.ts";
+import type { Grading } from "./grading-fields.tsx";
+
+/** The start form, as it is typed. */
+export interface RunDraft {
+  dataset: string;
+  source: "harness" | "outputs";
+  harness: string;
+  model: string;
+  upload: Upload | null;
+  grading: Grading;
+  name: string;
+  budgetUsd: string;
+  limit: string;
+  trials: string;
+  concurrency: string;
+  judgeModel: string;
+  runtime: string;
+  cache: boolean;
+}
+
+/** A link may choose the dataset, the harness and judges. */
+export function firstDraft(params: URLSearchParams): RunDraft {
+  const judges = params.getAll("judge");
+  return {
+    dataset: params.get("dataset") ?? "",
+    source: "harness",
+    harness: params.get("harness") ?? "",
+    model: "",
+    upload: null,
+    grading: { graders: judges.length ? null : [draftOf({ id: "answer-match" })], judges },
+    name: "",
+    budgetUsd: "",
+    limit: "",
+    trials: "",
+    concurrency: "",
+    judgeModel: "",
+    runtime: "",
+    cache: true,
+  };
+}
+
+/** The run that a draft describes, or what it still lacks. */
+export function runOf(
+  draft: RunDraft,
+): { run: RunInput; lacks?: never } | { run?: never; lacks: string } {
+  const { dataset, source, harness, upload, grading } = draft;
+  if (!dataset) return { lacks: "Choose a dataset to see what the run will take." };
+  if (source === "harness" && !harness)
+    return { lacks: "Choose a harness, or upload recorded outputs." };
+  if (source === "outputs" && !upload) return { lacks: "Upload a file of recorded outputs." };
+  try {
+    const run = {
+      dataset,
+      ...(source === "harness"
+        ? { harness, model: draft.model.trim() || null }
+        : { outputsUpload: upload?.id }),
+      graders: graderInputs(grading.graders),
+      judges: grading.judges,
+      name: draft.name.trim() || null,
+      budgetUsd: numberOrNull(draft.budgetUsd),
+      limit: numberOrNull(draft.limit),
+      trials: numberOrNull(draft.trials),
+      concurrency: numberOrNull(draft.concurrency),
+      judgeModel: draft.judgeModel.trim() || null,
+      runtime: draft.runtime.trim() || null,
+      cache: draft.cache,
+    };
+    return { run };
+  } catch (problem) {
+    return { lacks: (problem as Error).message };
+  }
+}

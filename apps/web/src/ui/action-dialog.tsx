@@ -1,0 +1,54 @@
+import { type FormEvent, type ReactNode, useId } from "react";
+import { type Mutate, useAction } from "../lib/use-action.ts";
+import { Button } from "./button.tsx";
+import { Dialog } from "./dialog.tsx";
+import { ErrorNotice } from "./notice.tsx";
+
+/** A dialog that does one thing. It closes when that succeeds, and else shows why it did not. */
+export function ActionDialog(props: {
+  title: string;
+  description: ReactNode;
+  submit: string;
+  danger?: boolean;
+  wide?: boolean;
+  action: (mutate: Mutate) => Promise<unknown>;
+  onClose: () => void;
+  children?: ReactNode;
+}) {
+  const form = useId();
+  const { run, busy, error } = useAction();
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    run((mutate) => props.action(mutate).then(props.onClose));
+  };
+  return (
+    <Dialog
+      title={props.title}
+      description={props.description}
+      wide={props.wide}
+      onClose={props.onClose}
+      footer={
+        <>
+          {error && (
+            <div className="w-full">
+              <ErrorNotice error={error} />
+            </div>
+          )}
+          <Button onClick={props.onClose}>Back</Button>
+          <Button
+            type="submit"
+            form={form}
+            busy={busy}
+            variant={props.danger ? "danger" : "primary"}
+          >
+            {props.submit}
+          </Button>
+        </>
+      }
+    >
+      <form id={form} onSubmit={submit} className="space-y-4">
+        {props.children}
+      </form>
+    </Dialog>
+  );
+}
