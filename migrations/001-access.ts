@@ -20,6 +20,16 @@ export default class Access extends Migration {
         revoked_at timestamptz(3)
       );
 
+      create table sessions (
+        hash text primary key,
+        workspace_id text not null references workspaces on delete cascade,
+        key_id uuid references api_keys on delete cascade,
+        operator_proof text,
+        expires_at timestamptz(3) not null,
+        check ((key_id is null) <> (operator_proof is null))
+      );
+      create index on sessions (expires_at);
+
       create table secrets (
         workspace_id text not null references workspaces on delete cascade,
         name text not null,

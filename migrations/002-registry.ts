@@ -4,6 +4,7 @@ export default class Registry extends Migration {
   override async up(): Promise<void> {
     // Cases and observations arrive in many small transactions under an upload, which no reader
     // sees until a version or a scorecard refers to it. One that nothing refers to is swept.
+    // `place` is where a row stood in its file, so that a duplicate can name the first one.
     this.addSql(`
       create table uploads (
         id uuid primary key,
@@ -23,6 +24,7 @@ export default class Registry extends Migration {
         input_hash text not null,
         grader_shape text,
         data json not null,
+        place text,
         primary key (upload_id, ordinal),
         unique (upload_id, case_id)
       );
@@ -34,6 +36,7 @@ export default class Registry extends Migration {
         trial integer not null,
         output text not null,
         evidence json,
+        place text,
         primary key (upload_id, case_id, trial)
       );
 
@@ -51,6 +54,30 @@ export default class Registry extends Migration {
         deleted_at timestamptz(3),
         unique (workspace_id, kind, name, version)
       );
+      create index on registry_versions (upload_id) where upload_id is not null;
+
+      create table version_tags (
+        workspace_id text not null,
+        kind text not null,
+        name text collate "C" not null,
+        tag text collate "C" not null,
+        version_id uuid not null references registry_versions on delete cascade,
+        primary key (workspace_id, kind, name, tag)
+      );
+      create index on version_tags (version_id);
+
+      create table version_tag_changes (
+        id bigint generated always as identity primary key,
+        workspace_id text not null references workspaces on delete cascade,
+        kind text not null,
+        name text collate "C" not null,
+        tag text not null,
+        from_version text,
+        to_version text,
+        changed_by text not null,
+        changed_at timestamptz(3) not null default clock_timestamp()
+      );
+      create index on version_tag_changes (workspace_id, kind, name, id);
     `);
   }
 }

@@ -1,2 +1,4 @@
+export * from "./access/index.ts";
 export * from "./engine.ts";
 export * from "./judging/index.ts";
+export * from "./paginate.ts";

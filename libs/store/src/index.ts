@@ -1,3 +1,4 @@
+export * from "./access/index.ts";
 export type { Db } from "./db/db.ts";
 export * from "./db/is-transient.ts";
 export { type Notifications, notify } from "./db/notifications.ts";
@@ -8,6 +9,7 @@ export * from "./embedded/open-embedded.ts";
 export * from "./queue/jobs.ts";
 export * from "./queue/run-pool.ts";
 export * from "./queue/workers.ts";
+export * from "./registry/index.ts";
 export * from "./scorecards/egress-slots.ts";
 export * from "./scorecards/judge-replies.ts";
 export * from "./scorecards/read-range.ts";
@@ -18,3 +20,4 @@ export * from "./scorecards/run-state.ts";
 export * from "./scorecards/scorecard-entity.ts";
 export * from "./scorecards/scorecard-store.ts";
 export * from "./scorecards/write-results.ts";
+export * from "./uploads/index.ts";

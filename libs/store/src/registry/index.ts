@@ -1,0 +1,2 @@
+export * from "./version-tags.ts";
+export * from "./versions.ts";

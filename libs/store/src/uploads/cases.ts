@@ -1,0 +1,117 @@
+import type { Case } from "@scorecast/core";
+import type { Db } from "../db/db.ts";
+import { containing, storableText } from "../db/storable.ts";
+
+export interface NewCase {
+  caseId: string;
+  inputHash: string;
+  graderShape: string | null;
+  /** The whole case, as storable JSON. */
+  json: string;
+  place: string;
+}
+
+/** A row whose key is taken, and the place of the row that took it. */
+export interface Duplicate {
+  caseId: string;
+  place: string;
+  firstPlace: string;
+}
+
+/** Numbers the cases from `firstOrdinal`. Answers with the first whose id was taken, if any. */
+export async function insertCases(
+  db: Db,
+  workspaceId: string,
+  uploadId: string,
+  firstOrdinal: number,
+  cases: readonly NewCase[],
+): Promise<Duplicate | undefined> {
+  const ids = cases.map(({ caseId }) => caseId);
+  const [inserted] = await db.query<{ count: number }>(
+    `with inserted as (
+       insert into cases (workspace_id, upload_id, ordinal, case_id, input_hash, grader_shape, place, data)
+       select $1, $2, $3 + n - 1, case_id, input_hash, grader_shape, place, data
+       from rows from (unnest($4::text[]), unnest($5::text[]), unnest($6::text[]),
+                       unnest($7::text[]), json_array_elements($8))
+         with ordinality as given (case_id, input_hash, grader_shape, place, data, n)
+       on conflict do nothing returning 1)
+     select count(*)::int from inserted`,
+    [
+      workspaceId,
+      uploadId,
+      firstOrdinal,
+      ids,
+      cases.map(({ inputHash }) => inputHash),
+      cases.map(({ graderShape }) => graderShape),
+      cases.map(({ place }) => storableText(place)),
+      `[${cases.map(({ json }) => json).join(",")}]`,
+    ],
+  );
+  if (inserted?.count === cases.length) return undefined;
+
+  const stored = await db.query<{ caseId: string; ordinal: number; place: string }>(
+    `select case_id as "caseId", ordinal, place from cases where upload_id = $1 and case_id = any($2)`,
+    [uploadId, ids],
+  );
+  const byId = new Map(stored.map((row) => [row.caseId, row]));
+  return cases.flatMap(({ caseId, place }, index) => {
+    const first = byId.get(caseId);
+    return first?.ordinal === firstOrdinal + index
+      ? []
+      : { caseId, place, firstPlace: first?.place ?? "" };
+  })[0];
+}
+
+export interface CaseRow {
+  ordinal: number;
+  data: Case;
+}
+
+/** In dataset order. `search` looks in the id, the task and the expected answer. */
+export function pageCases(
+  db: Db,
+  workspaceId: string,
+  uploadId: string,
+  {
+    after = -1,
+    limit,
+    search,
+  }: { after?: number | undefined; limit: number; search?: string | null | undefined },
+): Promise<CaseRow[]> {
+  // Ordinals have no gaps, so a plain page is a range. That keeps it quick with no statistics.
+  const wanted = search
+    ? "(case_id ilike $5 or data->>'task' ilike $5 or data->>'expected' ilike $5)"
+    : "ordinal <= $5";
+  return db.query(
+    `select ordinal, data from cases
+     where workspace_id = $1 and upload_id = $2 and ordinal > $3 and ${wanted}
+     order by ordinal limit $4`,
+    [workspaceId, uploadId, after, limit, search ? containing(search) : after + limit],
+  );
+}
+
+export interface CaseChangeGroup {
+  change: "added" | "removed" | "changed";
+  count: number;
+  ids: string[];
+}
+
+/** By case id. The uploads come from two versions that were already read for the workspace. */
+export function diffCases(
+  db: Db,
+  fromUploadId: string,
+  toUploadId: string,
+  listed: number,
+): Promise<CaseChangeGroup[]> {
+  return db.query(
+    `select change, count(*)::int, (array_agg(case_id order by ordinal))[1:$3] as ids
+     from (
+       select case_id, max(ordinal) as ordinal,
+         case when count(*) = 2 then 'changed' when bool_or(upload_id = $2) then 'added' else 'removed' end as change
+       from cases where upload_id in ($1, $2) and $1::uuid <> $2::uuid
+       group by case_id
+       having count(*) = 1 or min(md5(data::jsonb::text)) <> max(md5(data::jsonb::text))
+     ) as changes group by change`,
+    [fromUploadId, toUploadId, listed],
+  );
+}

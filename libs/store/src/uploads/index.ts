@@ -1,0 +1,3 @@
+export * from "./cases.ts";
+export * from "./observations.ts";
+export * from "./uploads.ts";

@@ -1,0 +1,64 @@
+import type { Observation, RecordedOutput } from "@scorecast/core";
+import type { Db } from "../db/db.ts";
+import { storableJson, storableText } from "../db/storable.ts";
+
+export type Evidence = Partial<Omit<Observation, "output">>;
+export type ObservationKey = Pick<RecordedOutput, "caseId" | "trial">;
+
+export function observationOf({
+  output,
+  evidence,
+}: {
+  output: string;
+  evidence: Evidence | null;
+}): Observation {
+  return { output, trace: [], snapshot: {}, ...evidence };
+}
+
+function evidenceJson({ output: _, trace, snapshot, ...rest }: Observation): string | null {
+  const json = storableJson({
+    ...rest,
+    ...(trace.length > 0 && { trace }),
+    ...(Object.keys(snapshot).length > 0 && { snapshot }),
+  });
+  return json === "{}" ? null : json;
+}
+
+/** One that is already there stays as it is. Answers with the keys of those that were new. */
+export async function insertObservations(
+  db: Db,
+  workspaceId: string,
+  uploadId: string,
+  outputs: readonly (RecordedOutput & { place?: string })[],
+): Promise<ObservationKey[]> {
+  if (outputs.length === 0) return [];
+  return db.query(
+    `insert into observations (workspace_id, upload_id, case_id, trial, output, evidence, place)
+     select $1, $2, * from unnest($3::text[], $4::int[], $5::text[], $6::json[], $7::text[])
+     on conflict do nothing returning case_id as "caseId", trial`,
+    [
+      workspaceId,
+      uploadId,
+      outputs.map(({ caseId }) => storableText(caseId)),
+      outputs.map(({ trial }) => trial),
+      outputs.map(({ observation }) => storableText(observation.output)),
+      outputs.map(({ observation }) => evidenceJson(observation)),
+      outputs.map(({ place }) => place && storableText(place)),
+    ],
+  );
+}
+
+/** Where an uploaded output stood in its file. */
+export async function observationPlace(
+  db: Db,
+  workspaceId: string,
+  uploadId: string,
+  key: ObservationKey,
+): Promise<string> {
+  const [row] = await db.query<{ place: string | null }>(
+    `select place from observations
+     where workspace_id = $1 and upload_id = $2 and case_id = $3 and trial = $4`,
+    [workspaceId, uploadId, storableText(key.caseId), key.trial],
+  );
+  return row?.place ?? "";
+}
