@@ -33,12 +33,14 @@ export default class Scorecards extends Migration {
         usage json not null,
         created_by text not null,
         created_at timestamptz(3) not null default now(),
+        changed_at timestamptz(3) not null default now(),
         started_at timestamptz(3),
         finished_at timestamptz(3),
         unique (workspace_id, idempotency_key)
       );
       create index on scorecards (workspace_id, created_at desc, id desc);
       create index on scorecards (workspace_id, name, created_at desc);
+      create index on scorecards (workspace_id) where finished_at is null;
 
       create table case_results (
         workspace_id text not null,

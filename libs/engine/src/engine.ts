@@ -50,3 +50,15 @@ export function createEngine(db: Database, config: EngineConfig): Engine {
   });
   return { db, config, outbound };
 }
+
+export function workerTimeoutMs(engine: Engine): number {
+  return engine.config.workerTimeoutMs ?? 15_000;
+}
+
+/** Runs `work` with an engine whose database is one transaction, so nothing in it can stray outside. */
+export function inTransaction<T>(engine: Engine, work: (engine: Engine) => Promise<T>): Promise<T> {
+  const { notifications, queuePool, close } = engine.db;
+  return engine.db.transaction((tx) =>
+    work({ ...engine, db: Object.assign(Object.create(tx), { notifications, queuePool, close }) }),
+  );
+}

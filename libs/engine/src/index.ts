@@ -1,4 +1,34 @@
+export type {
+  ResultFilter,
+  ResultParts,
+  ResultPosition,
+  ScorecardFilter,
+  ScorecardRow,
+  Spend,
+  StoredScore,
+  WorkerRow,
+} from "@scorecast/store";
 export * from "./access/index.ts";
 export * from "./engine.ts";
+export type { ScorecardUpdate } from "./feed/scorecard-reader.ts";
+export * from "./feed/scorecard-updates.ts";
+export * from "./feed/scorecards-changed.ts";
 export * from "./judging/index.ts";
 export * from "./paginate.ts";
+export * from "./scorecards/control.ts";
+export * from "./scorecards/derive-scorecard.ts";
+export * from "./scorecards/estimate.ts";
+export { gateOf } from "./scorecards/gate.ts";
+export * from "./scorecards/open-scorecard.ts";
+export * from "./scorecards/queries.ts";
+export * from "./scorecards/results.ts";
+export * from "./scorecards/saved-scorecard.ts";
+export * from "./scorecards/start-scorecard.ts";
+export type { Started } from "./scorecards/submit.ts";
+export * from "./scorecards/try-judge.ts";
+export { costOf, judgeSpend } from "./scorecards/usage.ts";
+export { deliverObservation } from "./worker/egress.ts";
+export { recoverEmbedded } from "./worker/recovery.ts";
+export * from "./worker/run-harness-locally.ts";
+export * from "./worker/start-upkeep.ts";
+export * from "./worker/start-worker.ts";

@@ -45,8 +45,8 @@ async function applyPending(orm: MikroORM): Promise<void> {
     disableForeignKeys: false,
   });
   const migrator = new Migrator(orm.em);
-  // Its one-time checks use a second connection, which the embedded database would block below.
-  await migrator.getPendingMigrations();
+  // That check would use a second connection, which the embedded database blocks below.
+  Object.assign(migrator, { ensureDatabase: async () => {} });
   await dbOf(orm.em).transaction(async (tx) => {
     await tx.query(lockMigrations);
     const transaction = tx.em.getTransactionContext();

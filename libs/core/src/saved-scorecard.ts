@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { isRecord } from "./json.ts";
+import { formatPath, InvalidSpec } from "./problems.ts";
+import type { MetricPlan } from "./scores/metric-plan.ts";
+import type { UnmeasuredScore } from "./scores/score.ts";
+import { parseSpec } from "./specs/parse-spec.ts";
+import { compareScorecards } from "./statistics/index.ts";
+
+export const savedFormat = "scorecast-scorecard/1";
+
+const scoreSchema = z.discriminatedUnion("status", [
+  z.object({
+    metric: z.string(),
+    status: z.literal("MEASURED"),
+    value: z.number(),
+    pass: z.boolean().optional(),
+    label: z.string().optional(),
+  }),
+  z.object({
+    metric: z.string(),
+    status: z.enum(["SKIPPED", "ERROR"]),
+    code: z.string() as z.ZodType<UnmeasuredScore["code"]>,
+    reason: z.string(),
+  }),
+]);
+
+const metricSchema: z.ZodType<MetricPlan> = z.object({
+  metric: z.string(),
+  kind: z.enum(["PASS_FAIL", "NUMERIC", "CATEGORICAL"]).nullable(),
+  unit: z.enum(["RATIO", "USD", "SECONDS", "COUNT", "NUMBER"]),
+  authority: z.enum(["ground-truth", "check", "judge", "none"]),
+  parent: z.string().optional(),
+  labels: z.array(z.object({ label: z.string(), value: z.number() })).optional(),
+  lowerIsBetter: z.boolean().optional(),
+});
+
+/** A scorecard as a file: what a comparison needs, for a machine with no database. */
+export const savedScorecardSchema = z.object({
+  format: z.literal(savedFormat),
+  id: z.string(),
+  name: z.string(),
+  status: z.string(),
+  datasetHash: z.string(),
+  judges: z.array(z.object({ metric: z.string(), hash: z.string() })),
+  metrics: z.array(metricSchema),
+  cases: z.array(
+    z.object({
+      caseId: z.string(),
+      inputHash: z.string(),
+      trials: z.array(
+        z.object({ verdict: z.enum(["PASS", "FAIL", "UNDECIDED"]), scores: z.array(scoreSchema) }),
+      ),
+    }),
+  ),
+});
+export type SavedScorecard = z.infer<typeof savedScorecardSchema>;
+
+export function parseSaved(value: unknown, at: readonly PropertyKey[] = []): SavedScorecard {
+  if (isRecord(value) && value.format === savedFormat)
+    return parseSpec(savedScorecardSchema, value, at);
+  throw InvalidSpec.at(
+    formatPath(at),
+    `This is not a saved scorecard (${savedFormat}). Write one with --save; the output of --json holds no cases.`,
+  );
+}
+
+/** The paired comparison, with a warning for each way in which the two did not measure the same. */
+export function compareSaved(baseline: SavedScorecard, candidate: SavedScorecard) {
+  const comparison = compareScorecards(baseline, candidate);
+  const warnings = Object.entries({ baseline, candidate })
+    .filter(([, { status }]) => status !== "COMPLETED")
+    .map(
+      ([side, { status }]) =>
+        `The ${side} is ${status.toLowerCase()}: only its settled cases count.`,
+    );
+  if (baseline.datasetHash !== candidate.datasetHash) {
+    warnings.push(
+      "The datasets differ in content. Cases are paired by their input, but expected answers may have changed.",
+    );
+  }
+  for (const { metric, hash } of candidate.judges) {
+    if (baseline.judges.some((judge) => judge.metric === metric && judge.hash !== hash)) {
+      warnings.push(
+        `${metric} differs in content (rubric, prompt or model), so a difference may be the judge's.`,
+      );
+    }
+  }
+  return { ...comparison, warnings: [...warnings, ...comparison.warnings] };
+}

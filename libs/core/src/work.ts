@@ -1,0 +1,113 @@
+/** Results from ordinal `from` up to, but not including, `to`. */
+export interface Range {
+  from: number;
+  to: number;
+  /** Set when their next step belongs on another runtime than the run's own. */
+  runtime?: string | undefined;
+  /** How often a worker died on them. */
+  strikes?: number | undefined;
+}
+
+/** A scorecard's share of the queue. Each unsettled case is in exactly one range. */
+export interface Work {
+  unclaimed: Range[];
+  /** One for each live job. A job whose ticket is gone runs nothing and stores nothing. */
+  tickets: Record<string, Range>;
+  nextTicket: number;
+  /** How many cases make a second's work, going by the last job. */
+  pace: number;
+  /** Why the run will pause, once the jobs in flight have ended. */
+  pausing?: string | undefined;
+}
+
+export interface JobEnd {
+  ticket: number;
+  /** What the job hands back. */
+  rest: Range[];
+  cases: number;
+  durationMs: number;
+}
+
+/** A job starts no new case after this long. */
+export const jobSliceMs = 1000;
+/** A case that was in flight in this many crashes settles as an error. */
+export const maxStrikes = 5;
+const maxRange = 200;
+
+export function newWork(unclaimed: Range[]): Work {
+  return { unclaimed, tickets: {}, nextTicket: 1, pace: 1 };
+}
+
+export function liveJobs(work: Work): number {
+  return Object.keys(work.tickets).length;
+}
+
+/** Adds ranges to the unclaimed ones, which stay in order and joined where they touch. */
+export function release(work: Work, ranges: readonly Range[]): void {
+  const added = ranges.filter(({ from, to }) => from < to);
+  if (added.length === 0) return;
+  const joined: Range[] = [];
+  for (const range of [...work.unclaimed, ...added].sort((a, b) => a.from - b.from)) {
+    const last = joined.at(-1);
+    if (
+      last?.to === range.from &&
+      last.runtime === range.runtime &&
+      last.strikes === range.strikes
+    ) {
+      last.to = range.to;
+    } else {
+      joined.push({ ...range });
+    }
+  }
+  work.unclaimed = joined;
+}
+
+export function endJob(work: Work, { ticket, rest, cases, durationMs }: JobEnd): void {
+  if (!work.tickets[ticket]) return;
+  delete work.tickets[ticket];
+  release(work, rest);
+  if (cases > 0) work.pace = Math.floor((cases * jobSliceMs) / Math.max(1, durationMs));
+}
+
+/** Takes every ticket back, when the process that held them is gone. */
+export function reclaim(work: Work): void {
+  release(work, Object.values(work.tickets));
+  work.tickets = {};
+}
+
+/** Issues tickets until `window` jobs are live. Returns the new ones, to be enqueued. */
+export function topUp(work: Work, window: number): { ticket: number; range: Range }[] {
+  const unclaimed = work.unclaimed.reduce((sum, { from, to }) => sum + to - from, 0);
+  const size = Math.max(1, Math.min(work.pace, maxRange, Math.floor(unclaimed / window)));
+  const issued = [];
+  for (let live = liveJobs(work); live < window; live++) {
+    const next = work.unclaimed[0];
+    if (!next) break;
+    // After a crash cases run alone, so that the one at fault takes no other with it.
+    const range = { ...next, to: Math.min(next.to, next.from + (next.strikes ? 1 : size)) };
+    next.from = range.to;
+    if (next.from === next.to) work.unclaimed.shift();
+    const ticket = work.nextTicket++;
+    work.tickets[ticket] = range;
+    issued.push({ ticket, range });
+  }
+  return issued;
+}
+
+export interface Demand {
+  /** Of all live workers. */
+  slots: number;
+  /** The workspace's active runs, and their concurrency added up. */
+  runs: number;
+  concurrency: number;
+}
+
+/**
+ * How many jobs a run may have live. The queue is first in, first out, so holding each workspace
+ * to a small multiple of the slots keeps one huge run, or many runs, from crowding others out.
+ */
+export function fairWindow(concurrency: number, demand: Demand): number {
+  if (demand.slots === 0 || demand.runs === 0) return concurrency;
+  const share = Math.max(1 / demand.runs, concurrency / demand.concurrency);
+  return Math.min(concurrency, Math.ceil(2 * demand.slots * share));
+}

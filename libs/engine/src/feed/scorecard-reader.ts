@@ -1,0 +1,98 @@
+import { setTimeout } from "node:timers/promises";
+import {
+  findScorecard,
+  resultsBetween,
+  type ScorecardKey,
+  type ScorecardRow,
+} from "@scorecast/store";
+import type { Engine } from "../engine.ts";
+import { changeTopic, hasEnded } from "../scorecards/change-run.ts";
+import { type CaseResult, resultsOf } from "../scorecards/results.ts";
+import { patiently } from "../worker/patiently.ts";
+import { Bell } from "./bell.ts";
+
+export interface ScorecardUpdate {
+  cursor: number;
+  scorecard: ScorecardRow;
+  final: boolean;
+  /** Read at most once, and not at all for subscribers who only follow the totals. */
+  results(): Promise<CaseResult[]>;
+}
+
+const batchMs = 50;
+/** Each number belongs to one result at most, so this bounds the size of an update. */
+const maxSpan = 500;
+const maxSharedUpdates = 8;
+
+/** This server's one reader of a scorecard, shared by all its subscribers. */
+export class ScorecardReader {
+  subscribers = 0;
+  /** Null once it has been deleted. */
+  head: ScorecardRow | null;
+  readonly advanced = new Bell();
+  readonly #changed = new Bell();
+  readonly #closed = new AbortController();
+  readonly #updates = new Map<number, ScorecardUpdate>();
+  readonly #engine: Engine;
+  readonly #unlisten: () => void;
+
+  constructor(engine: Engine, scorecard: ScorecardRow) {
+    this.#engine = engine;
+    this.head = scorecard;
+    const subject = `${scorecard.workspaceId} ${scorecard.id}`;
+    this.#unlisten = engine.db.notifications.on(changeTopic, (changed) => {
+      if (changed === null || changed === subject) this.#changed.ring();
+    });
+    this.#follow(scorecard).catch((error: unknown) => {
+      if (!this.#closed.signal.aborted) engine.config.log.error({ err: error }, "A feed stopped");
+      this.offer(null);
+    });
+  }
+
+  /** Takes a state that was read from the database, if it is news. */
+  offer(scorecard: ScorecardRow | null): void {
+    if (scorecard && this.head && scorecard.seq <= this.head.seq) return;
+    this.head = scorecard;
+    this.#updates.clear();
+    this.advanced.ring();
+  }
+
+  /** Subscribers at the same cursor get the same object, so the server can answer them as one. */
+  updateAfter(after: number, head: ScorecardRow): ScorecardUpdate {
+    const shared = this.#updates.get(after);
+    if (shared) return shared;
+
+    const cursor = Math.min(head.seq, after + maxSpan);
+    const read = () => resultsBetween(this.#engine.db, head, after, cursor);
+    let results: Promise<CaseResult[]> | undefined;
+    const update: ScorecardUpdate = {
+      cursor,
+      scorecard: head,
+      final: hasEnded(head.status) && cursor === head.seq,
+      results: () => {
+        results ??= patiently(this.#closed.signal, read).then((rows) => resultsOf(head, rows));
+        return results;
+      },
+    };
+    if (this.#updates.size === maxSharedUpdates) this.#updates.clear();
+    this.#updates.set(after, update);
+    return update;
+  }
+
+  close(): void {
+    this.#unlisten();
+    this.#closed.abort();
+  }
+
+  /** It is listening before its first read, so no change can fall between the two. */
+  async #follow({ workspaceId, id }: ScorecardKey): Promise<void> {
+    const { signal } = this.#closed;
+    while (!signal.aborted) {
+      const rings = this.#changed.rings;
+      const pause = setTimeout(batchMs);
+      this.offer(await patiently(signal, () => findScorecard(this.#engine.db, workspaceId, id)));
+      await pause;
+      await this.#changed.after(rings, signal);
+    }
+  }
+}

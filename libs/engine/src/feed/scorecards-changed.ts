@@ -1,0 +1,67 @@
+import { setTimeout } from "node:timers/promises";
+import { limits } from "@scorecast/core";
+import { findScorecards, pageScorecards, type ScorecardRow } from "@scorecast/store";
+import { type Actor, requireRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { changeTopic, hasEnded } from "../scorecards/change-run.ts";
+import { patiently } from "../worker/patiently.ts";
+import { Bell } from "./bell.ts";
+import { closable } from "./closable.ts";
+
+const batchMs = 250;
+
+/** The workspace's unfinished scorecards, then each one that starts or changes. */
+export function scorecardsChanged(
+  engine: Engine,
+  actor: Actor,
+): AsyncIterableIterator<ScorecardRow[]> {
+  requireRole(actor, "viewer");
+  const { db } = engine;
+  const { workspaceId } = actor;
+  const page = { limit: limits.pageRows };
+
+  return closable(async function* (closed) {
+    const bell = new Bell();
+    const changed = new Set<string>();
+    const unfinished = new Set<string>();
+    let missedSome = false;
+    const unlisten = db.notifications.on(changeTopic, (subject) => {
+      if (subject !== null && !subject.startsWith(`${workspaceId} `)) return;
+      if (subject === null || changed.size === limits.pageRows) missedSome = true;
+      else changed.add(subject.slice(workspaceId.length + 1));
+      bell.ring();
+    });
+
+    async function readChanged(): Promise<ScorecardRow[]> {
+      const ids = [...changed];
+      changed.clear();
+      if (missedSome) {
+        missedSome = false;
+        const newest = await patiently(closed, () => pageScorecards(db, workspaceId, {}, page));
+        ids.push(...unfinished, ...newest.map(({ id }) => id));
+      }
+      return patiently(closed, () => findScorecards(db, workspaceId, ids));
+    }
+
+    try {
+      let rings = bell.rings;
+      let rows = await pageScorecards(
+        db,
+        workspaceId,
+        { status: ["QUEUED", "RUNNING", "PAUSED"] },
+        page,
+      );
+      for (let first = true; ; first = false) {
+        for (const { id, status } of rows) unfinished[hasEnded(status) ? "delete" : "add"](id);
+        if (first || rows.length > 0) yield rows;
+        await setTimeout(batchMs);
+        await bell.after(rings, closed);
+        if (closed.aborted) return;
+        rings = bell.rings;
+        rows = await readChanged();
+      }
+    } finally {
+      unlisten();
+    }
+  });
+}

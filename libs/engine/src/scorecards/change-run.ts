@@ -1,0 +1,87 @@
+import { fairWindow, liveJobs, topUp } from "@scorecast/core";
+import {
+  type Db,
+  dropWaitingJobs,
+  enqueue,
+  limitIdleTime,
+  lockRun,
+  notify,
+  type RunState,
+  type ScorecardKey,
+  type ScorecardStatus,
+  saveRun,
+  taskName,
+} from "@scorecast/store";
+import { type Engine, workerTimeoutMs } from "../engine.ts";
+import { budgetSpent, spentUsd } from "./usage.ts";
+
+/** Any change to a scorecard, for the feed. The subject is `<workspace> <id>`. */
+export const changeTopic = "scorecard";
+/** A change that bears on whether calls may be made, for workers. The subject is the id. */
+export const controlTopic = "control";
+
+export function hasEnded(status: ScorecardStatus): boolean {
+  return status === "COMPLETED" || status === "CANCELLED" || status === "FAILED";
+}
+
+export function announceChange(db: Db, key: ScorecardKey): Promise<void> {
+  return notify(db, changeTopic, `${key.workspaceId} ${key.id}`);
+}
+
+/**
+ * The one way in which a scorecard changes. Under its row lock, `change` edits the state; then the
+ * status follows, the window of jobs is topped up, and the change is numbered and announced.
+ * A finished scorecard never changes: `change` is not called for one, and `applied` is false.
+ */
+export function changeRun(
+  engine: Engine,
+  key: ScorecardKey,
+  change: (run: RunState, tx: Db) => void | Promise<void>,
+): Promise<{ run: RunState | undefined; applied: boolean }> {
+  return engine.db.transaction(async (tx) => {
+    if (!engine.config.embedded) await limitIdleTime(tx, workerTimeoutMs(engine));
+    const run = await lockRun(tx, key);
+    if (!run || hasEnded(run.status)) return { run, applied: false };
+
+    const controlsBefore = controls(run);
+    await change(run, tx);
+    settleStatus(run);
+    run.seq += 1;
+
+    if (hasEnded(run.status)) await dropWaitingJobs(tx, run);
+    else if (run.status !== "PAUSED" && !run.work.pausing) await issueJobs(tx, run);
+    await saveRun(tx, run);
+    await announceChange(tx, run);
+    if (controls(run) !== controlsBefore) await notify(tx, controlTopic, run.id);
+    return { run, applied: true };
+  });
+}
+
+function controls({ status, work, host, budgetUsd, usage }: RunState): string {
+  const phase = status === "QUEUED" ? "RUNNING" : status;
+  return [phase, work.pausing, host, budgetUsd, budgetSpent(budgetUsd, spentUsd(usage))].join();
+}
+
+function settleStatus(run: RunState): void {
+  if (hasEnded(run.status)) return;
+  if (run.settled === run.total && !run.open) {
+    run.status = "COMPLETED";
+    run.statusReason = null;
+  } else if (run.work.pausing && liveJobs(run.work) === 0) {
+    // Only now, so that whoever sees the pause also sees what the calls in flight brought.
+    run.status = "PAUSED";
+    run.statusReason = run.work.pausing;
+    run.work.pausing = undefined;
+  }
+}
+
+function issueJobs(tx: Db, run: RunState): Promise<void> {
+  const issued = topUp(run.work, fairWindow(run.concurrency, run.demand));
+  return enqueue(
+    tx,
+    issued.map(({ ticket, range }) => ({
+      task: taskName(range.runtime ?? run.runtime, run.host),
+      job: { workspaceId: run.workspaceId, id: run.id, ticket, range },
+    })),
+  );
+}

@@ -1,0 +1,185 @@
+import { randomUUID } from "node:crypto";
+import { modelPrice } from "@scorecast/adapters";
+import {
+  emptyTally,
+  InvalidSpec,
+  judgeMetric,
+  newWork,
+  type Pinned,
+  type PinnedJudge,
+  type Plan,
+  type RunSpec,
+} from "@scorecast/core";
+import {
+  defaultGraders,
+  insertScorecard,
+  listWorkers,
+  type RunInputs,
+  type ScorecardOrigin,
+  type ScorecardRow,
+  saveBaseline,
+} from "@scorecast/store";
+import type { Actor } from "../access/actor.ts";
+import { machineOf } from "../worker/machine.ts";
+import { waitingReason } from "../worker/recovery.ts";
+import { RunTools } from "../worker/run-tools.ts";
+import { changeRun } from "./change-run.ts";
+import { pinGate } from "./gate.ts";
+import { type Grading, pinGrading } from "./pin-grading.ts";
+import { type Pinner, runtimeNotFound } from "./pinner.ts";
+import { requireScorecard } from "./queries.ts";
+import { noUsage } from "./usage.ts";
+
+/** What is to be scored, and where its outputs come from. */
+export interface Subject
+  extends RunInputs,
+    Pick<Plan, "dataset" | "harness" | "trials" | "producedOn"> {
+  origin: ScorecardOrigin;
+  cases: number;
+  parent?: ScorecardRow | undefined;
+  /** For a retry, the grading to keep. */
+  earlier?: Grading | undefined;
+}
+
+export type Settings = Omit<
+  RunSpec,
+  "dataset" | "harness" | "model" | "outputs" | "outputsUpload" | "limit" | "trials"
+>;
+
+const defaultConcurrency = 4;
+
+/** The one way to a new scorecard, for a run, a re-score and a retry. Call it in a transaction. */
+export async function createScorecard(
+  pinner: Pinner,
+  actor: Actor,
+  subject: Subject,
+  settings: Settings,
+): Promise<ScorecardRow> {
+  const { engine } = pinner;
+  const { db, config } = engine;
+  const plan = await pinPlan(pinner, subject, settings);
+  if (settings.budgetUsd !== undefined) await requirePrices(plan, subject.origin);
+  const { gate, saved } = await pinGate(pinner, settings);
+
+  const key = { workspaceId: actor.workspaceId, id: randomUUID() };
+  const total = subject.cases * subject.trials;
+  const open = settings.open ?? false;
+  await insertScorecard(db, {
+    ...key,
+    name: settings.name ?? subject.parent?.name ?? subject.dataset.name,
+    plan,
+    versionIds: versionIdsOf(plan),
+    casesUploadId: subject.casesUploadId,
+    outputsUploadId: subject.outputsUploadId,
+    parentId: subject.parent?.id ?? null,
+    origin: subject.origin,
+    open,
+    metadata: settings.metadata ?? subject.parent?.metadata ?? {},
+    warnings: [...pinner.warnings],
+    budgetUsd: settings.budgetUsd ?? null,
+    gate,
+    idempotencyKey: settings.idempotencyKey ?? null,
+    host: config.host ?? null,
+    total,
+    work: newWork(open ? [] : [{ from: 0, to: total }]),
+    tally: emptyTally(),
+    usage: noUsage(),
+    createdBy: actor.name,
+  });
+  if (saved) await saveBaseline(db, key, saved);
+
+  const workers = await listWorkers(db);
+  await changeRun(engine, key, (run) => {
+    run.statusReason = waitingReason(run, workers);
+  });
+  return requireScorecard(engine, actor, key.id);
+}
+
+async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Promise<Plan> {
+  const { engine } = pinner;
+  const { dataset, harness, trials, producedOn, earlier } = subject;
+  const dir = engine.config.mode === "personal" ? settings.dir : undefined;
+  const defaults = settings.graders ? [] : await defaultGraders(engine.db, subject, subject.cases);
+  const { inlineJudges, ...grading } = await pinGrading(pinner, {
+    ...settings,
+    dir,
+    producedOn,
+    defaults,
+    earlier,
+  });
+
+  const runtime = settings.runtime ?? "default";
+  const known = await pinner.knowsRuntime(runtime);
+  const plan: Plan = {
+    ...grading,
+    dataset,
+    harness,
+    trials,
+    producedOn,
+    dir,
+    concurrency: settings.concurrency ?? defaultConcurrency,
+    cache: settings.cache ?? true,
+    // With no worker to run it, the default runtime hands out the skips.
+    runtime: known ? runtime : "default",
+    unavailable: known ? undefined : runtimeNotFound(runtime),
+  };
+  if (plan.unavailable)
+    pinner.warnings.add(`Every case will be skipped. ${plan.unavailable.reason}`);
+  await warnOfSkips(pinner, plan, [...inlineJudges, ...plan.judges]);
+  return plan;
+}
+
+/** A judge that cannot run does not stop the submit, but the user hears of it at once. */
+async function warnOfSkips(pinner: Pinner, plan: Plan, judges: PinnedJudge[]): Promise<void> {
+  const { engine, workspaceId } = pinner;
+  const tools = new RunTools(engine, workspaceId, plan, {
+    machine: machineOf(engine),
+    signal: AbortSignal.abort(),
+  });
+  for (const judge of judges) {
+    // What a harness judge needs is on its worker, not here.
+    const cause = judge.harness ? judge.unavailable : (await tools.compose(judge)).unavailable;
+    if (cause)
+      pinner.warnings.add(
+        `${judgeMetric(judge.id)} will be skipped on every case (${cause.code}). ${cause.reason}`,
+      );
+  }
+}
+
+export async function requirePrices(plan: Plan, origin: ScorecardOrigin): Promise<void> {
+  const harnesses = [
+    origin === "RESCORE" ? undefined : plan.harness,
+    ...plan.judges.map((judge) => judge.harness),
+  ];
+  const called = [
+    plan.judgeModel,
+    ...plan.judges.map((judge) => (judge.unavailable ? undefined : judge.model)),
+    ...harnesses.map((harness) => (harness?.content.kind === "model" ? harness.model : undefined)),
+  ];
+  for (const model of called) {
+    if (model && !(await modelPrice(model.content))) {
+      throw InvalidSpec.at(
+        "budgetUsd",
+        `A budget cannot be kept, as the price of the model "${model.name}" is unknown. Give the Model a "price", or drop the budget.`,
+      );
+    }
+  }
+}
+
+function versionIdsOf(plan: Plan): string[] {
+  const versions: (Pick<Pinned<"model">, "versionId"> | undefined)[] = [
+    plan.dataset,
+    plan.harness,
+    plan.harness?.model,
+    plan.judgeModel,
+    ...Object.values(plan.inlineRubrics),
+    ...plan.judges.flatMap(({ entry, rubric, model, harness }) => [
+      entry,
+      rubric,
+      model,
+      harness,
+      harness?.model,
+    ]),
+  ];
+  return [...new Set(versions.flatMap((version) => version?.versionId ?? []))];
+}

@@ -1,0 +1,107 @@
+import { InvalidSpec, parseSpec, runSchema } from "@scorecast/core";
+import { copyObservations, createUpload, readBaseline, type ScorecardRow } from "@scorecast/store";
+import type { Actor } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { hasEnded } from "./change-run.ts";
+import { createScorecard, type Settings, type Subject } from "./create-scorecard.ts";
+import { requireScorecard } from "./queries.ts";
+import { type Started, submit } from "./submit.ts";
+
+const rescoreSchema = runSchema.omit({
+  dataset: true,
+  harness: true,
+  model: true,
+  outputs: true,
+  outputsUpload: true,
+  open: true,
+  limit: true,
+  trials: true,
+  idempotencyKey: true,
+});
+
+/** Another plan over the stored outputs. With no graders and no judges, the same ones at their present versions. */
+export function rescoreScorecard(
+  outer: Engine,
+  actor: Actor,
+  id: string,
+  request: { bundle?: unknown; settings: unknown },
+): Promise<Started> {
+  return submit(outer, actor, request.bundle, async ({ engine, pinner, bundleWarnings }) => {
+    const given = parseSpec(rescoreSchema, request.settings);
+    const parent = await finishedScorecard(engine, actor, id);
+    const { graders, judges, ...inherited } = settingsOf(parent);
+    const selection = given.graders || given.judges ? {} : { graders, judges };
+    const subject: Subject = { ...subjectOf(parent), origin: "RESCORE" };
+    const earlier = parent.plan.judgeModel;
+    const judgeModel =
+      earlier && (earlier.versionId ? earlier.name : `${earlier.content.provider}:${earlier.name}`);
+    const settings = { ...inherited, judgeModel, ...selection, ...given };
+
+    const scorecard = await createScorecard(await pinner(given.pins), actor, subject, settings);
+    return { scorecard, warnings: [...bundleWarnings, ...scorecard.warnings] };
+  });
+}
+
+/** Keeps every measured score, and tries the rest again. A harness that crashed has still failed. */
+export function retryScorecard(
+  outer: Engine,
+  actor: Actor,
+  id: string,
+  budgetUsd?: number,
+): Promise<Started> {
+  return submit(outer, actor, null, async ({ engine, pinner }) => {
+    const budget = parseSpec(rescoreSchema, { budgetUsd });
+    const parent = await finishedScorecard(engine, actor, id);
+    const subject: Subject = { ...subjectOf(parent), origin: "RETRY", earlier: parent.plan };
+    if (parent.plan.harness) {
+      subject.outputsUploadId = await createUpload(engine.db, actor.workspaceId);
+      await copyObservations(engine.db, parent, subject.outputsUploadId);
+    }
+
+    const { gate } = parent;
+    const baseline = gate?.baseline === "saved" ? undefined : (gate?.baseline ?? undefined);
+    const scorecard = await createScorecard(await pinner(), actor, subject, {
+      ...settingsOf(parent),
+      budgetUsd: budget.budgetUsd ?? parent.budgetUsd ?? undefined,
+      gate: gate ? { ...gate.spec, baseline } : undefined,
+      savedBaseline: await readBaseline(engine.db, parent),
+    });
+    return { scorecard, warnings: scorecard.warnings };
+  });
+}
+
+async function finishedScorecard(engine: Engine, actor: Actor, id: string): Promise<ScorecardRow> {
+  const scorecard = await requireScorecard(engine, actor, id);
+  if (hasEnded(scorecard.status)) return scorecard;
+  throw InvalidSpec.at(
+    "id",
+    `The scorecard is still ${scorecard.status.toLowerCase()}. Let it finish, or cancel it, first.`,
+  );
+}
+
+function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
+  const { workspaceId, casesUploadId, outputsUploadId, total } = parent;
+  const { dataset, harness, trials, producedOn } = parent.plan;
+  return {
+    workspaceId,
+    casesUploadId,
+    outputsUploadId,
+    dataset,
+    harness,
+    trials,
+    producedOn,
+    parent,
+    cases: total / trials,
+  };
+}
+
+function settingsOf({ plan }: ScorecardRow): Settings {
+  return {
+    graders: plan.graders ?? undefined,
+    judges: plan.judges.map(({ ref, id }) => ref ?? id),
+    concurrency: plan.concurrency,
+    cache: plan.cache,
+    runtime: plan.producedOn ?? plan.runtime,
+    dir: plan.dir,
+  };
+}

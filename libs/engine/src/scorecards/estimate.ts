@@ -1,0 +1,102 @@
+import type { Observation, PinnedJudge, Range } from "@scorecast/core";
+import { readRange, type ScorecardRow } from "@scorecast/store";
+import type { Actor } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { estimateJudgeCall } from "../judging/estimate-judge-call.ts";
+import { inlineJudge, isInlineJudge } from "./inline-judge.ts";
+import { type EvalRequest, startRuns } from "./start-scorecard.ts";
+import { submit } from "./submit.ts";
+
+export interface ScorecardEstimate {
+  name: string;
+  cases: number;
+  trials: number;
+  harnessRuns: number;
+  judgeCalls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** Null when a judge's model has no price. */
+  judgeCostUsd: number | null;
+}
+
+export interface EvalEstimate {
+  runs: ScorecardEstimate[];
+  warnings: string[];
+}
+
+class Rollback extends Error {
+  constructor(readonly estimate: EvalEstimate) {
+    super("A dry run stores nothing.");
+  }
+}
+
+/** Does all that a start does and rolls it back, so it refuses exactly what a start would. */
+export async function estimateEval(
+  engine: Engine,
+  actor: Actor,
+  { bundle, runs }: EvalRequest,
+): Promise<EvalEstimate> {
+  try {
+    return await submit(engine, actor, bundle, async (submission) => {
+      const { scorecards, warnings } = await startRuns(submission, actor, runs);
+      const estimates = [];
+      for (const scorecard of scorecards)
+        estimates.push(await estimate(submission.engine, scorecard));
+      throw new Rollback({ runs: estimates, warnings });
+    });
+  } catch (error) {
+    if (error instanceof Rollback) return error.estimate;
+    throw error;
+  }
+}
+
+const sampleRanges = 10;
+const sampleLength = 20;
+/** Stands in for an output that a harness has yet to give. */
+const typicalOutput: Observation = { output: "word ".repeat(120), trace: [], snapshot: {} };
+
+/** Prices the judges' prompts for cases spread over the run. Cache hits and second asks are left out. */
+async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<ScorecardEstimate> {
+  const { plan, total, open } = scorecard;
+  const sum = { trials: 0, calls: 0, input: 0, output: 0, cost: 0 as number | null };
+
+  for (const range of sample(total)) {
+    for (const trial of await readRange(engine.db, scorecard, range)) {
+      sum.trials += 1;
+      const observation = trial.observation ?? (plan.harness || open ? typicalOutput : undefined);
+      if (!observation || observation.failure || plan.unavailable) continue;
+      const graders = plan.graders ?? trial.case.graders ?? [];
+      const judges: PinnedJudge[] = [
+        ...graders.filter(isInlineJudge).map((grader) => inlineJudge(grader, plan)),
+        ...plan.judges,
+      ];
+      for (const judge of judges.filter(({ unavailable }) => !unavailable)) {
+        const call = await estimateJudgeCall(judge, trial.case, observation);
+        sum.calls += 1;
+        sum.input += call.inputTokens;
+        sum.output += call.outputTokens;
+        sum.cost = sum.cost === null || call.costUsd === null ? null : sum.cost + call.costUsd;
+      }
+    }
+  }
+
+  const scale = total / sum.trials;
+  return {
+    name: scorecard.name,
+    cases: total / plan.trials,
+    trials: plan.trials,
+    harnessRuns: plan.harness && !plan.unavailable ? total : 0,
+    judgeCalls: Math.round(sum.calls * scale),
+    inputTokens: Math.round(sum.input * scale),
+    outputTokens: Math.round(sum.output * scale),
+    judgeCostUsd: sum.cost === null ? null : sum.cost * scale,
+  };
+}
+
+function sample(total: number): Range[] {
+  if (total <= sampleRanges * sampleLength) return [{ from: 0, to: total }];
+  return Array.from({ length: sampleRanges }, (_, index) => {
+    const from = Math.floor((index * total) / sampleRanges);
+    return { from, to: from + sampleLength };
+  });
+}

@@ -1,0 +1,145 @@
+import {
+  compareSaved,
+  EntryNotFound,
+  evaluateGate,
+  InvalidSpec,
+  parseSaved,
+  type RunSpec,
+  type SavedScorecard,
+} from "@scorecast/core";
+import {
+  findScorecard,
+  type GateOutcome,
+  type PinnedGate,
+  pageScorecards,
+  readBaseline,
+  type ScorecardKey,
+  type ScorecardRow,
+  saveGateResult,
+} from "@scorecast/store";
+import type { Engine } from "../engine.ts";
+import { hasEnded } from "./change-run.ts";
+import type { Pinner } from "./pinner.ts";
+import { summaryOf } from "./queries.ts";
+import { savedScorecard } from "./saved-scorecard.ts";
+
+/** Fixes the baseline at submit, so that a later run of the same name does not become it. */
+export async function pinGate(
+  { engine, workspaceId, warnings }: Pinner,
+  {
+    gate,
+    savedBaseline,
+    allowMissingBaseline,
+  }: Pick<RunSpec, "gate" | "savedBaseline" | "allowMissingBaseline">,
+): Promise<{ gate: PinnedGate | null; saved?: SavedScorecard }> {
+  if (savedBaseline !== undefined) {
+    return {
+      gate: { spec: gate ?? {}, baseline: "saved" },
+      saved: parseSaved(savedBaseline, ["gate", "baseline"]),
+    };
+  }
+  if (!gate) return { gate: null };
+
+  const { baseline: wanted, ...withoutBaseline } = gate;
+  const baseline =
+    wanted === undefined ? undefined : await findBaseline(engine, workspaceId, wanted);
+  if (baseline) return { gate: { spec: gate, baseline: baseline.id } };
+
+  if (!allowMissingBaseline) {
+    if (wanted !== undefined) {
+      throw new EntryNotFound(
+        `There is no baseline "${wanted}": no scorecard has that id, and none of that name completed and passed its gate. On a first run, pass --allow-missing-baseline.`,
+        "gate.baseline",
+      );
+    }
+    if (gate.maxRegressed !== undefined) {
+      throw InvalidSpec.at(
+        "gate.maxRegressed",
+        'This needs a baseline to count against. Set "baseline", or pass --baseline.',
+      );
+    }
+  }
+  if (wanted !== undefined)
+    warnings.add(`There is no baseline "${wanted}" yet, so the gate makes no comparison.`);
+  return { gate: { spec: { ...withoutBaseline, maxRegressed: undefined }, baseline: null } };
+}
+
+/** By id, else the latest of that name that completed and passed its gate. */
+async function findBaseline(
+  engine: Engine,
+  workspaceId: string,
+  idOrName: string,
+): Promise<ScorecardRow | undefined> {
+  const byId = await findScorecard(engine.db, workspaceId, idOrName);
+  if (byId?.status === "COMPLETED") return byId;
+  if (byId)
+    throw InvalidSpec.at(
+      "gate.baseline",
+      `The baseline is ${byId.status.toLowerCase()}. Name one that completed.`,
+    );
+
+  for (let after: ScorecardRow | undefined; ; ) {
+    const page = await pageScorecards(
+      engine.db,
+      workspaceId,
+      { name: idOrName, status: ["COMPLETED"] },
+      { limit: 20, after },
+    );
+    for (const candidate of page)
+      if ((await gateOf(engine, candidate))?.passed !== false) return candidate;
+    after = page.at(-1);
+    if (!after) return undefined;
+  }
+}
+
+/** Null without a gate, and until the run has ended. It is worked out once, and then stored. */
+export async function gateOf(engine: Engine, scorecard: ScorecardRow): Promise<GateOutcome | null> {
+  if (!scorecard.gate || !hasEnded(scorecard.status)) return null;
+  if (!scorecard.gateResult) {
+    scorecard.gateResult = await decide(engine, scorecard, scorecard.gate);
+    await saveGateResult(engine.db, scorecard, scorecard.gateResult);
+  }
+  return scorecard.gateResult;
+}
+
+/** Decides the gate as soon as the run ends, while its baseline is sure to be there. */
+export async function concludeGate(
+  engine: Engine,
+  started: ScorecardKey & Pick<ScorecardRow, "gate">,
+): Promise<void> {
+  const ended = started.gate && (await findScorecard(engine.db, started.workspaceId, started.id));
+  if (ended) await gateOf(engine, ended);
+}
+
+async function decide(
+  engine: Engine,
+  scorecard: ScorecardRow,
+  gate: PinnedGate,
+): Promise<GateOutcome> {
+  const baseline = await loadBaseline(engine, scorecard, gate);
+  const comparison = baseline && compareSaved(baseline, await savedScorecard(engine, scorecard));
+  const { checks } = evaluateGate(gate.spec, {
+    summary: summaryOf(scorecard),
+    total: scorecard.total,
+    comparison,
+  });
+
+  const failed = (name: string, message: string) =>
+    checks.unshift({ name, passed: false, message });
+  if (gate.baseline && !baseline)
+    failed("baseline", "The baseline was deleted before the run ended.");
+  if (scorecard.status !== "COMPLETED")
+    failed("finished", `The run did not complete: it is ${scorecard.status.toLowerCase()}.`);
+  return { passed: checks.every(({ passed }) => passed), checks };
+}
+
+async function loadBaseline(
+  engine: Engine,
+  scorecard: ScorecardRow,
+  { baseline }: PinnedGate,
+): Promise<SavedScorecard | undefined> {
+  if (baseline === null) return undefined;
+  if (baseline === "saved") return parseSaved(await readBaseline(engine.db, scorecard));
+  const row = await findScorecard(engine.db, scorecard.workspaceId, baseline);
+  return row ? savedScorecard(engine, row) : undefined;
+}

@@ -1,0 +1,38 @@
+import { InvalidSpec, parseRecordedOutput, type RecordedOutput } from "@scorecast/core";
+
+/** Checks outputs that came in a request, and refuses two for the same trial of a case. */
+export function parseOutputs(outputs: readonly unknown[]): RecordedOutput[] {
+  const places = new Map<string, number>();
+  return outputs.map((value, index) => {
+    const output = parseRecordedOutput(value, ["outputs", index]);
+    const key = `${output.trial} ${output.caseId}`;
+    const first = places.get(key);
+    if (first !== undefined) {
+      throw InvalidSpec.at(
+        `outputs[${index}]`,
+        `outputs[${first}] is also for trial ${output.trial} of the case "${output.caseId}". Remove one, or number them with "trial".`,
+      );
+    }
+    places.set(key, index);
+    return output;
+  });
+}
+
+export function unknownCases(dataset: string, caseIds: readonly string[]): InvalidSpec {
+  const named = caseIds
+    .slice(0, 5)
+    .map((id) => JSON.stringify(id))
+    .join(", ");
+  const more = caseIds.length > 5 ? " and more" : "";
+  return InvalidSpec.at(
+    "outputs",
+    `There are outputs for cases that the dataset "${dataset}" does not have: ${named}${more}. Correct their case ids, or remove them.`,
+  );
+}
+
+export function trialPastTheLast(trial: number, trials: number): InvalidSpec {
+  return InvalidSpec.at(
+    "outputs",
+    `An output is for trial ${trial}, but the run has ${trials === 1 ? "one trial" : `${trials} trials`}, numbered from 0. Set "trials" to ${trial + 1} or more.`,
+  );
+}

@@ -1,0 +1,67 @@
+import { hash } from "node:crypto";
+import {
+  type ComparedCase,
+  canonicalJson,
+  judgeMetric,
+  type PinnedJudge,
+  type SavedScorecard,
+  type Score,
+  savedFormat,
+} from "@scorecast/core";
+import type { ScorecardRow, StoredScore } from "@scorecast/store";
+import type { Engine } from "../engine.ts";
+import { inlineJudge, isInlineJudge } from "./inline-judge.ts";
+import { resultPages, resultParts } from "./results.ts";
+
+/** All that a comparison needs of a scorecard. It holds no task, output or reason. */
+export async function savedScorecard(
+  engine: Engine,
+  scorecard: ScorecardRow,
+): Promise<SavedScorecard> {
+  const { id, name, status, plan } = scorecard;
+  const cases: ComparedCase[] = [];
+  for await (const page of resultPages(engine, scorecard, 2000)) {
+    const inputHashes = await resultParts(engine, "inputHash", page);
+    for (const [index, { caseId, verdict, scores }] of page.entries()) {
+      if (verdict === null) continue;
+      if (cases.at(-1)?.caseId !== caseId)
+        cases.push({ caseId, inputHash: inputHashes[index] ?? "", trials: [] });
+      cases.at(-1)?.trials.push({ verdict, scores: scores.map(bare) });
+    }
+  }
+
+  const inline = (plan.graders ?? [])
+    .filter(isInlineJudge)
+    .map((grader) => inlineJudge(grader, plan));
+  return {
+    format: savedFormat,
+    id,
+    name,
+    status,
+    datasetHash: plan.dataset.content.casesHash,
+    judges: [...inline, ...plan.judges].map((judge) => ({
+      metric: judgeMetric(judge.id),
+      hash: judgeHash(judge),
+    })),
+    metrics: plan.metrics,
+    cases,
+  };
+}
+
+function bare({ step: _step, ...score }: StoredScore): Score {
+  return score.status === "MEASURED" ? { ...score, reason: undefined } : { ...score, reason: "" };
+}
+
+/** Of what bears on its scores. Names, versions and descriptions do not. */
+function judgeHash({ judging, rubric, model, harness }: PinnedJudge): string {
+  const substance = (content: object | undefined) =>
+    content && { ...content, description: undefined, tags: undefined };
+  const parts = [
+    {
+      ...judging,
+      rubric: typeof judging.rubric === "string" ? judging.rubric : substance(rubric?.content),
+    },
+    ...[model, harness, harness?.model].map((part) => substance(part?.content)),
+  ];
+  return hash("sha256", canonicalJson(parts), "base64url");
+}

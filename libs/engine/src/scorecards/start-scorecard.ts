@@ -1,0 +1,176 @@
+import {
+  EntryNotFound,
+  formatRef,
+  InvalidSpec,
+  type PinnedHarness,
+  parseSpec,
+  type RunSpec,
+  runSchema,
+} from "@scorecast/core";
+import {
+  createUpload,
+  findScorecardByKey,
+  findUpload,
+  insertObservations,
+  lockIdempotencyKey,
+  type ScorecardRow,
+  surveyOutputs,
+} from "@scorecast/store";
+import type { Actor } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { createScorecard } from "./create-scorecard.ts";
+import { lacksModel, type Pinner, pinned } from "./pinner.ts";
+import { parseOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
+import { type Started, type Submission, submit, within } from "./submit.ts";
+
+export async function startScorecard(engine: Engine, actor: Actor, run: unknown): Promise<Started> {
+  const scorecard = await submit(engine, actor, null, (submission) =>
+    startRun(submission, actor, run),
+  );
+  return { scorecard, warnings: scorecard.warnings };
+}
+
+export interface EvalRequest {
+  bundle: unknown;
+  runs: readonly unknown[];
+}
+
+export interface EvalStarted {
+  scorecards: ScorecardRow[];
+  warnings: string[];
+}
+
+/** Registers a bundle and starts runs on it. If anything is wrong, nothing is stored. */
+export function startEval(
+  engine: Engine,
+  actor: Actor,
+  { bundle, runs }: EvalRequest,
+): Promise<EvalStarted> {
+  return submit(engine, actor, bundle, (submission) => startRuns(submission, actor, runs));
+}
+
+export async function startRuns(
+  submission: Submission,
+  actor: Actor,
+  runs: readonly unknown[],
+): Promise<EvalStarted> {
+  const scorecards: ScorecardRow[] = [];
+  for (const [index, run] of runs.entries()) {
+    scorecards.push(await within(`runs[${index}]`, () => startRun(submission, actor, run)));
+  }
+  const warnings = [
+    ...submission.bundleWarnings,
+    ...scorecards.flatMap((scorecard) => scorecard.warnings),
+  ];
+  return { scorecards, warnings: [...new Set(warnings)] };
+}
+
+export async function startRun(
+  submission: Submission,
+  actor: Actor,
+  run: unknown,
+): Promise<ScorecardRow> {
+  const { db } = submission.engine;
+  const { workspaceId } = actor;
+  const spec = parseSpec(runSchema, run);
+  if (spec.idempotencyKey !== undefined) {
+    await lockIdempotencyKey(db, workspaceId, spec.idempotencyKey);
+    const first = await findScorecardByKey(db, workspaceId, spec.idempotencyKey);
+    if (first) return first;
+  }
+
+  const pinner = await submission.pinner(spec.pins);
+  const dataset = await pinner.require("dataset", spec.dataset, "dataset");
+  if (dataset.uploadId === null) throw new Error(`The dataset version ${dataset.id} has no cases.`);
+  checkSource(spec);
+  const harness = await pinHarness(pinner, spec);
+  const inputs = {
+    workspaceId,
+    casesUploadId: dataset.uploadId,
+    outputsUploadId: await storeOutputs(pinner, spec),
+  };
+
+  const { unknown, lastTrial } = await surveyOutputs(db, inputs);
+  const trials = spec.trials ?? lastTrial + 1;
+  if (unknown.length > 0) throw unknownCases(dataset.name, unknown);
+  if (lastTrial >= trials) throw trialPastTheLast(lastTrial, trials);
+
+  const subject = {
+    ...inputs,
+    origin: harness ? ("RUN" as const) : ("INGEST" as const),
+    dataset: pinned(dataset),
+    harness,
+    producedOn: harness && (spec.runtime ?? "default"),
+    cases: Math.min(spec.limit ?? Number.POSITIVE_INFINITY, dataset.content.caseCount),
+    trials,
+  };
+  return createScorecard(pinner, actor, subject, spec);
+}
+
+function checkSource({ harness, outputs, outputsUpload, open }: RunSpec): void {
+  const sources = [harness, outputs, outputsUpload].filter((source) => source !== undefined).length;
+  if (sources > 1)
+    throw InvalidSpec.at(
+      "harness",
+      "A run takes a harness or recorded outputs, not both. Remove one.",
+    );
+  if (sources === 0 && !open)
+    throw InvalidSpec.at(
+      "harness",
+      "There are no outputs to score. Name a harness, or give recorded outputs.",
+    );
+  if (open && (harness || outputsUpload || outputs?.length)) {
+    throw InvalidSpec.at(
+      "open",
+      "An open scorecard starts empty. Add its outputs with scorecardOutputsAdd.",
+    );
+  }
+}
+
+async function pinHarness(pinner: Pinner, spec: RunSpec): Promise<PinnedHarness | undefined> {
+  if (spec.harness === undefined) return undefined;
+  const version = pinned(await pinner.require("harness", spec.harness, "harness"));
+  const runModel = spec.model === undefined ? undefined : await pinner.model(spec.model);
+  if (spec.model !== undefined && !runModel) {
+    throw new EntryNotFound(
+      `There is no model "${formatRef(spec.model)}". Register it, or correct the ref.`,
+      "model",
+    );
+  }
+  const harness = await pinner.harness(version, runModel);
+  if (lacksModel(harness)) {
+    throw InvalidSpec.at(
+      "harness",
+      `The harness "${harness.name}" has no model. Set the run's "model", or correct the harness's own.`,
+    );
+  }
+  if (runModel && harness.model !== runModel) {
+    throw InvalidSpec.at(
+      "model",
+      `The harness "${harness.name}" names its own model, so the run's would have no effect. Remove one of them.`,
+    );
+  }
+  return harness;
+}
+
+/** The upload that holds the run's outputs, or that its harness will fill. */
+async function storeOutputs({ engine, workspaceId }: Pinner, spec: RunSpec): Promise<string> {
+  if (spec.outputsUpload !== undefined) {
+    const upload = await findUpload(engine.db, workspaceId, spec.outputsUpload);
+    if (!upload)
+      throw new EntryNotFound(
+        `There is no upload "${spec.outputsUpload}". Upload the file again.`,
+        "outputs",
+      );
+    if (upload.outputCount === 0)
+      throw InvalidSpec.at(
+        "outputs",
+        "The file holds no outputs. Name their column in fields.output.",
+      );
+    return upload.id;
+  }
+  const outputs = parseOutputs(spec.outputs ?? []);
+  const id = await createUpload(engine.db, workspaceId);
+  if (outputs.length > 0) await insertObservations(engine.db, workspaceId, id, outputs);
+  return id;
+}

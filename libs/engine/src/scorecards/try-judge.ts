@@ -1,0 +1,176 @@
+import {
+  type Case,
+  caseSpecSchema,
+  checkJudging,
+  EntryNotFound,
+  InvalidSpec,
+  isRecord,
+  judgeMetricPlans,
+  judgeSchema,
+  NotMeasured,
+  type Observation,
+  type PinnedJudge,
+  parseRecordedOutput,
+  parseSpec,
+  RunMustPause,
+  rubricSchema,
+  type StepResult,
+  taskOf,
+  unmeasured,
+} from "@scorecast/core";
+import { findCase, readRange } from "@scorecast/store";
+import { type Actor, requireRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { judgePrompt } from "../judging/index.ts";
+import { machineOf } from "../worker/machine.ts";
+import { RunTools } from "../worker/run-tools.ts";
+import { inlineJudge } from "./inline-judge.ts";
+import { Pinner } from "./pinner.ts";
+import { requireScorecard } from "./queries.ts";
+import { getResult } from "./results.ts";
+import { within } from "./submit.ts";
+
+export interface JudgeTryRequest {
+  judge?: string;
+  draft?: unknown;
+  rubricDraft?: unknown;
+  scorecardId?: string;
+  dataset?: string;
+  caseId?: string;
+  trial?: number;
+  case?: unknown;
+  output?: string;
+}
+
+const tryTimeoutMs = 120_000;
+
+/** The exact prompt for one case. No call is made. */
+export async function previewJudge(engine: Engine, actor: Actor, request: JudgeTryRequest) {
+  requireRole(actor, "viewer");
+  const { judge, item, observation } = await assemble(engine, actor, request);
+  if (judge.unavailable?.code === "RUBRIC_NOT_FOUND")
+    throw new EntryNotFound(judge.unavailable.reason, "rubric");
+  return judgePrompt(judge, item, observation);
+}
+
+/** Judges one case, with a judge that need not be saved. Nothing is stored or cached. */
+export async function tryJudge(
+  engine: Engine,
+  actor: Actor,
+  request: JudgeTryRequest,
+): Promise<StepResult> {
+  requireRole(actor, "member");
+  const { judge, item, observation } = await assemble(engine, actor, request);
+  if (judge.harness && (engine.config.mode === "shared" || judge.runtime !== "default")) {
+    throw InvalidSpec.at(
+      "judge",
+      "A harness judge runs on a worker. Register it, and start a run with a limit of 1.",
+    );
+  }
+
+  const signal = AbortSignal.timeout(tryTimeoutMs);
+  const plan = { graders: null, judges: [], inlineRubrics: {} };
+  const composed = await new RunTools(engine, actor.workspaceId, plan, {
+    machine: machineOf(engine),
+    signal,
+  }).compose(judge);
+  try {
+    return await composed.judge(item, observation, { signal, admit() {}, spend() {} });
+  } catch (error) {
+    if (!(error instanceof RunMustPause || signal.aborted)) throw error;
+    const cause =
+      error instanceof RunMustPause
+        ? new NotMeasured("PROVIDER_ERROR", error.message)
+        : new NotMeasured("TIMEOUT", `The judge gave no verdict within ${tryTimeoutMs / 1000} s.`);
+    return { scores: judgeMetricPlans(judge).map(({ metric }) => unmeasured(metric, cause)) };
+  }
+}
+
+async function assemble(engine: Engine, actor: Actor, request: JudgeTryRequest) {
+  const pinner = new Pinner(engine, actor.workspaceId);
+  const judge = await judgeToTry(pinner, request);
+  const { item, stored } = await caseToTry(pinner, actor, request);
+  const observation =
+    request.output === undefined && stored
+      ? stored
+      : parseRecordedOutput({ caseId: item.id, output: request.output ?? "" }).observation;
+  return { judge, item, observation };
+}
+
+/** An editor's draft may not have an id yet. */
+function named(draft: unknown): unknown {
+  return isRecord(draft) ? { ...draft, id: draft.id || "draft" } : draft;
+}
+
+function checked<Spec extends Parameters<typeof checkJudging>[0]>(spec: Spec): Spec {
+  const { issues } = checkJudging(spec);
+  if (issues.length > 0) throw new InvalidSpec(issues);
+  return spec;
+}
+
+async function judgeToTry(
+  pinner: Pinner,
+  { judge: ref, draft, rubricDraft }: JudgeTryRequest,
+): Promise<PinnedJudge> {
+  const rubric =
+    rubricDraft === undefined
+      ? undefined
+      : await within("rubricDraft", async () =>
+          checked(parseSpec(rubricSchema, named(rubricDraft))),
+        );
+  const registered = ref === undefined ? undefined : await pinner.require("judge", ref, "judge");
+  const spec =
+    draft === undefined
+      ? registered && { ...registered.content, id: registered.name }
+      : await within("draft", async () => checked(parseSpec(judgeSchema, named(draft))));
+  if (!spec && !rubric)
+    throw InvalidSpec.at("judge", "Name a judge, or give a draft of a judge or of a rubric.");
+
+  const judge = spec
+    ? await pinner.judgeOf(spec.id, rubric ? { ...spec, rubric: undefined } : spec, {})
+    : inlineJudge(
+        { id: "judge" },
+        { judgeModel: await pinner.defaultJudgeModel(), inlineRubrics: {} },
+      );
+  if (!rubric) return judge;
+  const { id, version: _version, ...content } = rubric;
+  return {
+    ...judge,
+    judging: { ...judge.judging, rubric: { id } },
+    rubric: { versionId: null, name: id, version: null, content },
+  };
+}
+
+async function caseToTry(
+  pinner: Pinner,
+  actor: Actor,
+  request: JudgeTryRequest,
+): Promise<{ item: Case; stored?: Observation | undefined }> {
+  const { engine } = pinner;
+  const { scorecardId, dataset, caseId } = request;
+  const noSuchCase = () => new EntryNotFound(`There is no case "${caseId}" there.`, "caseId");
+
+  if (request.case !== undefined) {
+    const spec = parseSpec(caseSpecSchema, request.case, ["case"]);
+    return { item: { ...spec, id: spec.id ?? "1", task: taskOf(spec) ?? "" } };
+  }
+  if (scorecardId !== undefined && caseId !== undefined) {
+    const scorecard = await requireScorecard(engine, actor, scorecardId);
+    const result = await getResult(engine, scorecard, caseId, request.trial);
+    const [trial] = result
+      ? await readRange(engine.db, scorecard, { from: result.ordinal, to: result.ordinal + 1 })
+      : [];
+    if (!trial) throw noSuchCase();
+    return { item: trial.case, stored: trial.observation };
+  }
+  if (dataset !== undefined && caseId !== undefined) {
+    const item = await findCase(
+      engine.db,
+      await pinner.require("dataset", dataset, "dataset"),
+      caseId,
+    );
+    if (!item) throw noSuchCase();
+    return { item };
+  }
+  throw InvalidSpec.at("case", 'Give a "case", or a "caseId" with a "scorecardId" or a "dataset".');
+}

@@ -1,0 +1,45 @@
+import type { Spend, Usage } from "@scorecast/store";
+
+export function noSpend(): Spend {
+  return { calls: 0, costUsd: 0, unpricedCalls: 0, cacheHits: 0, inputTokens: 0, outputTokens: 0 };
+}
+
+export function noUsage(): Usage {
+  return { harness: noSpend(), judges: {} };
+}
+
+/** The account of the judge with that metric, or of the harness. */
+export function accountOf(usage: Usage, judgeMetric: string | null): Spend {
+  if (judgeMetric === null) return usage.harness;
+  usage.judges[judgeMetric] ??= noSpend();
+  return usage.judges[judgeMetric];
+}
+
+function addSpend(total: Spend, spend: Spend): Spend {
+  for (const key of Object.keys(total) as (keyof Spend)[]) total[key] += spend[key];
+  return total;
+}
+
+export function addUsage(total: Usage, usage: Usage): void {
+  addSpend(total.harness, usage.harness);
+  for (const [metric, spend] of Object.entries(usage.judges))
+    addSpend(accountOf(total, metric), spend);
+}
+
+export function judgeSpend(usage: Usage): Spend {
+  return Object.values(usage.judges).reduce(addSpend, noSpend());
+}
+
+/** An unknown price is null, not 0, and makes every total that it is part of unknown. */
+export function costOf(spend: Spend): number | null {
+  return spend.unpricedCalls > 0 ? null : spend.costUsd;
+}
+
+export function spentUsd(usage: Usage): number {
+  return usage.harness.costUsd + judgeSpend(usage).costUsd;
+}
+
+/** A sum of prices may fall short of the budget that it equals by a rounding error. */
+export function budgetSpent(budgetUsd: number | null, spent: number): boolean {
+  return budgetUsd !== null && spent >= budgetUsd * (1 - 1e-9);
+}

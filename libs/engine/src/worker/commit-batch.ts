@@ -1,0 +1,79 @@
+import { endJob, type SettledTrial, tallyCase } from "@scorecast/core";
+import {
+  type Db,
+  insertDetails,
+  insertObservations,
+  insertReplies,
+  type ResultRow,
+  type RunState,
+  type ScorecardRow,
+  settledTrials,
+  upsertResults,
+} from "@scorecast/store";
+import type { Engine } from "../engine.ts";
+import { changeRun } from "../scorecards/change-run.ts";
+import { addUsage } from "../scorecards/usage.ts";
+import type { Batch } from "./batch.ts";
+
+/** Stores results, ends jobs and adds to the summaries, in one transaction. */
+export async function commitBatch(
+  engine: Engine,
+  scorecard: ScorecardRow,
+  batch: Batch,
+): Promise<RunState | undefined> {
+  const { run } = await changeRun(engine, scorecard, async (run, tx) => {
+    const jobs = [...batch.jobs]
+      .filter(([ticket]) => run.work.tickets[ticket])
+      .map(([, job]) => job);
+    const observations = jobs.flatMap((job) => job.observations);
+    const results = jobs.flatMap((job) => [...job.results.values()]);
+
+    if (observations.length > 0) {
+      await insertObservations(tx, run.workspaceId, scorecard.outputsUploadId, observations);
+    }
+    const earlier = await earlierTrials(tx, scorecard, results);
+    const changed = await upsertResults(tx, run, run.seq, results);
+    await insertDetails(
+      tx,
+      run,
+      jobs.flatMap((job) => job.details),
+    );
+    await insertReplies(tx, run.workspaceId, batch.replies);
+    run.seq += results.length;
+
+    for (const { ordinal, caseOrdinal, verdict, scores } of results) {
+      if (verdict === null || !changed.has(ordinal)) continue;
+      const siblings = earlier.get(caseOrdinal) ?? [];
+      tallyCase(run.tally, siblings, [{ verdict, scores }]);
+      earlier.set(caseOrdinal, [...siblings, { verdict, scores }]);
+      run.settled += 1;
+    }
+    // Money is spent whether or not the job still had its ticket.
+    addUsage(run.usage, batch.usage);
+    for (const { end } of jobs) if (end) endJob(run.work, end);
+
+    if (run.status === "QUEUED") run.status = "RUNNING";
+    if (run.status === "RUNNING" && batch.pause) run.work.pausing ??= batch.pause;
+  });
+  return run;
+}
+
+/** The trials already settled of the cases in `results`: a case is summarised as one unit. */
+async function earlierTrials(
+  tx: Db,
+  scorecard: ScorecardRow,
+  results: readonly ResultRow[],
+): Promise<Map<number, SettledTrial[]>> {
+  const { trials } = scorecard.plan;
+  const byCase = new Map<number, SettledTrial[]>();
+  if (trials === 1) return byCase;
+
+  const cases = new Set(results.filter(({ verdict }) => verdict).map((row) => row.caseOrdinal));
+  const ordinals = [...cases].flatMap((ordinal) =>
+    Array.from({ length: trials }, (_, trial) => ordinal * trials + trial),
+  );
+  for (const { caseOrdinal, ...trial } of await settledTrials(tx, scorecard, ordinals)) {
+    byCase.set(caseOrdinal, [...(byCase.get(caseOrdinal) ?? []), trial]);
+  }
+  return byCase;
+}

@@ -1,0 +1,177 @@
+import { setMaxListeners } from "node:events";
+import type { Machine } from "@scorecast/adapters";
+import { type CallControl, formatValue } from "@scorecast/core";
+import { isTransient, type RunSignals, readRunSignals, type ScorecardRow } from "@scorecast/store";
+import type { Engine } from "../engine.ts";
+import { changeRun, hasEnded } from "../scorecards/change-run.ts";
+import { concludeGate } from "../scorecards/gate.ts";
+import { accountOf, budgetSpent, spentUsd } from "../scorecards/usage.ts";
+import type { Batch } from "./batch.ts";
+import { commitBatch } from "./commit-batch.ts";
+import type { Committer } from "./committer.ts";
+import { patiently } from "./patiently.ts";
+import { replyCache } from "./reply-cache.ts";
+import { RunTools } from "./run-tools.ts";
+
+/** Thrown in place of a call that may not be made. The job hands its case back. */
+export class Interrupted extends Error {}
+
+export interface WorkerContext {
+  engine: Engine;
+  runtime: string;
+  machine: Machine;
+  committer: Committer<LiveRun>;
+  /** Aborts when the worker is to start nothing new. */
+  draining: AbortSignal;
+  /** Aborts when it is to give up what is in flight too. */
+  stopping: AbortSignal;
+}
+
+/** One worker's view of a scorecard that it has jobs of: may it go on, and with what. */
+export class LiveRun {
+  jobs = 0;
+  readonly #abort = new AbortController();
+  #signals: RunSignals | undefined;
+  #committedUsd = 0;
+  #uncommittedUsd = 0;
+  #committing = false;
+  #pausing = false;
+  #ended = false;
+  #tools: RunTools | undefined;
+
+  constructor(
+    readonly worker: WorkerContext,
+    readonly scorecard: ScorecardRow,
+  ) {
+    setMaxListeners(0, this.#abort.signal);
+  }
+
+  /** Aborts calls and processes in flight. */
+  get signal(): AbortSignal {
+    return this.#abort.signal;
+  }
+
+  get batch(): Batch {
+    return this.worker.committer.batch(this);
+  }
+
+  get tools(): RunTools {
+    const { engine, machine, stopping } = this.worker;
+    const { plan, workspaceId } = this.scorecard;
+    this.#tools ??= new RunTools(engine, workspaceId, plan, {
+      machine,
+      signal: stopping,
+      cache: plan.cache ? replyCache(engine, workspaceId, stopping, () => this.batch) : undefined,
+    });
+    return this.#tools;
+  }
+
+  flush(): Promise<void> {
+    return this.worker.committer.flush(this);
+  }
+
+  abort(): void {
+    this.#abort.abort(new Interrupted());
+  }
+
+  /** Whether the job may run at all. It reads the scorecard only for a ticket it has not seen. */
+  async holds(ticket: number): Promise<boolean> {
+    if (ticket >= (this.#signals?.work.nextTicket ?? 0)) await this.#read();
+    if (this.#signals?.status === "QUEUED") this.batch.of(ticket);
+    return !this.#ended && this.#signals?.work.tickets[ticket] !== undefined;
+  }
+
+  /** After a pause or a resume. Secrets are read anew, as a wrong key may have been mended. */
+  async refresh(): Promise<void> {
+    await this.#read();
+    this.#tools = undefined;
+  }
+
+  mayContinue(ticket: number): boolean {
+    const signals = this.#signals;
+    if (!signals || this.#pausing || this.worker.draining.aborted || this.signal.aborted)
+      return false;
+    return signals.status !== "PAUSED" && !signals.work.pausing && ticket in signals.work.tickets;
+  }
+
+  pause(reason: string): void {
+    this.#pausing = true;
+    this.#tools = undefined;
+    this.batch.pause ??= reason;
+    this.flush().catch(() => {});
+  }
+
+  /** For the calls of the judge with that metric, or of the harness. */
+  control(ticket: number, judgeMetric: string | null): CallControl {
+    return {
+      signal: this.signal,
+      admit: () => {
+        if (this.mayContinue(ticket)) this.#checkBudget();
+        if (!this.mayContinue(ticket)) throw new Interrupted();
+      },
+      spend: (costUsd) => {
+        const account = accountOf(this.batch.usage, judgeMetric);
+        account.calls += 1;
+        if (costUsd === null) account.unpricedCalls += 1;
+        account.costUsd += costUsd ?? 0;
+        this.#uncommittedUsd += costUsd ?? 0;
+      },
+    };
+  }
+
+  async commit(batch: Batch): Promise<void> {
+    const { engine, stopping } = this.worker;
+    this.#committing = true;
+    try {
+      const run = await patiently(stopping, () => commitBatch(engine, this.scorecard, batch));
+      this.#uncommittedUsd -= spentUsd(batch.usage);
+      if (run) this.#committedUsd = spentUsd(run.usage);
+      if (batch.pause) this.#pausing = false;
+      this.#observe(run);
+      if (run?.status === "COMPLETED") await concludeGate(engine, this.scorecard);
+    } catch (error) {
+      await this.fail(error);
+      throw error;
+    } finally {
+      this.#committing = false;
+    }
+  }
+
+  /** A fault of ours that would only recur ends the run, so that it spends nothing more. */
+  async fail(error: unknown): Promise<void> {
+    const { engine } = this.worker;
+    engine.config.log.error({ err: error, scorecard: this.scorecard.id }, "A run could not go on");
+    this.abort();
+    if (isTransient(error)) return;
+    await changeRun(engine, this.scorecard, (run) => {
+      run.status = "FAILED";
+      run.statusReason =
+        "Scorecast met an internal error; see the worker's log. Retry keeps what was measured.";
+    });
+  }
+
+  #checkBudget(): void {
+    const budgetUsd = this.#signals?.budgetUsd ?? null;
+    if (budgetUsd === null || !budgetSpent(budgetUsd, this.#committedUsd + this.#uncommittedUsd))
+      return;
+    this.pause(
+      `The budget of ${formatValue(budgetUsd, "USD")} is spent. Resume with a higher one.`,
+    );
+  }
+
+  async #read(): Promise<void> {
+    const { engine, stopping } = this.worker;
+    const signals = await patiently(stopping, () => readRunSignals(engine.db, this.scorecard));
+    // While our own commit is under way, the stored figure may or may not hold its spend.
+    if (signals && !this.#committing) {
+      this.#committedUsd = Math.max(this.#committedUsd, spentUsd(signals.usage));
+    }
+    this.#observe(signals);
+  }
+
+  #observe(signals: RunSignals | undefined): void {
+    this.#ended ||= !signals || hasEnded(signals.status);
+    if (this.#ended) this.abort();
+    if (signals && signals.seq >= (this.#signals?.seq ?? 0)) this.#signals = signals;
+  }
+}

@@ -1,0 +1,14 @@
+import { setTimeout } from "node:timers/promises";
+import { isTransient } from "@scorecast/store";
+
+/** Repeats `attempt` while the database is away, so that its restart costs no paid result. */
+export async function patiently<T>(signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
+  for (let waitMs = 50; ; waitMs = Math.min(1000, waitMs * 2)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (signal.aborted || !isTransient(error)) throw error;
+      await setTimeout(waitMs);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import { setMaxListeners } from "node:events";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { createHarness, createMachine, createOutbound } from "@scorecast/adapters";
+import {
+  type Case,
+  type ContentOf,
+  harnessSchema,
+  InvalidSpec,
+  modelSchema,
+  type Pinned,
+  parseSpec,
+  type RecordedOutput,
+} from "@scorecast/core";
+
+export interface LocalHarnessOptions {
+  /** A harness's spec, and that of the model it calls. */
+  harness: unknown;
+  model?: unknown;
+  dir: string;
+  /** The user's environment, which also stands in for the secret store. */
+  env: Record<string, string | undefined>;
+  cases: AsyncIterable<Case>;
+  trials: number;
+  concurrency: number;
+  signal: AbortSignal;
+}
+
+function unregistered<K extends "harness" | "model">({
+  id,
+  ...content
+}: {
+  id: string;
+}): Pinned<K> {
+  return { versionId: null, name: id, version: null, content: content as ContentOf<K> };
+}
+
+/** Runs a harness on this machine with no database, for a server elsewhere to judge. */
+export async function* runHarnessLocally(
+  options: LocalHarnessOptions,
+): AsyncGenerator<RecordedOutput> {
+  const { dir, env, trials, concurrency } = options;
+  const spec = parseSpec(harnessSchema, options.harness, ["harness"]);
+  if (spec.kind !== "model" && spec.delivery === "egress") {
+    throw InvalidSpec.at(
+      "harness.delivery",
+      'A local harness has no URL to push to. Use "sentinel" or "reference".',
+    );
+  }
+  const model =
+    options.model === undefined
+      ? undefined
+      : unregistered<"model">(parseSpec(modelSchema, options.model, ["model"]));
+
+  const ended = new AbortController();
+  const signal = AbortSignal.any([options.signal, ended.signal]);
+  setMaxListeners(0, signal);
+  const outbound = createOutbound({ guard: false, allowHosts: [] });
+  const machine = createMachine({
+    mode: "personal",
+    env,
+    cacheDir: join(tmpdir(), "scorecast-images"),
+    hiddenDirs: [],
+    trustCode: true,
+    allowNetwork: true,
+    notice() {},
+  });
+  const fromEnv = async (name: string) => env[name] || undefined;
+  const egress = {
+    open: () => Promise.reject(new Error("The egress delivery was refused above.")),
+  };
+
+  try {
+    const deps = { machine, outbound, dir, egress, secrets: { read: fromEnv, setting: fromEnv } };
+    const run = await createHarness({ ...unregistered<"harness">(spec), model }, deps);
+    const observe = async ({
+      item,
+      trial,
+    }: {
+      item: Case;
+      trial: number;
+    }): Promise<RecordedOutput> => {
+      const workbench = machine.workbench({ case: item, dir, signal });
+      try {
+        const observation = await run(
+          { case: item, trial, workbench },
+          { signal, admit() {}, spend() {} },
+        );
+        return { caseId: item.id, trial, observation };
+      } finally {
+        await workbench.dispose();
+      }
+    };
+    yield* Readable.from(options.cases)
+      .flatMap((item: Case) => Array.from({ length: trials }, (_, trial) => ({ item, trial })))
+      .map(observe, { concurrency, signal });
+  } finally {
+    ended.abort();
+    await outbound.close();
+  }
+}

@@ -1,0 +1,135 @@
+import {
+  createHarness,
+  createHarnessTransport,
+  type HarnessDeps,
+  type HarnessRunner,
+  type Machine,
+} from "@scorecast/adapters";
+import {
+  type CallControl,
+  type Case,
+  createGrader,
+  type GraderSpec,
+  graderMetricPlan,
+  judgeMetric,
+  judgeMetricPlans,
+  type MetricPlan,
+  type Observation,
+  type PinnedHarness,
+  type PinnedJudge,
+  type Plan,
+  type ReplyCache,
+  type SecretReader,
+  type StepResult,
+  type Workbench,
+} from "@scorecast/core";
+import { secretReader } from "../access/secret-reader.ts";
+import type { Engine } from "../engine.ts";
+import { type ComposedJudge, composeJudge } from "../judging/compose-judge.ts";
+import { inlineJudge, isInlineJudge } from "../scorecards/inline-judge.ts";
+import { egressOf } from "./egress.ts";
+import { patiently } from "./patiently.ts";
+
+export interface StepInput {
+  case: Case;
+  observation: Observation;
+  workbench: Workbench;
+}
+
+/** A grader or a judge, ready to run. */
+export interface Step {
+  /** Its own metric comes first. */
+  metrics: MetricPlan[];
+  /** Set for a judge, whose calls are metered under this metric. */
+  judgeMetric: string | null;
+  /** Set for a harness judge, which runs nowhere else. */
+  runtime?: string | undefined;
+  run(input: StepInput, control: CallControl): Promise<StepResult>;
+}
+
+export interface ToolOptions {
+  machine: Machine;
+  signal: AbortSignal;
+  cache?: ReplyCache | undefined;
+}
+
+/** Turns a plan into steps and a harness. Each is made once, when it is first needed. */
+export class RunTools {
+  readonly #plan: Pick<Plan, "graders" | "judges" | "judgeModel" | "inlineRubrics">;
+  readonly #deps: HarnessDeps;
+  readonly #cache: ReplyCache | undefined;
+  readonly #judges: Step[];
+  readonly #graders: Step[] | undefined;
+  #harness: Promise<HarnessRunner> | undefined;
+
+  constructor(
+    engine: Engine,
+    workspaceId: string,
+    plan: Pick<Plan, "graders" | "judges" | "judgeModel" | "inlineRubrics" | "dir">,
+    { machine, signal, cache }: ToolOptions,
+  ) {
+    this.#plan = plan;
+    this.#cache = cache;
+    this.#deps = {
+      machine,
+      outbound: engine.outbound,
+      secrets: remembered(secretReader(engine, workspaceId), signal),
+      egress: egressOf(engine, workspaceId),
+      dir: plan.dir,
+    };
+    this.#judges = plan.judges.map((judge) => this.#judgeStep(judge));
+    this.#graders = plan.graders?.map((grader) => this.#graderStep(grader));
+  }
+
+  /** Graders, then judges, in the order selected. */
+  stepsFor(item: Case): Step[] {
+    const graders = this.#graders ?? item.graders?.map((grader) => this.#graderStep(grader)) ?? [];
+    return [...graders, ...this.#judges];
+  }
+
+  harness(harness: PinnedHarness): Promise<HarnessRunner> {
+    this.#harness ??= createHarness(harness, this.#deps);
+    return this.#harness;
+  }
+
+  compose(judge: PinnedJudge): Promise<ComposedJudge> {
+    return composeJudge(judge, {
+      secrets: this.#deps.secrets,
+      outbound: this.#deps.outbound,
+      cache: this.#cache,
+      harnessTransport: (harness) => createHarnessTransport(harness, this.#deps),
+    });
+  }
+
+  #judgeStep(judge: PinnedJudge): Step {
+    let composed: Promise<ComposedJudge> | undefined;
+    return {
+      metrics: judgeMetricPlans(judge),
+      judgeMetric: judgeMetric(judge.id),
+      runtime: judge.unavailable ? undefined : judge.runtime,
+      run: async (input, control) => {
+        composed ??= this.compose(judge);
+        return (await composed).judge(input.case, input.observation, control);
+      },
+    };
+  }
+
+  #graderStep(grader: GraderSpec): Step {
+    if (isInlineJudge(grader)) return this.#judgeStep(inlineJudge(grader, this.#plan));
+    return { metrics: [graderMetricPlan(grader)], judgeMetric: null, run: createGrader(grader) };
+  }
+}
+
+/** Cases with inline judges of their own compose one each, which must not cost a query each. */
+function remembered(secrets: SecretReader, signal: AbortSignal): SecretReader {
+  const values = new Map<string, Promise<string | undefined>>();
+  const once = (key: string, read: () => Promise<string | undefined>) => {
+    const value = values.get(key) ?? patiently(signal, read);
+    values.set(key, value);
+    return value;
+  };
+  return {
+    read: (name, origin) => once(`${name} ${origin}`, () => secrets.read(name, origin)),
+    setting: (name) => once(name, () => secrets.setting(name)),
+  };
+}

@@ -1,0 +1,197 @@
+import {
+  type Cause,
+  caseVerdict,
+  maxStrikes,
+  type Observation,
+  type PinnedHarness,
+  RunMustPause,
+  type StepResult,
+  unmeasured,
+  type Workbench,
+} from "@scorecast/core";
+import type { Job, Trial } from "@scorecast/store";
+import { accountOf } from "../scorecards/usage.ts";
+import { Interrupted, type LiveRun } from "./live-run.ts";
+import type { Step } from "./run-tools.ts";
+
+/** What a retry keeps from its parent, by step. */
+export type KeptSteps = ReadonlyMap<number, StepResult>;
+
+export type TrialOutcome = "settled" | "interrupted" | { continueOn: string };
+
+const noOutput: Cause = {
+  code: "NO_OUTPUT",
+  reason: "No output was recorded for this case. Add one to the outputs, or limit the run.",
+};
+const internalError: Cause = {
+  code: "INTERNAL",
+  reason: "Scorecast met an internal error; see the worker's log. Retry scores this again.",
+};
+const crashedWorkers: Cause = {
+  code: "INTERNAL",
+  reason: `A worker died ${maxStrikes} times while it ran this case. Check its memory and its log, then retry.`,
+};
+
+/** Takes one trial from wherever it stands as far as this worker can. */
+export async function runTrial(
+  run: LiveRun,
+  job: Job,
+  trial: Trial,
+  kept?: KeptSteps,
+): Promise<TrialOutcome> {
+  const { plan } = run.scorecard;
+  const workbench = run.worker.machine.workbench({
+    case: trial.case,
+    dir: plan.dir,
+    fileHashes: plan.fileHashes,
+    restore: trial.observation?.snapshot,
+    signal: run.signal,
+  });
+  try {
+    return await new TrialRun(run, job, trial, workbench).advance(kept);
+  } catch (error) {
+    if (error instanceof RunMustPause) run.pause(error.message);
+    else if (!isInterruption(run, error)) throw error;
+    return "interrupted";
+  } finally {
+    await workbench.dispose();
+  }
+}
+
+function isInterruption(run: LiveRun, error: unknown): boolean {
+  return error instanceof Interrupted || error instanceof RunMustPause || run.signal.aborted;
+}
+
+class TrialRun {
+  constructor(
+    private readonly run: LiveRun,
+    private readonly job: Job,
+    private readonly trial: Trial,
+    private readonly workbench: Workbench,
+  ) {}
+
+  async advance(kept: KeptSteps | undefined): Promise<TrialOutcome> {
+    const { run, job, trial } = this;
+    const { plan, origin } = run.scorecard;
+    const steps = run.tools.stepsFor(trial.case);
+    const hopeless =
+      plan.unavailable ?? ((job.range.strikes ?? 0) >= maxStrikes ? crashedWorkers : undefined);
+
+    if (!trial.observation && !hopeless && plan.harness && origin !== "RESCORE") {
+      await this.observe(plan.harness);
+    }
+
+    const { observation } = trial;
+    for (const [index, step] of steps.entries()) {
+      if (index < trial.stepsDone) continue;
+      let result = kept?.get(index);
+      if (!result && observation && !observation.failure && !hopeless) {
+        if (step.runtime && step.runtime !== run.worker.runtime)
+          return { continueOn: step.runtime };
+        if (!run.mayContinue(job.ticket)) return "interrupted";
+        result = await this.measure(step, observation);
+      }
+      result ??= notMeasured(step, hopeless ?? observation?.failure ?? noOutput);
+
+      trial.scores = [
+        ...trial.scores,
+        ...result.scores.map((score) => ({ ...score, step: index })),
+      ];
+      trial.stepsDone = index + 1;
+      if (result.detail) {
+        run.batch
+          .of(job.ticket)
+          .details.push({ ordinal: trial.ordinal, step: index, detail: result.detail });
+      }
+      if (trial.stepsDone < steps.length) this.write();
+    }
+
+    const weighed = trial.scores.map((score) => {
+      const metrics = steps[score.step]?.metrics ?? [];
+      // A script's named scores are not in the plan: they weigh as the script does.
+      const metric = metrics.find((planned) => planned.metric === score.metric) ?? metrics[0];
+      return { score, authority: metric?.authority ?? "none" };
+    });
+    trial.verdict = caseVerdict(weighed, observation?.failure);
+    this.write();
+    return "settled";
+  }
+
+  /** The observation is stored before it is judged, so a crash never repeats an agent's run for its judge. */
+  private async observe(harness: PinnedHarness): Promise<void> {
+    const { run, job, trial, workbench } = this;
+    const observation = await this.guarded(
+      async () =>
+        (await run.tools.harness(harness))(
+          { case: trial.case, trial: trial.trial, workbench },
+          run.control(job.ticket, null),
+        ),
+      (): Observation => ({
+        output: "",
+        trace: [],
+        snapshot: {},
+        failure: { ...internalError, blame: "outside" },
+      }),
+    );
+    trial.observation = observation;
+    run.batch
+      .of(job.ticket)
+      .observations.push({ caseId: trial.case.id, trial: trial.trial, observation });
+    this.write();
+    await run.flush();
+  }
+
+  private async measure(step: Step, observation: Observation): Promise<StepResult> {
+    const { run, job, trial, workbench } = this;
+    const result = await this.guarded(
+      () =>
+        step.run(
+          { case: trial.case, observation, workbench },
+          run.control(job.ticket, step.judgeMetric),
+        ),
+      () => notMeasured(step, internalError),
+    );
+    const { detail } = result;
+    if (!detail || step.judgeMetric === null) return result;
+
+    const account = accountOf(run.batch.usage, step.judgeMetric);
+    if (detail.cached) account.cacheHits += 1;
+    account.inputTokens += detail.inputTokens ?? 0;
+    account.outputTokens += detail.outputTokens ?? 0;
+    return { ...result, detail: { ...detail, runtime: step.runtime && run.worker.runtime } };
+  }
+
+  /** A bug in one step costs one case its scores, not the run. */
+  private async guarded<T>(attempt: () => Promise<T>, onBug: () => T): Promise<T> {
+    const { run } = this;
+    try {
+      const outcome = await attempt();
+      // What an aborted process reports is no result.
+      run.signal.throwIfAborted();
+      return outcome;
+    } catch (error) {
+      if (isInterruption(run, error)) throw error;
+      const place = { scorecard: run.scorecard.id, case: this.trial.case.id };
+      run.worker.engine.config.log.error({ err: error, ...place }, "A step failed unexpectedly");
+      return onBug();
+    }
+  }
+
+  private write(): void {
+    const { ordinal, caseOrdinal, trial, stepsDone, verdict, scores } = this.trial;
+    const row = {
+      ordinal,
+      caseOrdinal,
+      caseId: this.trial.case.id,
+      trial,
+      stepsDone,
+      verdict,
+      scores,
+    };
+    this.run.batch.of(this.job.ticket).results.set(ordinal, row);
+  }
+}
+
+function notMeasured(step: Step, cause: Cause): StepResult {
+  return { scores: step.metrics.map(({ metric }) => unmeasured(metric, cause)) };
+}

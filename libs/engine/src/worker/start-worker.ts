@@ -1,0 +1,82 @@
+import { setMaxListeners } from "node:events";
+import {
+  announceRuntime,
+  freeStrayJobs,
+  heartbeat,
+  removeWorkers,
+  runPool,
+  taskName,
+} from "@scorecast/store";
+import { type Engine, workerTimeoutMs } from "../engine.ts";
+import { controlTopic } from "../scorecards/change-run.ts";
+import { Committer } from "./committer.ts";
+import type { WorkerContext } from "./live-run.ts";
+import { LiveRuns } from "./live-runs.ts";
+import { type CodeTrust, machineOf } from "./machine.ts";
+import { pauseHostedRuns } from "./recovery.ts";
+import { repeat } from "./repeat.ts";
+
+export interface WorkerOptions extends CodeTrust {
+  runtime: string;
+  slots: number;
+}
+
+export interface Worker {
+  id: string;
+  /** Starts nothing new, gives what is in flight `drainMs` to finish, and hands the rest back. */
+  stop(drainMs?: number): Promise<void>;
+}
+
+export async function startWorker(engine: Engine, options: WorkerOptions): Promise<Worker> {
+  const { db, config } = engine;
+  const { runtime, slots } = options;
+  const host = (runtime === "default" && config.host) || null;
+  const draining = new AbortController();
+  const stopping = new AbortController();
+  setMaxListeners(0, draining.signal, stopping.signal);
+
+  const context: WorkerContext = {
+    engine,
+    runtime,
+    machine: machineOf(engine, options),
+    committer: new Committer((run, batch) => run.commit(batch)),
+    draining: draining.signal,
+    stopping: stopping.signal,
+  };
+  const runs = new LiveRuns(context);
+  const unlisten = db.notifications.on(controlTopic, (id) => runs.refresh(id));
+
+  await announceRuntime(db, runtime);
+  const pool = runPool(db, {
+    task: taskName(runtime, host),
+    slots,
+    // Jobs claimed ahead are kept from other workers, which a run's only worker need not mind.
+    claim: host ? slots : Math.ceil(slots / 8),
+    run: (job, again) => runs.run(job, again),
+    warn: (message) => config.log.warn({}, message),
+  });
+  const beat = () => heartbeat(db, { id: pool.id, runtime, host, slots });
+  await beat();
+  const stopBeating = repeat(engine, workerTimeoutMs(engine) / 5, async () => {
+    runs.forgetIdle();
+    await beat();
+    await freeStrayJobs(db, pool.id, pool.runningJobIds(), workerTimeoutMs(engine));
+  });
+
+  return {
+    id: pool.id,
+    async stop(drainMs = host ? 2000 : 20_000) {
+      draining.abort();
+      const deadline = setTimeout(() => {
+        stopping.abort();
+        runs.abortAll();
+      }, drainMs);
+      await pool.stop();
+      clearTimeout(deadline);
+      unlisten();
+      await stopBeating();
+      await removeWorkers(db, [pool.id]);
+      if (host) await pauseHostedRuns(engine, host);
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { Logger, runTaskList } from "graphile-worker";
+import type { Database } from "../db/open-database.ts";
+import type { Job } from "./jobs.ts";
+
+export interface PoolOptions {
+  task: string;
+  slots: number;
+  /** How many jobs to claim at a time. They stay locked until a slot is free. */
+  claim: number;
+  /** `again` is true when an earlier attempt at the job never ended. */
+  run(job: Job, again: boolean): Promise<void>;
+  warn(message: string): void;
+}
+
+export interface Pool {
+  id: string;
+  runningJobIds(): string[];
+  /** Takes no more jobs, and resolves when the running ones have ended. */
+  stop(): Promise<void>;
+}
+
+export function runPool(db: Database, options: PoolOptions): Pool {
+  const running = new Set<string>();
+  const pool = runTaskList(
+    {
+      concurrency: options.slots,
+      noHandleSignals: true,
+      logger: new Logger(() => (level, message) => {
+        if (level === "error" || level === "warning") options.warn(message);
+      }),
+      preset: {
+        worker: {
+          preparedStatements: false,
+          pollInterval: 500,
+          // With these two, idle slots do not poll and finished jobs are deleted together.
+          localQueue: { size: options.claim, ttl: 1000 },
+          completeJobBatchDelay: 50,
+          failJobBatchDelay: 50,
+        },
+      },
+    },
+    {
+      async [options.task](payload, { job }) {
+        running.add(job.id);
+        try {
+          await options.run(payload as Job, job.attempts > 1);
+        } finally {
+          running.delete(job.id);
+        }
+      },
+    },
+    db.queuePool,
+  );
+  return {
+    id: pool.id,
+    runningJobIds: () => [...running],
+    async stop() {
+      await pool.gracefulShutdown();
+      await pool.promise;
+    },
+  };
+}

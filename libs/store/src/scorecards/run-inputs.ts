@@ -1,0 +1,90 @@
+import type { GraderSpec, Range } from "@scorecast/core";
+import type { Db } from "../db/db.ts";
+import { storableText } from "../db/storable.ts";
+import type { ScorecardRow } from "./scorecard-entity.ts";
+
+/** The uploads come from a version and a scorecard that were already read for this workspace. */
+export type RunInputs = Pick<ScorecardRow, "workspaceId" | "casesUploadId" | "outputsUploadId">;
+
+/** One list of default graders for each distinct set of metrics among the first `cases` cases. */
+export async function defaultGraders(
+  db: Db,
+  inputs: RunInputs,
+  cases: number,
+): Promise<GraderSpec[][]> {
+  const rows = await db.query<{ graders: GraderSpec[] }>(
+    `select (select data->'graders' from cases where upload_id = $1 and ordinal = first) as graders
+     from (
+       select min(ordinal) as first from cases
+       where upload_id = $1 and ordinal < $2 and grader_shape is not null group by grader_shape
+     ) as shapes order by first`,
+    [inputs.casesUploadId, cases],
+  );
+  return rows.map(({ graders }) => graders);
+}
+
+export interface OutputSurvey {
+  /** The first few ids that the dataset does not have. */
+  unknown: string[];
+  lastTrial: number;
+}
+
+export async function surveyOutputs(db: Db, inputs: RunInputs): Promise<OutputSurvey> {
+  const [survey] = await db.query<OutputSurvey>(
+    `select
+       array(
+         select case_id from observations where workspace_id = $1 and upload_id = $3
+         except select case_id from cases where upload_id = $2
+         order by 1 limit 6) as unknown,
+       (select coalesce(max(trial), 0) from observations
+        where workspace_id = $1 and upload_id = $3) as "lastTrial"`,
+    [inputs.workspaceId, inputs.casesUploadId, inputs.outputsUploadId],
+  );
+  return survey ?? { unknown: [], lastTrial: 0 };
+}
+
+export async function caseOrdinals(
+  db: Db,
+  inputs: RunInputs,
+  caseIds: readonly string[],
+): Promise<Map<string, number>> {
+  const rows = await db.query<{ caseId: string; ordinal: number }>(
+    `select case_id as "caseId", ordinal from cases where upload_id = $1 and case_id = any($2)`,
+    [inputs.casesUploadId, caseIds.map(storableText)],
+  );
+  return new Map(rows.map(({ caseId, ordinal }) => [caseId, ordinal]));
+}
+
+/** The stretches of a scorecard's ordinals for which no output has come. */
+export function rangesWithoutOutput(db: Db, scorecard: ScorecardRow): Promise<Range[]> {
+  return db.query(
+    `select min(n) as "from", max(n) + 1 as "to"
+     from (
+       select n, n - row_number() over (order by n) as stretch
+       from generate_series(0, $4::int - 1) as n
+       where (
+         select true from observations
+         where workspace_id = $1 and upload_id = $3 and trial = n % $5
+           and case_id = (select case_id from cases where upload_id = $2 and ordinal = n / $5)
+       ) is null
+     ) as missing group by stretch`,
+    [
+      scorecard.workspaceId,
+      scorecard.casesUploadId,
+      scorecard.outputsUploadId,
+      scorecard.total,
+      scorecard.plan.trials,
+    ],
+  );
+}
+
+/** For a retry: all but those lost to a fault of ours or a provider's, which run again. */
+export async function copyObservations(db: Db, from: RunInputs, toUploadId: string): Promise<void> {
+  await db.query(
+    `insert into observations (workspace_id, upload_id, case_id, trial, output, evidence)
+     select workspace_id, $3, case_id, trial, output, evidence from observations
+     where workspace_id = $1 and upload_id = $2
+       and evidence->'failure'->>'blame' is distinct from 'outside'`,
+    [from.workspaceId, from.outputsUploadId, toUploadId],
+  );
+}
