@@ -1,9 +1,34 @@
 import { z } from "zod";
-import { idSchema, jsonObjectSchema } from "../specs/common.ts";
+import type { JsonObject } from "../json.ts";
+import { idSchema } from "../specs/common.ts";
+import type { GraderKind } from "./grader-kind.ts";
+import { graderKinds } from "./grader-kinds.ts";
 
-export const graderSpecSchema = z.strictObject({
-  id: z.string(),
-  name: idSchema.optional(),
-  config: jsonObjectSchema.optional(),
-});
-export type GraderSpec = z.infer<typeof graderSpecSchema>;
+export type GraderSpec = {
+  id: string;
+  name?: string | undefined;
+  config?: JsonObject | undefined;
+};
+
+const graderName = idSchema.refine(
+  (name) => !name.startsWith("judge"),
+  'Only judges have names that start with "judge". Choose another name.',
+);
+
+function specOf({ id, summary, config }: GraderKind) {
+  return z
+    .strictObject({
+      id: z.literal(id),
+      name: (id === "judge" ? idSchema : graderName).optional(),
+      config: config.safeParse({}).success ? config.optional() : config,
+    })
+    .describe(summary);
+}
+
+type KindSchema = ReturnType<typeof specOf>;
+
+/** A union by kind, so that messages, the eval file's reader and editors all know each `config`. */
+export const graderSpecSchema = z.discriminatedUnion(
+  "id",
+  graderKinds.map(specOf) as [KindSchema, ...KindSchema[]],
+) as z.ZodType<GraderSpec, GraderSpec>;

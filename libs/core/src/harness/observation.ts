@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Cause } from "../scores/score.ts";
 import type { contextSchema } from "../specs/case.ts";
 import { jsonSchema } from "../specs/common.ts";
+import { folderPathSchema } from "./folder-path.ts";
 
 const timing = { at: z.string().optional(), durationMs: z.number().min(0).optional() };
 
@@ -39,10 +40,16 @@ export const snapshotSchema = z.strictObject({
   dom: z.string().optional(),
   url: z.string().optional(),
   /** A `data:image/…;base64,` URL. */
-  screenshot: z.string().optional(),
+  screenshot: z
+    .string()
+    .regex(/^data:image\/[\w.+-]+;base64,/, 'Use a URL that starts like "data:image/png;base64,".')
+    .optional(),
   /** Changed files by path: text, other bytes, or null for one that was deleted. */
   files: z
-    .record(z.string(), z.union([z.string(), z.strictObject({ base64: z.string() }), z.null()]))
+    .record(
+      folderPathSchema,
+      z.union([z.string(), z.strictObject({ base64: z.string() }), z.null()]),
+    )
     .optional(),
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
@@ -56,6 +63,8 @@ export interface Observation {
   output: string;
   context?: z.infer<typeof contextSchema> | undefined;
   trace: TraceEvent[];
+  /** A trace was given, with nothing in it: no tool was called, which is not the same as unknown. */
+  traceIsEmpty?: true | undefined;
   snapshot: Snapshot;
   durationMs?: number | undefined;
   costUsd?: number | undefined;

@@ -1,0 +1,34 @@
+import type { GraderKind } from "./grader-kind.ts";
+import { answerMatch } from "./kinds/answer-match.ts";
+import { command } from "./kinds/command.ts";
+import { cost } from "./kinds/cost.ts";
+import { domContains } from "./kinds/dom-contains.ts";
+import { jsonSchemaGrader } from "./kinds/json-schema.ts";
+import { judge } from "./kinds/judge.ts";
+import { latency } from "./kinds/latency.ts";
+import { script } from "./kinds/script.ts";
+import { scriptScore } from "./kinds/script-score.ts";
+import { steps } from "./kinds/steps.ts";
+import { sweBench } from "./kinds/swe-bench.ts";
+import { testsPass } from "./kinds/tests-pass.ts";
+import { textMetric } from "./kinds/text-metric.ts";
+import { toolCalls } from "./kinds/tool-calls.ts";
+import { urlMatches } from "./kinds/url-matches.ts";
+
+export const graderKinds: readonly GraderKind[] = [
+  answerMatch,
+  testsPass,
+  sweBench,
+  command,
+  scriptScore,
+  script,
+  textMetric,
+  jsonSchemaGrader,
+  toolCalls,
+  domContains,
+  urlMatches,
+  steps,
+  cost,
+  latency,
+  judge,
+];

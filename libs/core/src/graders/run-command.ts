@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { folderFilesSchema, folderPathSchema } from "../harness/folder-path.ts";
+import { NotMeasured } from "../scores/score.ts";
+import { timeoutSchema } from "../specs/common.ts";
+import type { GraderInput } from "./grader-kind.ts";
+import { type CommandResult, describeEnd } from "./workbench.ts";
+
+/** Nothing from a case is put into a grader's command, so it may safely be a line of shell. */
+export const commandSchema = z
+  .union([z.array(z.string()).min(1), z.string().min(1)])
+  .describe("An argument list, or a line for `sh -c`.");
+
+export const commandFields = {
+  command: commandSchema,
+  files: folderFilesSchema.optional().describe("Laid down after the harness ran."),
+  outputFile: folderPathSchema.optional().describe("A file to write the output to first."),
+  timeoutSec: timeoutSchema.optional(),
+};
+type CommandConfig = z.infer<z.ZodObject<typeof commandFields>>;
+
+/** Runs in the case's folder, with the output on standard input. */
+export function runCommand(
+  { command, files, outputFile, timeoutSec }: CommandConfig,
+  { observation: { output }, workbench }: GraderInput,
+): Promise<CommandResult> {
+  return workbench.run({
+    command: typeof command === "string" ? ["sh", "-c", command] : command,
+    stdin: output,
+    files: { ...(outputFile && { [outputFile]: output }), ...files },
+    timeoutSec,
+  });
+}
+
+export function commandFailure(subject: string, result: CommandResult): NotMeasured {
+  const code = result.stopped?.cap === "time" ? "TIMEOUT" : "SCRIPT_FAILED";
+  return new NotMeasured(code, describeEnd(subject, result));
+}
+
+/** A shell's code for "no such program": the grader is broken, which says nothing of the output. */
+export function requireFound(subject: string, result: CommandResult): CommandResult {
+  if (result.exitCode === 127) throw commandFailure(subject, result);
+  return result;
+}

@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { isRecord, nestsDeeperThan } from "../json.ts";
+import { limits } from "../limits.ts";
+import { formatPath, InvalidSpec } from "../problems.ts";
+import { caseIdSchema, contextSchema } from "../specs/case.ts";
+import { parseSpec } from "../specs/parse-spec.ts";
+import { type Observation, type RecordedOutput, snapshotSchema } from "./observation.ts";
+import { parseJsonText } from "./parse-json-text.ts";
+import { readTrace, withoutNulls } from "./read-trace.ts";
+import { finalAnswer } from "./render-trace.ts";
+
+const observationFields = {
+  output: z.unknown().optional(),
+  context: contextSchema.optional(),
+  trace: z.unknown().optional(),
+  snapshot: z.unknown().optional(),
+  durationMs: z.number().min(0).optional(),
+  costUsd: z.number().min(0).optional(),
+};
+const deliveredSchema = z.object(observationFields);
+const recordedSchema = z.strictObject({
+  caseId: z.union([caseIdSchema, z.int().transform(String)]),
+  trial: z
+    .int()
+    .min(0)
+    .max(limits.trials - 1)
+    .optional(),
+  ...observationFields,
+});
+
+/**
+ * The one way from what a harness delivered, or a user recorded, to an observation. With no
+ * `output`, it is the trace's last assistant message, else `response`. Throws `InvalidSpec`.
+ */
+export function buildObservation(
+  value: unknown,
+  at: readonly PropertyKey[] = [],
+  response?: string,
+): Observation {
+  return observationOf(parseSpec(deliveredSchema, shallow(value, at), at), at, response);
+}
+
+export function parseRecordedOutput(value: unknown, at: PropertyKey[] = []): RecordedOutput {
+  const recorded = parseSpec(recordedSchema, shallow(value, at), at);
+  const { caseId, trial = 0 } = recorded;
+  return { caseId, trial, observation: observationOf(recorded, at) };
+}
+
+function shallow(value: unknown, at: readonly PropertyKey[]): unknown {
+  if (nestsDeeperThan(value, limits.jsonDepth))
+    throw InvalidSpec.at(formatPath(at), `JSON may be nested ${limits.jsonDepth} deep at most.`);
+  return isRecord(value) ? withoutNulls(value) : value;
+}
+
+function observationOf(
+  given: z.infer<typeof deliveredSchema>,
+  at: readonly PropertyKey[],
+  response?: string,
+): Observation {
+  // A table's cell holds these as JSON text, or is empty.
+  const part = (key: "trace" | "snapshot") => {
+    const value = given[key];
+    if (typeof value !== "string") return isRecord(value) ? withoutNulls(value) : value;
+    return value.trim() === "" ? undefined : shallow(parseJsonText(value) ?? value, [...at, key]);
+  };
+  const [events, state] = [part("trace"), part("snapshot")];
+  const trace = events === undefined ? [] : readTrace(events, [...at, "trace"]);
+  const snapshot = state === undefined ? {} : parseSpec(snapshotSchema, state, [...at, "snapshot"]);
+  if (given.output === undefined && response === undefined && trace.length === 0)
+    throw InvalidSpec.at(formatPath([...at, "output"]), "This field is missing. Add it, as text.");
+
+  const { output = finalAnswer({ output: response ?? "", trace }), context, durationMs } = given;
+  const text = typeof output === "string" ? output : JSON.stringify(output);
+  const observation: Observation = { output: text, trace, snapshot };
+  const costUsd = given.costUsd ?? costOf(observation);
+  if (events !== undefined && trace.length === 0) observation.traceIsEmpty = true;
+  if (context !== undefined) observation.context = context;
+  if (durationMs !== undefined) observation.durationMs = durationMs;
+  if (costUsd !== undefined) observation.costUsd = costUsd;
+  requireObservationFits(observation, at);
+  return observation;
+}
+
+/** Known only if every model call in the trace says what it cost. */
+function costOf({ trace }: Observation): number | undefined {
+  const calls = trace.filter((event) => event.type === "llm_call");
+  if (calls.length === 0 || calls.some(({ costUsd }) => costUsd === undefined)) return undefined;
+  return calls.reduce((sum, { costUsd = 0 }) => sum + costUsd, 0);
+}
+
+export function requireObservationFits(observation: Observation, at: readonly PropertyKey[] = []) {
+  const json = JSON.stringify(observation);
+  const limit = limits.observationBytes;
+  // A UTF-16 unit takes three bytes at most, so most observations need no encoding.
+  if (json.length * 3 <= limit || new TextEncoder().encode(json).length <= limit) return;
+  throw InvalidSpec.at(
+    formatPath(at),
+    `An output with its trace and snapshot may take ${limit / 2 ** 20} MiB at most. Leave some of it out.`,
+  );
+}
