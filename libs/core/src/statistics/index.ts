@@ -1,6 +1,11 @@
+export * from "./calibrate.ts";
+export * from "./compare-scorecards.ts";
+export type { MetricDifference } from "./difference.ts";
+export * from "./evaluate-gate.ts";
 export * from "./format.ts";
 export type { HistogramBin } from "./histogram.ts";
 export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
+export type { ComparedCase } from "./pair-cases.ts";
 export type { TrialSummary } from "./pass-at-k.ts";
 export {
   type CauseSummary,

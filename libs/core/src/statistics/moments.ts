@@ -78,5 +78,5 @@ function divide(top: bigint, bottom: bigint): number {
   if (top === 0n) return 0;
   const shift = 96 + bottom.toString(2).length - top.toString(2).length;
   const quotient = shift > 0 ? (top << BigInt(shift)) / bottom : top / (bottom << BigInt(-shift));
-  return Number(quotient) * 2 ** -97 * 2 ** (96 - shift) * 2;
+  return (Number(quotient) / 2 ** 97) * 2 ** (96 - shift) * 2;
 }

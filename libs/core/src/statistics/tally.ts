@@ -72,7 +72,7 @@ export function passValues(scores: readonly MeasuredScore[]): number[] {
   return scores.filter(({ pass }) => pass !== undefined).map(({ pass }) => Number(pass));
 }
 
-export function measuredByMetric(trials: readonly SettledTrial[]): Map<string, MeasuredScore[]> {
+function measuredByMetric(trials: readonly SettledTrial[]): Map<string, MeasuredScore[]> {
   const byMetric = new Map<string, MeasuredScore[]>();
   for (const { scores } of trials) {
     for (const score of scores) {

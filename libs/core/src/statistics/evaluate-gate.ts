@@ -1,0 +1,157 @@
+import { didYouMean } from "../nearest.ts";
+import type { MetricUnit } from "../scores/metric-plan.ts";
+import type { GateSpec } from "../specs/gate.ts";
+import type { ScorecardComparison } from "./compare-scorecards.ts";
+import { formatPValue, formatValue } from "./format.ts";
+import { holm } from "./paired-tests.ts";
+import type { MetricSummary, Summary } from "./summarize.ts";
+
+export interface GateCheck {
+  name: string;
+  passed: boolean;
+  message: string;
+}
+
+export interface GateResult {
+  passed: boolean;
+  checks: GateCheck[];
+}
+
+export interface GateEvidence {
+  summary: Summary;
+  /** The trials that the scorecard should have, settled or not. */
+  total: number;
+  comparison?: ScorecardComparison | null | undefined;
+}
+
+const failed = (name: string, message: string): GateCheck => ({ name, passed: false, message });
+
+export function evaluateGate(gate: GateSpec, evidence: GateEvidence): GateResult {
+  const { summary, total } = evidence;
+  if (total === 0) {
+    return { passed: false, checks: [failed("coverage", "The scorecard has no cases to check.")] };
+  }
+  const checks = [
+    coverageCheck(gate.minCoverage ?? 1, evidence),
+    ...threshold("pass rate", summary.verdicts.passRate, "RATIO", "at least", gate.minPassRate),
+    ...Object.entries(gate.metrics ?? {}).flatMap(([name, bounds]) =>
+      metricChecks(name, bounds, summary),
+    ),
+    ...baselineChecks(gate, evidence),
+  ];
+  return { passed: checks.every(({ passed }) => passed), checks };
+}
+
+/** Equal passes, rounding error included. */
+function reaches(value: number, bound: number): boolean {
+  return value >= bound - 1e-12 * Math.abs(bound);
+}
+
+function threshold(
+  name: string,
+  value: number | null,
+  unit: MetricUnit,
+  side: "at least" | "at most",
+  bound: number | undefined,
+): GateCheck[] {
+  if (bound === undefined) return [];
+  if (value === null) return [failed(name, `There is no ${name}: no case gave one.`)];
+  const passed = side === "at least" ? reaches(value, bound) : reaches(bound, value);
+  const rounded = [formatValue(value, unit), formatValue(bound, unit)];
+  const [actual, wanted] = !passed && rounded[0] === rounded[1] ? [value, bound] : rounded;
+  return [{ name, passed, message: `The ${name} is ${actual}; it must be ${side} ${wanted}.` }];
+}
+
+/** A script counts as measured where it gave a named score. */
+function measuredBy(step: MetricSummary, { metrics }: Summary): number {
+  const parts = metrics.filter(({ parent }) => parent === step.metric);
+  return Math.max(step.measured, ...parts.map(({ measured }) => measured));
+}
+
+function coverageCheck(least: number, { summary, total }: GateEvidence): GateCheck {
+  const { pass, fail, undecided } = summary.verdicts;
+  const unsettled = Math.max(0, total - pass - fail - undecided);
+  if (summary.metrics.every(({ measured }) => measured === 0)) {
+    const cause = summary.causes[0];
+    return failed("coverage", `Nothing was measured.${cause ? ` ${cause.reason}` : ""}`);
+  }
+  const gaps = summary.metrics
+    .filter(({ parent }) => !parent)
+    .flatMap((step) => {
+      const measured = measuredBy(step, summary);
+      const due = measured + step.skipped - step.notApplicable + step.errored + unsettled;
+      if (due === 0 || reaches(measured / due, least)) return [];
+      const why = summary.causes
+        .filter(({ code, metrics }) => code !== "NOT_APPLICABLE" && metrics.includes(step.metric))
+        .map(({ code, count }) => `${count} ${code}`);
+      if (unsettled > 0) why.push(`${unsettled} not finished`);
+      return [`${step.metric} was measured on ${measured} of ${due} (${why.join(", ")})`];
+    });
+  const wanted = formatValue(least, "RATIO");
+  return gaps.length > 0
+    ? failed("coverage", `Coverage is below ${wanted} (minCoverage): ${gaps.join("; ")}.`)
+    : { name: "coverage", passed: true, message: `Every grader and judge covers ${wanted}.` };
+}
+
+function metricChecks(
+  name: string,
+  bounds: NonNullable<GateSpec["metrics"]>[string],
+  { metrics }: Summary,
+): GateCheck[] {
+  const metric = metrics.find((each) => each.metric === name);
+  if (!metric) {
+    const known = metrics.map((each) => each.metric);
+    const hint = didYouMean(name, known) || ` It has: ${known.join(", ")}.`;
+    return [failed(name, `The scorecard has no metric "${name}".${hint}`)];
+  }
+  if (metric.measured === 0) return [failed(name, `${name} was not measured on any case.`)];
+  if (metric.kind === "CATEGORICAL" && (bounds.minMean ?? bounds.maxMean) !== undefined) {
+    return [failed(name, `${name} gives labels, which have no mean. Use minPassRate.`)];
+  }
+  return [
+    ...threshold(`mean of ${name}`, metric.mean, metric.unit, "at least", bounds.minMean),
+    ...threshold(`mean of ${name}`, metric.mean, metric.unit, "at most", bounds.maxMean),
+    ...threshold(`pass rate of ${name}`, metric.passRate, "RATIO", "at least", bounds.minPassRate),
+  ];
+}
+
+function baselineChecks(gate: GateSpec, { summary, comparison }: GateEvidence): GateCheck[] {
+  if (!comparison) {
+    if (gate.baseline !== undefined) {
+      return [failed("baseline", `The baseline "${gate.baseline}" could not be compared.`)];
+    }
+    if (gate.maxRegressed === undefined) return [];
+    return [failed("baseline", "maxRegressed needs a baseline. Name one in the gate.")];
+  }
+  if (comparison.paired === 0) {
+    return [failed("baseline", "No case has the same input as a case of the baseline.")];
+  }
+
+  const named = Object.keys(gate.metrics ?? {})
+    .filter((name) => summary.metrics.some(({ metric }) => metric === name))
+    .map((name) => ({ name, found: comparison.metrics.find(({ metric }) => metric === name) }));
+  // A plan of numbers alone decides no case; its named metrics are then the whole test.
+  const numbersOnly = named.length > 0 && summary.verdicts.passRate === null;
+  const family = numbersOnly ? named : [{ name: "verdicts", found: comparison.verdicts }, ...named];
+  const adjusted = holm(family.map(({ found }) => found?.pValue ?? 1));
+  const alpha = gate.alpha ?? 0.05;
+
+  const checks = family.map(({ name: subject, found }, index): GateCheck => {
+    const name = `${subject} against the baseline`;
+    if (!found) return failed(name, `The baseline has no ${subject}. Use a baseline that has it.`);
+    if (found.pValue === null) return failed(name, `${subject}: ${found.summary}`);
+    const pValue = adjusted[index] ?? 1;
+    const passed = !(found.direction === "WORSE" && pValue <= alpha);
+    const corrected = family.length > 1 ? ` (${formatPValue(pValue)} after Holm's correction)` : "";
+    const finding = passed ? "Not significantly worse" : "Significantly worse";
+    const counts = `${found.regressed} regressed, ${found.improved} improved`;
+    const message = `${finding} than the baseline on ${subject}: ${counts}, p = ${formatPValue(found.pValue)}${corrected}, alpha ${alpha}.`;
+    return { name, passed, message };
+  });
+  const { regressed, paired } = comparison.verdicts;
+  const name = "number of regressed cases";
+  return [
+    ...checks,
+    ...threshold(name, paired ? regressed : null, "COUNT", "at most", gate.maxRegressed),
+  ];
+}
