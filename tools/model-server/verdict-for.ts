@@ -25,6 +25,6 @@ function ruling(form: string, share: number): object {
     const labels: string[] = JSON.parse(`[${listed}]`);
     return { reason, label: labels[Math.round(share * (labels.length - 1))] };
   }
-  const [, min = 0, max = 1] = (/from (\S+) to ([^\s>]+)/.exec(form) ?? []).map(Number);
+  const [, min = 0, max = 1] = (/from (\S+) to ([^,]+)/.exec(form) ?? []).map(Number);
   return { reason, score: min + share * (max - min), pass: share >= 0.5 };
 }

@@ -45,7 +45,9 @@ export function providerFailure(
     ".",
   );
 
-  if (status === 402 || outOfFunds.test(raw))
+  // Not the whole body: some servers echo the request in it, and a case may speak of quotas.
+  const { code, type } = isRecord(body?.error) ? body.error : {};
+  if (status === 402 || outOfFunds.test(JSON.stringify([code, type, said])))
     return new RunMustPause(`${what} The quota is gone. Add credit, then resume.`);
   if (status === 401 || status === 403) {
     const remedy =
@@ -57,8 +59,7 @@ export function providerFailure(
   const waitMs = retryAfterMs(headers) ?? 0;
   if (status === 429 && waitMs > longestWaitMs)
     return new RunMustPause(`${what} Resume in ${Math.ceil(waitMs / 60_000)} minutes, as it asks.`);
-  if (isRecord(body?.error) && body.error.code === "content_filter")
-    return new NotMeasured("REFUSED", what, raw);
+  if (code === "content_filter") return new NotMeasured("REFUSED", what, raw);
   return new NotMeasured("PROVIDER_ERROR", `${what} ${remedyFor(status, said)}`, raw);
 }
 

@@ -1,5 +1,6 @@
 import { jsonrepair } from "jsonrepair";
 import { isRecord } from "../json.ts";
+import { limits } from "../limits.ts";
 
 export interface FoundObject {
   source: string;
@@ -73,7 +74,7 @@ function measureObject(text: string, start: number): { end?: number; repeatsKey:
   const keys: (Set<string> | undefined)[] = [];
   let repeatsKey = false;
   let previous = "";
-  for (let at = start; at < text.length; at++) {
+  for (let at = start; at < text.length && keys.length <= limits.jsonDepth; at++) {
     const char = text.charAt(at);
     if (char === "{") {
       keys.push(undefined);

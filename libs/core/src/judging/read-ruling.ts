@@ -44,6 +44,8 @@ export function readRuling(given: unknown, criterion?: Criterion): Ruling {
 
 function readScore(given: unknown, { min, max }: typeof unitScale, of: string): number {
   const score = typeof given === "string" ? numberIn(given.trim(), max) : given;
+  // Mending turns a lone dash, which means "no score", into -0.
+  if (Object.is(score, -0)) throw invalid(`"score"${of}`, undefined, "a number");
   if (typeof score !== "number" || !(score >= min - clampedMiss && score <= max + clampedMiss))
     throw invalid(`"score"${of}`, given, `a number from ${min} to ${max}`);
   return Math.min(1, Math.max(0, (score - min) / (max - min)));

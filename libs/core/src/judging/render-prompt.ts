@@ -58,7 +58,11 @@ export function renderPrompt(judging: Judging, item: Case, observation: Observat
       placeholder,
       (_, name: keyof Values | undefined, source: "vars" | "metadata", path: string) =>
         name ? values[name]() : fit(fieldText(item[source], path)),
-    ) ?? defaultPrompt(values, fit(item.alternatives?.join("\n")));
+    ) ??
+    defaultPrompt(
+      traceAdds(item, observation) ? values : { ...values, trace: () => "" },
+      fit(item.alternatives?.join("\n")),
+    );
   return { text, images: screenshotsOf(observation), shortened };
 }
 
@@ -68,6 +72,15 @@ function fieldText(fields: unknown, path: string): string {
     Object.getOwnPropertyDescriptor(from ?? {}, key)?.value;
   const value = own(fields, path) ?? path.split(".").reduce(own, fields) ?? "";
   return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** The trace of a plain model call only repeats the task and the answer, at twice the cost. */
+function traceAdds({ task }: Case, { trace, output }: Observation): boolean {
+  return trace.some((event) =>
+    event.type === "message"
+      ? event.content !== (event.role === "assistant" ? output : task)
+      : event.type !== "llm_call",
+  );
 }
 
 const plainRubric = "Judge whether the answer does what the task asks, correctly and completely.";
