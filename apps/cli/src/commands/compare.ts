@@ -1,0 +1,105 @@
+import { type Client, graphql, type ResultOf } from "@scorecast/client";
+import {
+  compareSaved,
+  formatDelta,
+  formatInterval,
+  formatPValue,
+  formatValue,
+} from "@scorecast/core";
+import { UsageError } from "../exit-codes.ts";
+import { checkWritable, writeTo } from "../files.ts";
+import { type Block, lines, type Span, table, toned } from "../report/blocks.ts";
+import { renderMarkdown } from "../report/render-markdown.ts";
+import { plural } from "../report/words.ts";
+import { fetchSaved, namesFile, readSaved } from "../run/saved-scorecard.ts";
+import { withSession } from "../session.ts";
+import { type JsonFlag, print } from "../terminal/output.ts";
+
+const Difference = graphql(`
+  fragment Difference on MetricDifference @_unmask {
+    metric unit paired baseline candidate delta interval { low high }
+    improved regressed pValue conclusion casesNeeded summary
+  }
+`);
+
+const Compare = graphql(
+  `query Compare($baseline: ID!, $candidate: ID!) {
+    scorecardComparison(baselineId: $baseline, candidateId: $candidate) {
+      paired unpaired warnings verdicts { ...Difference } metrics { ...Difference }
+    }
+  }`,
+  [Difference],
+);
+
+type Comparison = NonNullable<ResultOf<typeof Compare>["scorecardComparison"]>;
+
+const conclusions = {
+  BETTER: toned("good", "better"),
+  WORSE: toned("bad", "worse"),
+  UNCLEAR: "unclear",
+} as const;
+
+function row(each: Comparison["verdicts"]): Span[] {
+  const { unit, interval } = each;
+  return [
+    each.metric ?? toned("strong", "Pass rate"),
+    formatValue(each.baseline, unit),
+    formatValue(each.candidate, unit),
+    formatDelta(each.delta, unit),
+    formatInterval(interval, unit, formatDelta),
+    ...[each.paired, each.improved, each.regressed].map(String),
+    formatPValue(each.pValue),
+    conclusions[each.conclusion],
+  ];
+}
+
+function comparisonReport(title: string, comparison: Comparison): Block[] {
+  const { paired, unpaired, verdicts, metrics, warnings } = comparison;
+  const figures = [">Baseline", ">Candidate", ">Difference", ">95% interval"];
+  return [
+    lines(
+      [toned("strong", title)],
+      [toned("faint", `${plural(paired, "case")} paired, ${unpaired} unpaired`)],
+      ...warnings.map((warning) => [toned("warning", warning)]),
+    ),
+    lines([verdicts.summary]),
+    table(
+      ["Metric", ...figures, ">Paired", ">Improved", ">Regressed", ">p", ""],
+      [verdicts, ...metrics].map(row),
+    ),
+  ];
+}
+
+async function compareStored(client: Client, baseline: string, candidate: string) {
+  const { scorecardComparison } = await client.request(Compare, { baseline, candidate });
+  if (scorecardComparison) return scorecardComparison;
+  // Says which of the two is missing.
+  await Promise.all([client.scorecard(baseline), client.scorecard(candidate)]);
+  throw new UsageError(`${baseline} and ${candidate} cannot be compared.`);
+}
+
+async function comparisonOf(baseline: string, candidate: string): Promise<Comparison> {
+  const read = async (given: string) => ((await namesFile(given)) ? readSaved(given) : undefined);
+  const [before, after] = [await read(baseline), await read(candidate)];
+  if (before && after) return compareSaved(before, after);
+  return withSession(async ({ client }) =>
+    before || after
+      ? compareSaved(
+          before ?? (await fetchSaved(client, baseline)),
+          after ?? (await fetchSaved(client, candidate)),
+        )
+      : compareStored(client, baseline, candidate),
+  );
+}
+
+export async function compare(
+  baseline: string,
+  candidate: string,
+  flags: JsonFlag & { markdown?: string },
+): Promise<void> {
+  if (flags.markdown) await checkWritable(flags.markdown, [baseline, candidate]);
+  const comparison = await comparisonOf(baseline, candidate);
+  const report = comparisonReport(`${baseline} → ${candidate}`, comparison);
+  print(flags, comparison, report);
+  if (flags.markdown) await writeTo(flags.markdown, renderMarkdown(report));
+}

@@ -1,0 +1,45 @@
+import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { followStarted, Started } from "../run/follow-started.ts";
+import { type BaselineFlags, gateInput } from "../run/gate-input.ts";
+import { gradingOf, type RunOverrides } from "../run/plan-runs.ts";
+import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
+import { evalFileSource, located } from "../run/source.ts";
+import { withSession } from "../session.ts";
+
+const Rescore = graphql(
+  `mutation Rescore($input: ScorecardRescoreInput!) {
+    scorecardRescore(input: $input) { __typename ...Started ...ProblemFields }
+  }`,
+  [Started, ProblemFields],
+);
+
+export async function rescore(
+  id: string,
+  path: string,
+  flags: ReportFlags & BaselineFlags & RunOverrides,
+): Promise<void> {
+  const source = await evalFileSource(path);
+  // The cases and outputs are the scorecard's, so the file's datasets play no part.
+  const { models, rubrics, harnesses, judges, run } = source.spec;
+  const input = {
+    id,
+    bundle: { models, rubrics, harnesses, judges },
+    metadata: run?.metadata,
+    ...gradingOf(source, flags),
+    ...(await gateInput(source, flags)),
+  };
+  await checkReportFiles(flags, [path]);
+  await withSession(
+    async (session) => {
+      const { client } = session;
+      // A wrong id is no fault of the file, and must not be given a line in it.
+      await client.scorecard(id);
+      await followStarted(session, flags, () =>
+        located(source, async () =>
+          unwrap((await client.request(Rescore, { input })).scorecardRescore, "ScorecardStarted"),
+        ),
+      );
+    },
+    { works: true },
+  );
+}

@@ -1,0 +1,33 @@
+import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { follow } from "../run/follow.ts";
+import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
+import { withSession } from "../session.ts";
+import { interruption } from "../terminal/interruption.ts";
+
+const Resume = graphql(
+  `mutation Resume($id: ID!, $budgetUsd: Float) {
+    scorecardResume(id: $id, budgetUsd: $budgetUsd) { __typename ...ProblemFields }
+  }`,
+  [ProblemFields],
+);
+
+export async function resume(id: string, flags: ReportFlags & { budgetUsd?: number }) {
+  await checkReportFiles(flags);
+  await withSession(
+    async (session) => {
+      const { status, plan } = await session.client.scorecard(id);
+      const signal = interruption();
+      // A script that resumes until it succeeds may find the run already complete.
+      if (status !== "COMPLETED") {
+        const { budgetUsd } = flags;
+        unwrap(
+          (await session.client.request(Resume, { id, budgetUsd })).scorecardResume,
+          "Scorecard",
+        );
+        await session.addWorker(plan.concurrency);
+      }
+      await follow(session, [{ id, label: "" }], flags, signal);
+    },
+    { works: true },
+  );
+}

@@ -1,0 +1,10 @@
+import { present } from "../run/present.ts";
+import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
+import { withSession } from "../session.ts";
+
+export async function show(id: string, flags: ReportFlags): Promise<void> {
+  await checkReportFiles(flags);
+  await withSession(async ({ client }) =>
+    present(client, [{ label: "", scorecard: await client.scorecard(id) }], flags),
+  );
+}

@@ -1,0 +1,201 @@
+import { Argument, Command, Option } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
+import { count, defaultSlots, dollars, kappa, port, repeated } from "./flag-values.ts";
+
+const epilogue = `
+Exit codes:
+  0  finished, and the gate passed if there is one
+  1  the gate failed
+  2  bad input or usage
+  3  the run did not finish, or a grader or judge measured nothing
+
+Commands use the embedded database in SCORECAST_DATA_DIR (default .scorecast), or the
+server at SCORECAST_URL with SCORECAST_API_KEY. New here? Try: scorecast init`;
+
+/** A command's file is loaded only when it runs, which keeps `--help` quick. */
+function lazy<Name extends string>(
+  load: () => Promise<Record<NoInfer<Name>, (...args: never[]) => Promise<void>>>,
+  name: Name,
+) {
+  return async (...args: unknown[]) => (await load())[name](...(args as never[]));
+}
+
+/** A command that prints data. */
+const data = (parent: Command, usage: string, description: string) =>
+  parent.command(usage).description(description).option("--json", "print JSON");
+
+/** A command that ends with a scorecard. */
+const reporting = (parent: Command, usage: string, description: string) =>
+  data(parent, usage, description)
+    .option("--cases <file>", "write every case's result: JSON Lines, or CSV by the extension")
+    .option("--junit <file>", "write a JUnit XML report")
+    .option("--markdown <file>", "write the scorecard as Markdown")
+    .option("--save <file>", "save the scorecard, as a later run's --baseline");
+
+/** A command that starts a scorecard with a gate. */
+const starting = (parent: Command, usage: string, description: string) =>
+  reporting(parent, usage, description)
+    .option("--name <name>", "the scorecard's name")
+    .option("--baseline <baseline>", "gate against a saved file, or a scorecard's id or name")
+    .option("--allow-missing-baseline", "go on when the baseline does not exist yet");
+
+const budget = () =>
+  new Option("--budget-usd <amount>", "pause once this much is spent").argParser(dollars);
+
+const encoding = () =>
+  new Option("--encoding <name>", "the table's encoding, such as windows-1252");
+
+function addRunning(program: Command): void {
+  program.commandsGroup("Run:");
+  data(program, "init [file]", "write an eval file that runs with no key").action(
+    lazy(() => import("./commands/init.ts"), "init"),
+  );
+  starting(program, "run <file>", "run an eval file, or score a table of outputs")
+    .option("--limit <n>", "make the first n cases the whole run", count)
+    .option("--concurrency <n>", "how many cases run at once", count)
+    .addOption(budget())
+    .option("--no-cache", "call judges again, even where a reply is cached")
+    .option("--dry-run", "estimate calls and cost, and run nothing")
+    .option("--local-harness", "run the harness here, and let the server judge")
+    .option("--serve", "keep serving the web app afterwards, until Ctrl-C")
+    .optionsGroup("For a table:")
+    .option("--field <role=column>", "map a column, such as output=reply (repeatable)", repeated)
+    .option("--match <mode>", "exact, normalized, contains, regex, last-number or choice")
+    .option("--rubric <text>", "have a model judge each output by this text")
+    .option("--judge-model <provider:name>", "the judge's model, such as openai:gpt-5.4-mini")
+    .addOption(encoding())
+    .action(lazy(() => import("./commands/run.ts"), "run"));
+  reporting(program, "resume <id>", "go on after a pause, Ctrl-C or a crash")
+    .addOption(budget())
+    .action(lazy(() => import("./commands/resume.ts"), "resume"));
+  reporting(program, "retry <id>", "try the unmeasured scores again, as a new scorecard")
+    .addOption(budget())
+    .action(lazy(() => import("./commands/retry.ts"), "retry"));
+  starting(program, "rescore <id> <file>", "score stored outputs by an eval file's plan")
+    .addOption(budget())
+    .action(lazy(() => import("./commands/rescore.ts"), "rescore"));
+}
+
+function addScorecards(program: Command): void {
+  const statuses = ["queued", "running", "paused", "completed", "cancelled", "failed"];
+  const change = () => import("./commands/change-scorecard.ts");
+  program.commandsGroup("Scorecards:");
+  data(program, "list", "list scorecards, newest first")
+    .option("--limit <n>", "how many (default: 20, or all with --json)", count)
+    .option("--search <text>", "only those that match")
+    .addOption(new Option("--status <status...>", "only those in these states").choices(statuses))
+    .action(lazy(() => import("./commands/list.ts"), "list"));
+  reporting(program, "show <id>", "print a scorecard as it stands").action(
+    lazy(() => import("./commands/show.ts"), "show"),
+  );
+  reporting(program, "watch <id>", "follow a scorecard to its end, and print it").action(
+    lazy(() => import("./commands/watch.ts"), "watch"),
+  );
+  data(program, "pause <id>", "start no further cases").action(lazy(change, "pause"));
+  data(program, "cancel <id>", "end a run for good").action(lazy(change, "cancel"));
+  data(program, "delete <id>", "delete a scorecard and its results").action(lazy(change, "remove"));
+  data(program, "compare <baseline> <candidate>", "compare two scorecards: ids or saved files")
+    .option("--markdown <file>", "write the comparison as Markdown")
+    .action(lazy(() => import("./commands/compare.ts"), "compare"));
+  data(program, "calibrate <id>", "set a metric against people's labels")
+    .requiredOption("--metric <metric>", "such as judge:quality")
+    .option("--labels <file>", "a table with the columns case and label (default: those stored)")
+    .addOption(encoding())
+    .action(lazy(() => import("./commands/calibrate.ts"), "calibrate"));
+}
+
+function addRegistry(program: Command): void {
+  const kinds = ["dataset", "rubric", "judge", "model", "harness"];
+  program.commandsGroup("Registry:");
+  data(program, "validate <file>", "check an eval file, and register nothing").action(
+    lazy(() => import("./commands/validate.ts"), "validate"),
+  );
+  data(program, "apply <file>", "register an eval file's entries, all or nothing").action(
+    lazy(() => import("./commands/apply.ts"), "apply"),
+  );
+  data(program, "tag", "put a version tag on a version")
+    .addArgument(new Argument("<kind>", "the kind of entry").choices(kinds))
+    .argument("<ref>", "id, id@1.2.0 or id@tag")
+    .argument("<tag>", "such as production")
+    .option("--expect <version>", "fail unless the tag is on this version now")
+    .option("--remove", "take the tag off instead")
+    .action(lazy(() => import("./commands/tag.ts"), "tag"));
+  data(program, "protect <judge> <tag>", "let a tag move only to a calibrated version")
+    .option("--dataset <id>", "the dataset whose labels count")
+    .option("--min-kappa <kappa>", "the least kappa", kappa, 0.8)
+    .option("--min-labels <n>", "the least number of labels", count, 50)
+    .option("--criterion <id>", "calibrate on this criterion, not the overall score")
+    .option("--remove", "lift the protection instead")
+    .action(lazy(() => import("./commands/protect.ts"), "protect"));
+}
+
+function addServing(program: Command): void {
+  const working = (command: Command) =>
+    command
+      .option("--slots <n>", "how many cases the worker runs at once", count, defaultSlots)
+      .option("--shared", "for a team: workspaces, sandboxed commands, stored secrets only")
+      .option("--allow-network", "give the network to sandboxed harnesses that ask for it")
+      .option("--trust-code", "run graders' code without a sandbox where there is none");
+  program.commandsGroup("Serving:");
+  working(program.command("serve").description("the API, the web app and a worker on one port"))
+    .option("--port <port>", "the port; 0 for any free one", port, 4800)
+    .option(
+      "--host <host>",
+      "the address to listen on; any but loopback means --shared",
+      "127.0.0.1",
+    )
+    .option("--no-worker", "leave the work to other processes")
+    .action(lazy(() => import("./commands/serve.ts"), "serve"));
+  working(program.command("worker").description("one more worker"))
+    .option("--runtime <name>", "the pool that it joins", "default")
+    .action(lazy(() => import("./commands/worker.ts"), "worker"));
+  program
+    .command("mcp")
+    .description("MCP over standard input and output")
+    .action(lazy(() => import("./commands/mcp.ts"), "mcp"));
+}
+
+function addAdministration(program: Command): void {
+  program.commandsGroup("Administration:");
+
+  const workspaces = () => import("./commands/workspace.ts");
+  const workspace = program.command("workspace").description("show, list, create or update them");
+  data(workspace, "show", "the key's own workspace and role").action(lazy(workspaces, "show"));
+  data(workspace, "list", "all workspaces, for the operator").action(lazy(workspaces, "list"));
+  data(workspace, "create <id>", "a workspace and its first admin key").action(
+    lazy(workspaces, "create"),
+  );
+  data(workspace, "update", "change the key's own workspace")
+    .requiredOption("--default-judge-model <ref>", 'the model of inline judges; "" for none')
+    .action(lazy(workspaces, "update"));
+
+  const keys = () => import("./commands/key.ts");
+  const key = program.command("key").description("list, create or revoke API keys");
+  const role = new Option("--role <role>", "what it may do").choices(["viewer", "member", "admin"]);
+  data(key, "list", "the workspace's keys").action(lazy(keys, "list"));
+  data(key, "create <name>", "a new key, shown only once")
+    .addOption(role.default("member"))
+    .option("--workspace <id>", "another workspace, for the operator")
+    .action(lazy(keys, "create"));
+  data(key, "revoke <id>", "end a key, and its open subscriptions").action(lazy(keys, "revoke"));
+
+  const secrets = () => import("./commands/secret.ts");
+  const secret = program.command("secret").description("list, set or delete secrets");
+  data(secret, "list", "their names; a value is never shown").action(lazy(secrets, "list"));
+  data(secret, "set <name>", "store the value that is on standard input")
+    .option("--origin <url>", "an origin that it may be sent to (repeatable)", repeated)
+    .action(lazy(secrets, "set"));
+  data(secret, "delete <name>", "delete a secret").action(lazy(secrets, "remove"));
+}
+
+export function createProgram(): Command {
+  const program = new Command("scorecast")
+    .description("Evaluate LLM applications and agents.")
+    .version(manifest.version)
+    .exitOverride()
+    .showHelpAfterError("Add --help for the usage.")
+    .addHelpText("after", epilogue);
+  for (const add of [addRunning, addScorecards, addRegistry, addServing, addAdministration])
+    add(program);
+  return program;
+}

@@ -1,0 +1,163 @@
+import type { ScorecardSummary } from "@scorecast/client";
+import { formatInterval, formatValue } from "@scorecast/core";
+import { shorten } from "../terminal/printable.ts";
+import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
+import { inOrder, metricCells, metricName, metricTitles, verdictCells } from "./metric-rows.ts";
+import { pinned, plural } from "./words.ts";
+
+export interface FailedCase {
+  caseId: string;
+  trial: number;
+  expectedPreview: string | null;
+  outputPreview: string | null;
+  scores: { metric: string; pass: boolean | null }[];
+}
+
+const causesShown = 10;
+
+function heading(scorecard: ScorecardSummary): Span[][] {
+  const { id, name, status, statusReason, progress, plan, startedAt, finishedAt } = scorecard;
+  const took =
+    startedAt && finishedAt
+      ? ` in ${formatValue((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000, "SECONDS")}`
+      : "";
+  const state =
+    status === "COMPLETED"
+      ? toned("good", `completed${took}`)
+      : toned("warning", `${status.toLowerCase()}, ${progress.settled}/${progress.total} settled`);
+  const size = plural(progress.total / plan.trials, "case");
+  const parts = [
+    id,
+    `${pinned(plan.dataset)}, ${size}${plan.trials > 1 ? ` × ${plan.trials} trials` : ""}`,
+    plan.harness && pinned(plan.harness),
+    plan.model && pinned(plan.model),
+  ];
+  return [
+    [toned("strong", name), " · ", state],
+    [toned("faint", parts.filter(Boolean).join(" · "))],
+    ...(statusReason ? [[toned("warning", statusReason)]] : []),
+  ];
+}
+
+function passRate({ verdicts }: ScorecardSummary): Span[] {
+  const { pass, fail, undecided, passRate, interval } = verdicts;
+  return [
+    toned(
+      "strong",
+      passRate === null ? "No pass rate" : `Pass rate ${formatValue(passRate, "RATIO")}`,
+    ),
+    interval ? ` (95% interval ${formatInterval(interval, "RATIO")})` : "",
+    `: ${pass} passed, ${fail} failed, `,
+    undecided > 0 ? toned("warning", `${undecided} undecided`) : "0 undecided",
+  ];
+}
+
+function usage({ usage }: ScorecardSummary): Span[][] {
+  const { judgeCalls, cacheHits, judgeCostUsd, harnessCostUsd } = usage;
+  const cost = judgeCostUsd === null ? "cost unknown" : formatValue(judgeCostUsd, "USD");
+  const parts = [
+    judgeCalls + cacheHits > 0 &&
+      `Judges: ${plural(judgeCalls, "call")}, ${cacheHits} from the cache, ${cost}`,
+    harnessCostUsd && `Harness: ${formatValue(harnessCostUsd, "USD")}`,
+  ].filter(Boolean);
+  return parts.length > 0 ? [[toned("faint", parts.join(" · "))]] : [];
+}
+
+function failedCases(scorecard: ScorecardSummary, failed: readonly FailedCase[], of: string) {
+  const { verdicts, plan, metrics } = scorecard;
+  const criteria = new Set(metrics.filter(({ parent }) => parent).map(({ metric }) => metric));
+  const some = failed.length < verdicts.fail ? ` (first ${failed.length} of ${verdicts.fail})` : "";
+  return list(
+    toned("strong", `Failed cases${of}${some}`),
+    failed.map(({ caseId, trial, expectedPreview, outputPreview, scores }) => {
+      const names = scores.flatMap(({ metric, pass }) =>
+        pass === false && !criteria.has(metric) ? [metric] : [],
+      );
+      const texts = Object.entries({ "expected:": expectedPreview, "output:  ": outputPreview });
+      return {
+        spans: [
+          shorten(caseId, 60) + (plan.trials > 1 ? `, trial ${trial}` : ""),
+          toned("faint", ` · ${names.join(", ") || "the harness failed"}`),
+        ],
+        details: texts.flatMap(([label, text]) => (text ? `${label} ${shorten(text, 84)}` : [])),
+      };
+    }),
+  );
+}
+
+function causes({ causes, measuredNothing }: ScorecardSummary, of: string): Block[] {
+  const more = causes.length - causesShown;
+  return list(toned("strong", `Not measured${of}`), [
+    ...causes.slice(0, causesShown).map(({ status, code, reason, metrics, count }) => ({
+      spans: [
+        toned(status === "ERROR" ? "bad" : "warning", code),
+        ` × ${count} · ${metrics.join(", ")}`,
+      ],
+      details: [shorten(reason, 600)],
+    })),
+    ...(more > 0 ? [{ spans: [`and ${plural(more, "more cause")}`] }] : []),
+    ...measuredNothing.map((name) => ({ spans: [toned("bad", `${name} measured nothing.`)] })),
+  ]);
+}
+
+function gate({ gate }: ScorecardSummary, of: string): Block[] {
+  if (!gate) return [];
+  const title = gate.passed ? toned("good", `Gate${of} passed`) : toned("bad", `Gate${of} failed`);
+  const items = gate.checks.map(({ passed, message }) => ({
+    spans: [passed ? toned("good", "✓") : toned("bad", "✗"), ` ${message}`],
+  }));
+  return [{ kind: "list", title, items }];
+}
+
+/** What follows the table of metrics. `of` names the scorecard when there are several. */
+function details(scorecard: ScorecardSummary, failed: readonly FailedCase[], of = ""): Block[] {
+  const distributions = scorecard.metrics.flatMap(({ metric, distribution }) => {
+    const counts = distribution?.map(({ label, count }) => `${shorten(label, 30)} ${count}`);
+    return counts?.length ? [{ spans: [`${metric}: ${shorten(counts.join(", "), 300)}`] }] : [];
+  });
+  const trials = scorecard.trials.map(({ k, passAtK, passAllK }) => [
+    String(k),
+    formatValue(passAtK, "RATIO"),
+    formatValue(passAllK, "RATIO"),
+  ]);
+  return [
+    ...list(toned("strong", `Labels${of}`), distributions),
+    ...(trials.length > 1 ? [table([`>k${of}`, ">pass@k", ">pass^k"], trials)] : []),
+    ...failedCases(scorecard, failed, of),
+    ...causes(scorecard, of),
+    ...gate(scorecard, of),
+  ];
+}
+
+export function scorecardReport(scorecard: ScorecardSummary, failed: FailedCase[] = []): Block[] {
+  const rows = inOrder(scorecard.metrics).map((each) => [metricName(each), ...metricCells(each)]);
+  return [
+    lines(...heading(scorecard)),
+    lines(passRate(scorecard), ...usage(scorecard)),
+    table(["Metric", ...metricTitles], rows),
+    ...details(scorecard, failed),
+  ];
+}
+
+/** The scorecards of several harnesses or models, as one table with a row of each per metric. */
+export function combinedReport(entries: { label: string; scorecard: ScorecardSummary }[]): Block[] {
+  const group = (title: Span, cells: (scorecard: ScorecardSummary) => Span[]) =>
+    entries.map(({ label, scorecard }, index) => [index ? "" : title, label, ...cells(scorecard)]);
+  const metrics = inOrder(entries.flatMap(({ scorecard }) => scorecard.metrics));
+  const rows = [
+    ...group(toned("strong", "Pass rate"), verdictCells),
+    ...metrics.flatMap((each) =>
+      group(metricName(each), (scorecard) => {
+        const own = scorecard.metrics.find(({ metric }) => metric === each.metric);
+        return own ? metricCells(own) : [];
+      }),
+    ),
+  ];
+  return [
+    ...entries.map(({ scorecard }) =>
+      lines(...heading(scorecard), passRate(scorecard), ...usage(scorecard)),
+    ),
+    table(["Metric", "Run", ...metricTitles], rows),
+    ...entries.flatMap(({ label, scorecard }) => details(scorecard, [], ` of ${label}`)),
+  ];
+}

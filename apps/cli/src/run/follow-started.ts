@@ -1,0 +1,26 @@
+import { graphql, type ResultOf } from "@scorecast/client";
+import type { Session } from "../session.ts";
+import { interruption } from "../terminal/interruption.ts";
+import { warn } from "../terminal/output.ts";
+import { follow } from "./follow.ts";
+import type { ReportFlags } from "./report-files.ts";
+
+export const Started = graphql(`
+  fragment Started on ScorecardStarted @_unmask {
+    scorecard { id plan { concurrency } }
+    warnings
+  }
+`);
+
+/** Starts one scorecard, gives it a worker, and follows it to its end. */
+export async function followStarted(
+  session: Session,
+  flags: ReportFlags,
+  start: () => Promise<ResultOf<typeof Started>>,
+): Promise<void> {
+  const signal = interruption();
+  const { scorecard, warnings } = await start();
+  warn(warnings);
+  await session.addWorker(scorecard.plan.concurrency);
+  await follow(session, [{ id: scorecard.id, label: "" }], flags, signal);
+}

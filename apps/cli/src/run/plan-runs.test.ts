@@ -1,0 +1,84 @@
+import { parseEvalFile } from "@scorecast/tables";
+import { expect, test } from "vitest";
+import { planRuns } from "./plan-runs.ts";
+import { describeAll } from "./source.ts";
+import { tableSource } from "./table-source.ts";
+
+async function sourceOf(...lines) {
+  const { data, describe } = await parseEvalFile(lines.join("\n"), "evals/eval.yaml");
+  return { path: "evals/eval.yaml", spec: data, describe };
+}
+
+const dataset = "datasets: [{ id: d, file: cases.csv }]";
+const harnesses = (...ids) =>
+  `harnesses: [${ids.map((id) => `{ id: ${id}, kind: command, command: [x] }`)}]`;
+
+test("the only dataset, the only harness that is no judge's, and all judges are the defaults", async () => {
+  const judges = "judges: [{ id: j, kind: harness, harness: critic, rubric: Good }]";
+  const { runs, outputs } = planRuns(await sourceOf(dataset, harnesses("a", "critic"), judges), {});
+  expect(runs).toMatchObject([{ label: "", input: { dataset: "d", harness: "a", judges: ["j"] } }]);
+  expect(outputs).toBeUndefined();
+});
+
+test("an empty list of judges means none", async () => {
+  const judges = "judges: [{ id: j, kind: model, model: m, rubric: Good }]";
+  const { runs } = planRuns(await sourceOf(dataset, judges, "run: { judges: [] }"), {});
+  expect(runs[0].input.judges).toEqual([]);
+});
+
+test("lists give a named run for each combination", async () => {
+  const source = await sourceOf(
+    dataset,
+    "run: { harness: [a, b], model: [m, { id: n, version: 2 }] }",
+  );
+  expect(planRuns(source, { name: "x" }).runs.map(({ input }) => input.name)).toEqual([
+    "x/a+m",
+    "x/a+n@2",
+    "x/b+m",
+    "x/b+n@2",
+  ]);
+});
+
+test("outputs come from the dataset's file, or from one beside the eval file", async () => {
+  expect(planRuns(await sourceOf(dataset), {}).outputs).toEqual({ dataset: 0 });
+  const source = await sourceOf(dataset, "run: { outputs: { file: out.jsonl } }");
+  expect(planRuns(source, {}).outputs).toEqual({ file: "evals/out.jsonl" });
+});
+
+test.each([
+  [[dataset, harnesses("a", "b"), "run: {}"], /eval.yaml:3: .*one of a, b/],
+  [["datasets: [{ id: a, file: a.csv }, { id: b, file: b.csv }]"], /one of a, b/],
+  [["datasets: [{ id: a, cases: [{ task: t }] }]"], /no outputs to score/],
+])("a run that is not clear is refused: %j", async (lines, message) => {
+  const source = await sourceOf(...lines);
+  expect(() => planRuns(source, {})).toThrow(message);
+});
+
+test.each([
+  ["runs[1].graders[0]", "3: run.graders[0]"],
+  ["graders[0]", "3: run.graders[0]"],
+  ["runs[0].gate.minPassRate", "4: gate.minPassRate"],
+  ["datasets[0].upload", "1: datasets[0].file"],
+])("the server's path %s is put on its line", async (path, place) => {
+  const source = await sourceOf(
+    dataset,
+    "run:",
+    "  graders: [{ id: steps }]",
+    "gate: { minPassRate: 1 }",
+  );
+  expect(describeAll(source, [{ path, message: "No." }])).toBe(`evals/eval.yaml:${place}: No.`);
+});
+
+test.each([
+  [{}, ["answer-match"]],
+  [{ rubric: "Good" }, ["judge"]],
+  [{ rubric: "Good", match: "contains" }, ["answer-match", "judge"]],
+])("a table with the flags %j is scored by %j", (flags, graders) => {
+  expect(tableSource("a.csv", flags).spec.run.graders.map(({ id }) => id)).toEqual(graders);
+});
+
+test("a model's name may hold colons and slashes", () => {
+  const { spec } = tableSource("My file.csv.gz", { rubric: "Good", judgeModel: "openai:a/b:8b" });
+  expect(spec.models).toEqual([{ id: "openai-a-b-8b", provider: "openai", model: "a/b:8b" }]);
+  expect(spec.datasets[0].id).toBe("My-file");
+});

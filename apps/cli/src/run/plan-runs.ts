@@ -1,0 +1,99 @@
+import { dirname, resolve } from "node:path";
+import type { RunInput } from "@scorecast/client";
+import { type EvalFileSpec, formatRef, parseRef, type Ref } from "@scorecast/core";
+import { beside, type Source, wrongAt } from "./source.ts";
+
+type FileRun = NonNullable<EvalFileSpec["run"]>;
+
+export interface RunOverrides {
+  name?: string;
+  concurrency?: number;
+  budgetUsd?: number;
+  cache?: boolean;
+}
+
+export interface PlannedRun {
+  /** What tells it from the others of a list; empty for a single run. */
+  label: string;
+  input: RunInput;
+}
+
+export interface RunPlan {
+  runs: PlannedRun[];
+  /** Recorded outputs: in a table of their own, or in the file of the dataset at this index. */
+  outputs?: NonNullable<FileRun["outputs"]> & { dataset?: number };
+}
+
+/** How to score, as a run and a re-score both take it. */
+export function gradingOf({ spec, path }: Source, overrides: RunOverrides) {
+  const run = spec.run ?? {};
+  return {
+    name: overrides.name ?? run.name,
+    graders: run.graders,
+    judges: run.judges?.map(formatRef) ?? spec.judges?.map(({ id }) => id).filter(isFirst),
+    judgeModel: run.judgeModel && formatRef(run.judgeModel),
+    concurrency: overrides.concurrency ?? run.concurrency,
+    budgetUsd: overrides.budgetUsd ?? run.budgetUsd,
+    cache: overrides.cache === false ? false : run.cache,
+    runtime: run.runtime,
+    dir: resolve(dirname(path)),
+  };
+}
+
+const isFirst = (id: string, index: number, all: string[]) => all.indexOf(id) === index;
+
+function datasetRef(source: Source): string {
+  const { run, datasets = [] } = source.spec;
+  if (run?.dataset) return formatRef(run.dataset);
+  if (datasets[0] && datasets.length === 1) return datasets[0].id;
+  const choice = datasets.length
+    ? `Set "run.dataset" to one of ${datasets.map(({ id }) => id).join(", ")}.`
+    : 'Add "datasets", or name a registered one in "run.dataset".';
+  throw wrongAt(source, "run", `Which dataset should run? ${choice}`);
+}
+
+function harnessRefs(source: Source): Ref[] {
+  const { run, harnesses = [], judges = [] } = source.spec;
+  if (run?.harness) return [run.harness].flat();
+  if (run?.outputs) return [];
+  // A judge's harness is not the system under test.
+  const judging = judges.map((judge) => judge.kind === "harness" && parseRef(judge.harness).name);
+  const ids = harnesses.map(({ id }) => id).filter((id) => !judging.includes(id));
+  if (ids.length <= 1) return ids;
+  const remedy = `Set "run.harness" to one of ${ids.join(", ")}, or to a list of them.`;
+  throw wrongAt(source, "run", `Which harness should run? ${remedy}`);
+}
+
+function recordedOutputs(source: Source, dataset: string): NonNullable<RunPlan["outputs"]> {
+  const { run, datasets = [] } = source.spec;
+  if (run?.outputs?.file) return { ...run.outputs, file: beside(source, run.outputs.file) };
+  const index = datasets.findIndex(({ id, file }) => file && id === parseRef(dataset).name);
+  if (index >= 0) return { ...run?.outputs, dataset: index };
+  throw wrongAt(
+    source,
+    run?.outputs ? "run.outputs" : "run",
+    `There are no outputs to score, as the dataset "${dataset}" has no file here to take them from. Give "run.harness", or "run.outputs" with a "file".`,
+  );
+}
+
+/** One run for each harness and model, with the eval file's defaults filled in. */
+export function planRuns(source: Source, overrides: RunOverrides & { limit?: number }): RunPlan {
+  const run = source.spec.run ?? {};
+  const dataset = datasetRef(source);
+  const harnesses = harnessRefs(source).map(formatRef);
+  const models = [run.model ?? []].flat().map(formatRef);
+  const common = { ...gradingOf(source, overrides), dataset, trials: run.trials };
+  const orNone = (refs: string[]) => (refs.length > 0 ? [...new Set(refs)] : [undefined]);
+
+  const runs = orNone(harnesses).flatMap((harness) =>
+    orNone(models).map((model) => {
+      const label = [Array.isArray(run.harness) && harness, Array.isArray(run.model) && model]
+        .filter(Boolean)
+        .join("+");
+      // Each has a name of its own, since a baseline is found by name.
+      const name = label ? `${common.name ?? parseRef(dataset).name}/${label}` : common.name;
+      return { label, input: { ...common, name, harness, model, limit: overrides.limit } };
+    }),
+  );
+  return harnesses.length > 0 ? { runs } : { runs, outputs: recordedOutputs(source, dataset) };
+}

@@ -1,0 +1,26 @@
+import { type Client, graphql } from "@scorecast/client";
+import { combinedReport, scorecardReport } from "../report/scorecard-report.ts";
+import { print } from "../terminal/output.ts";
+import { type Labelled, type ReportFlags, writeReportFiles } from "./report-files.ts";
+
+const FailedCases = graphql(`
+  query FailedCases($id: ID!) {
+    scorecard(id: $id) {
+      results(first: 5, filter: { verdict: FAIL }) {
+        nodes { caseId trial expectedPreview outputPreview scores { metric pass } }
+      }
+    }
+  }
+`);
+
+/** Prints scorecards, and writes the files that the flags ask for. */
+export async function present(client: Client, entries: Labelled[], flags: ReportFlags) {
+  const single = entries.find(({ label }) => !label)?.scorecard;
+  const showsFailures = single?.verdicts.fail && (!flags.json || flags.markdown);
+  const failed = showsFailures ? await client.request(FailedCases, { id: single.id }) : undefined;
+  const report = single
+    ? scorecardReport(single, failed?.scorecard?.results.nodes)
+    : combinedReport(entries);
+  print(flags, single ?? entries.map(({ scorecard }) => scorecard), report);
+  await writeReportFiles(client, entries, report, flags);
+}

@@ -1,0 +1,79 @@
+import { extname, resolve } from "node:path";
+import { type Client, found, graphql, type ScorecardSummary } from "@scorecast/client";
+import { UsageError } from "../exit-codes.ts";
+import { checkWritable, writeTo } from "../files.ts";
+import { pages } from "../pages.ts";
+import type { Block } from "../report/blocks.ts";
+import { junitReport } from "../report/junit.ts";
+import { renderMarkdown } from "../report/render-markdown.ts";
+import type { JsonFlag } from "../terminal/output.ts";
+import { savedRoute } from "./saved-scorecard.ts";
+
+export interface ReportFlags extends JsonFlag {
+  cases?: string;
+  junit?: string;
+  markdown?: string;
+  save?: string;
+}
+
+export interface Labelled {
+  /** Empty unless it is one of a list. */
+  label: string;
+  scorecard: ScorecardSummary;
+}
+
+const Results = graphql(`
+  query Results($id: ID!, $after: String) {
+    scorecard(id: $id) {
+      results(first: 500, after: $after) {
+        nodes { caseId trial verdict outputPreview durationMs scores { metric status pass code reason } }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  }
+`);
+
+/** The runs of a list get a file each: `cases.csv` becomes `cases.agent-v2.csv`. */
+export function labelledPath(path: string, label: string): string {
+  if (!label) return path;
+  const extension = extname(path);
+  const stem = path.slice(0, path.length - extension.length);
+  return `${stem}.${label.replace(/[^\w.+@-]/g, "-")}${extension}`;
+}
+
+export async function checkReportFiles(flags: ReportFlags, inputs: string[] = []): Promise<void> {
+  const paths = [flags.cases, flags.junit, flags.markdown, flags.save].flatMap(
+    (path) => path ?? [],
+  );
+  if (new Set(paths.map((path) => resolve(path))).size < paths.length)
+    throw new UsageError("Two reports would be written to one file. Give each its own.");
+  for (const path of paths) await checkWritable(path, inputs);
+}
+
+export async function writeReportFiles(
+  client: Client,
+  entries: Labelled[],
+  report: Block[],
+  { cases, junit, markdown, save }: ReportFlags,
+): Promise<void> {
+  const download = async (route: string, path: string) =>
+    writeTo(path, (await client.fetch(route)).body ?? "");
+  const results = (id: string) =>
+    pages(
+      async (after) => found((await client.request(Results, { id, after })).scorecard, id).results,
+    );
+
+  if (markdown) await writeTo(markdown, renderMarkdown(report));
+  if (junit) {
+    const runs = entries.map(({ scorecard }) => ({ scorecard, results: results(scorecard.id) }));
+    await writeTo(junit, await junitReport(runs));
+  }
+  for (const { label, scorecard } of entries) {
+    if (cases) {
+      const format = extname(cases).toLowerCase() === ".csv" ? "csv" : "jsonl";
+      const route = `/api/scorecards/${encodeURIComponent(scorecard.id)}/cases?format=${format}`;
+      await download(route, labelledPath(cases, label));
+    }
+    if (save) await download(savedRoute(scorecard.id), labelledPath(save, label));
+  }
+}

@@ -1,0 +1,87 @@
+import { basename } from "node:path";
+import {
+  type EvalFileSpec,
+  type Fields,
+  fieldsSchema,
+  type GraderSpec,
+  providerSchema,
+} from "@scorecast/core";
+import { UsageError } from "../exit-codes.ts";
+import type { Source } from "./source.ts";
+
+export interface TableFlags {
+  field?: string[];
+  match?: string;
+  rubric?: string;
+  judgeModel?: string;
+  encoding?: string;
+}
+
+const asId = (text: string) =>
+  text
+    .replace(/[^A-Za-z0-9._-]+/g, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 100);
+
+function parseFields(flags: readonly string[]): Fields {
+  const roles = Object.keys(fieldsSchema.shape);
+  const fields: Record<string, string | string[]> = {};
+  for (const flag of flags) {
+    const [, role = "", column = ""] = flag.match(/^\s*(\w+)\s*=(.+)$/s) ?? [];
+    if (!roles.includes(role))
+      throw new UsageError(
+        `--field ${flag}: write role=column, where the role is one of ${roles.join(", ")}.`,
+      );
+    if (role === "vars") fields.vars = [...(fields.vars ?? []), column];
+    else if (fields[role])
+      throw new UsageError(`--field gives the role "${role}" twice. Keep one.`);
+    else fields[role] = column;
+  }
+  return fields;
+}
+
+/** `provider:name` defines a model. Anything else is the ref of a registered one. */
+function judgeModel(flag: string | undefined): Pick<EvalFileSpec, "models"> & { ref?: string } {
+  if (flag === undefined) return {};
+  const [, prefix, model] = flag.match(/^([^:]*):(.*)$/s) ?? [];
+  if (prefix === undefined) return { ref: flag };
+  const provider = providerSchema.safeParse(prefix.toLowerCase()).data;
+  if (!provider || !model)
+    throw new UsageError(
+      `--judge-model ${flag}: write openai:NAME (also for compatible servers) or anthropic:NAME.`,
+    );
+  const id = asId(`${provider}-${model}`);
+  return { ref: id, models: [{ id, provider, model }] };
+}
+
+export function tableSource(path: string, flags: TableFlags): Source {
+  const { match, rubric, encoding } = flags;
+  if (flags.judgeModel !== undefined && rubric === undefined)
+    throw new UsageError('--judge-model needs something to judge by. Add --rubric "…".');
+
+  const graders: GraderSpec[] = [];
+  if (match !== undefined) graders.push({ id: "answer-match", config: { mode: match } });
+  else if (rubric === undefined) graders.push({ id: "answer-match" });
+  if (rubric !== undefined) graders.push({ id: "judge", config: { rubric } });
+
+  const file = basename(path);
+  const id = asId(file.replace(/\.\w+(\.gz)?$/i, "")) || "table";
+  const { ref, models } = judgeModel(flags.judgeModel);
+  const flagOf = (at: string) => {
+    if (/^(models|run\.judgeModel)/.test(at)) return "--judge-model";
+    if (at.startsWith("gate")) return "--baseline";
+    if (at.endsWith("config.rubric")) return "--rubric";
+    return at.endsWith("config.mode") ? "--match" : path;
+  };
+  return {
+    path,
+    spec: {
+      datasets: [{ id, file, fields: parseFields(flags.field ?? []), encoding }],
+      models,
+      run: { name: file.slice(0, 200), graders, judgeModel: ref },
+    },
+    describe: (issues) =>
+      issues.map((issue) => `${flagOf(issue.path)}: ${issue.message}`).join("\n"),
+    table: { gradersGiven: match !== undefined || rubric !== undefined },
+  };
+}

@@ -1,0 +1,81 @@
+import { Readable } from "node:stream";
+import { type Client, ClientError, type Upload, type UploadOptions } from "@scorecast/client";
+import { UsageError } from "../exit-codes.ts";
+import { checkReadable, readStream } from "../files.ts";
+import { plural } from "../report/words.ts";
+import { note, warn } from "../terminal/output.ts";
+import { shorten } from "../terminal/printable.ts";
+import type { RunPlan } from "./plan-runs.ts";
+import { beside, type Source, wrongAt } from "./source.ts";
+
+/** The paths of the tables that an eval file names. Throws for one that cannot be read. */
+export async function checkTables(source: Source): Promise<string[]> {
+  const { datasets = [], run } = source.spec;
+  const named = [
+    ...datasets.map(({ file }, index) => ({ file, at: `datasets[${index}].file` })),
+    { file: run?.outputs?.file, at: "run.outputs.file" },
+  ].flatMap(({ file, at }) => (file ? { path: beside(source, file), at } : []));
+  for (const { path, at } of named)
+    await checkReadable(path).catch((error: Error) => {
+      throw wrongAt(source, at, error.message);
+    });
+  return named.map(({ path }) => path);
+}
+
+/** The reader's remedies speak of an eval file's keys, which are flags when there is none. */
+const asFlags = (message: string) =>
+  message
+    .replace(/"fields", as in fields: \{ (\w+): (.*?) \}/g, "--field $1=$2")
+    .replace('the "encoding" option', "--encoding");
+
+async function uploadTable(client: Client, source: Source, options: UploadOptions) {
+  const { filename, as } = options;
+  const body = Readable.toWeb(await readStream(filename)) as ReadableStream<Uint8Array>;
+  const upload = await client.upload(body, options).catch((error: unknown) => {
+    // Its message names a place in the table, so it must not be given one in the eval file.
+    if (!(error instanceof ClientError) || error.kind !== "InvalidSpec") throw error;
+    throw new UsageError(source.table ? asFlags(error.message) : error.message, { cause: error });
+  });
+  const counts = [
+    as !== "outputs" && plural(upload.caseCount, "case"),
+    as !== "cases" && plural(upload.outputCount, "output"),
+  ];
+  const mapping = [...new Set(upload.mapping.map(({ role }) => role))].map((role) => {
+    const columns = upload.mapping.flatMap((each) => (each.role === role ? each.column : []));
+    return `${role} = ${shorten(columns.join(", "), 120)}`;
+  });
+  note(`${filename}: ${counts.filter(Boolean).join(", ")} (${mapping.join("; ")})`);
+  warn(upload.warnings);
+  return upload;
+}
+
+/** Uploads the tables, and answers with the bundle in which the uploads stand for them. */
+export async function uploadTables(
+  client: Client,
+  source: Source,
+  outputs?: RunPlan["outputs"],
+): Promise<{ bundle: object; recorded: Upload | undefined }> {
+  const { $schema, run, gate, datasets: written, ...entries } = source.spec;
+  let recorded: Upload | undefined;
+  const datasets = [];
+  for (const [index, { file, fields, encoding, ...dataset }] of (written ?? []).entries()) {
+    if (!file) {
+      datasets.push(dataset);
+      continue;
+    }
+    const own = outputs?.dataset === index ? outputs : undefined;
+    const upload = await uploadTable(client, source, {
+      filename: beside(source, file),
+      as: own ? "both" : "cases",
+      fields: { ...fields, ...own?.fields },
+      encoding: encoding ?? own?.encoding,
+    });
+    if (own) recorded = upload;
+    datasets.push({ ...dataset, upload: upload.id });
+  }
+  if (outputs?.file) {
+    const { file: filename, fields, encoding } = outputs;
+    recorded = await uploadTable(client, source, { filename, as: "outputs", fields, encoding });
+  }
+  return { bundle: { ...entries, datasets }, recorded };
+}
