@@ -1,7 +1,7 @@
 import { RunMustPause } from "@scorecast/core";
-import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, it, type Mock, vi } from "vitest";
 import { startModelServer } from "../../../../tools/model-server/index.ts";
-import { createOutbound } from "../outbound/create-outbound.ts";
+import { createOutbound, type Outbound } from "../outbound/create-outbound.ts";
 import { createModelTransport } from "./create-model-transport.ts";
 import { modelPrice } from "./prices.ts";
 
@@ -9,9 +9,9 @@ const key = "the-test-key-123";
 const server = await startModelServer({ apiKey: key });
 const hello = { messages: [{ role: "user", content: "Hello" }] };
 const atOnce = { "retry-after-ms": "0" };
-let outbound;
-let control;
-let canceller;
+let outbound: Outbound;
+let control: { signal: AbortSignal; admit: Mock; spend: Mock };
+let canceller: AbortController;
 
 beforeEach(() => {
   server.reset();

@@ -26,7 +26,7 @@ export async function createModelTransport(
 
   return async (request, control) => {
     const { signal } = control;
-    const body = JSON.stringify(protocol.body(model, request), wellFormed);
+    const body = wellFormedJson(protocol.body(model, request));
     const send = async () => {
       control.admit();
       const response = await outbound.request({ url, headers, body, signal, timeoutMs });
@@ -52,9 +52,14 @@ export async function createModelTransport(
   };
 }
 
-/** Providers reject JSON that holds half of a surrogate pair. */
-const wellFormed = (_key: string, value: unknown) =>
-  typeof value === "string" ? value.toWellFormed() : value;
+/** Providers reject JSON that holds half of a surrogate pair. A replacer is slow, so it runs only then. */
+function wellFormedJson(body: object): string {
+  const json = JSON.stringify(body);
+  if (!json.includes("\\ud")) return json;
+  return JSON.stringify(body, (_key, value: unknown) =>
+    typeof value === "string" ? value.toWellFormed() : value,
+  );
+}
 
 const flightLimits = new WeakMap<Outbound, Map<string, FlightLimit>>();
 
