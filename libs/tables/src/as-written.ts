@@ -1,4 +1,4 @@
-import { childSchemas, schemaChoices } from "@scorecast/core";
+import { childSchemas, graderKinds, graderSpecSchema, schemaChoices } from "@scorecast/core";
 import type { z } from "zod";
 import { isObject, mapValues, toJson, toPrintedJson, Written } from "./written.ts";
 
@@ -12,13 +12,16 @@ function convert(schemas: z.ZodType[], value: unknown): unknown {
   const choices = schemas.flatMap((schema) => schemaChoices(schema, value));
   if (value instanceof Written) {
     const takes = (type: string) => choices.some((choice) => choice.type === type);
-    if (takes(typeof value.value)) return value.value;
-    return takes("string") ? value.text : toJson(value);
+    if (takes("string")) return value.text;
+    return takes(typeof value.value) ? value.value : toJson(value);
   }
   if (Array.isArray(value))
     return value.map((item, index) => convert(childSchemas(choices, index), item));
   if (!isObject(value)) return value;
+  const grader =
+    choices.includes(graderSpecSchema) && graderKinds.find(({ id }) => id === value.id);
   return mapValues(value, (item, key) => {
+    if (grader && key === "config") return convert([grader.config], item);
     const children = childSchemas(choices, key);
     if (children.length > 0 && (key === "vars" || key === "metadata") && isObject(item))
       return toPrintedJson(item);

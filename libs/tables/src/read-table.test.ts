@@ -161,21 +161,28 @@ describe("promptfoo's assertions", () => {
     ["note: 10:30", match("exact", "note: 10:30")],
     ["contains: a:b", match("contains", "a:b")],
     ["regex:^\\d+$", match("regex", "^\\d+$")],
-    ["icontains:a.b", match("regex", "(?i)a\\.b")],
+    [
+      "icontains:a.b",
+      { id: "answer-match", config: { mode: "contains", expect: "a.b", ignoreCase: true } },
+    ],
   ])("maps %s", async (cell, grader) => {
     const { cases, warnings } = await read("t.csv", `question,__expected\nq,${cell}\n`);
     expect(cases[0]).toMatchObject({ vars: { question: "q" }, graders: [grader] });
     expect(warnings).toEqual([]);
   });
 
-  it.each(["not-contains:x", "is-json", "similar(0.8):x", "{{answer}}", "file://check.py"])(
-    "reports %s by row",
-    async (cell) => {
-      const { cases, warnings } = await read("t.csv", `body,__expected\nq,${cell}\n`);
-      expect(cases[0].graders).toBeUndefined();
-      expect(warnings).toEqual([expect.stringContaining(`line 2: The assertion "${cell}"`)]);
-    },
-  );
+  it.each([
+    "not-contains:x",
+    "is-json",
+    "regex:(",
+    "similar(0.8):x",
+    "{{answer}}",
+    "file://check.py",
+  ])("reports %s by row", async (cell) => {
+    const { cases, warnings } = await read("t.csv", `body,__expected\nq,${cell}\n`);
+    expect(cases[0].graders).toBeUndefined();
+    expect(warnings).toEqual([expect.stringContaining(`line 2: The assertion "${cell}"`)]);
+  });
 
   it("reads `assert` lists in YAML, with a metric for each", async () => {
     const text =

@@ -129,6 +129,7 @@ const bomb = Array.from(
 it.each([
   ["", /:1: The file is empty/],
   ["# nothing yet\n", /:1: The file is empty/],
+  [`${"- ".repeat(20_000)}a`, /:1: .*100 deep/],
   ["- a", /:1: Expected an object/],
   ["run: {}\nrun: {}", /:2: The key "run" is given twice/],
   ["datasets:\n\t- id: a\n\t\tfile: b", /:2: .*tabs. Use spaces/],

@@ -7,6 +7,8 @@ import { findHeader, gridReader, HEADER_SEARCH, hasText } from "./grid.ts";
 interface Dialect {
   delimiter: string;
   newline: "\n" | "\r";
+  /** Some separators are followed by a space, which is no part of an unquoted cell. */
+  padded?: boolean;
 }
 
 const SAMPLE = 64 * 1024;
@@ -29,7 +31,9 @@ function parseRows(
     const last = cells.at(-1);
     if (last?.endsWith("\r") && !/\r"\r?\n?$/.test(raw.slice(-4)))
       cells[cells.length - 1] = last.slice(0, -1);
-    onRow(cells, raw, errors.length > 0);
+    const unpad = (cell: string) =>
+      cell.startsWith(" ") && raw.includes(dialect.delimiter + cell) ? cell.slice(1) : cell;
+    onRow(dialect.padded ? cells.map(unpad) : cells, raw, errors.length > 0);
   };
   new Papa.Parser({ ...dialect, step, fastMode: false }).parse(text, 0, !ended);
   return text.slice(cursor);
@@ -56,9 +60,11 @@ function findDialect(sample: string, ended: boolean, { extension, isKnown }: For
       (next.known - best.known || next.regular - best.regular) > 0 ? next : best,
     );
   // A header typed as "a, b, c" shows that the space belongs to the separator.
-  if (!found.header.slice(1).every((name) => name.startsWith(" "))) return found;
+  if (found.header.length < 2 || !found.header.slice(1).every((name) => name.startsWith(" ")))
+    return found;
   const spaced = attempt(`${found.dialect.delimiter} `);
-  return spaced.regular > 0 && spaced.regular >= found.regular ? spaced : found;
+  if (spaced.regular >= found.regular) return spaced;
+  return { ...found, dialect: { ...found.dialect, padded: true } };
 }
 
 function countOf(text: string, mark: string): number {

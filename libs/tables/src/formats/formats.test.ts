@@ -36,6 +36,7 @@ describe("text formats", () => {
     ["joined.csv", 'task,answer\n"Café, €?",3.50\ntask,answer\nb,0042\n'],
     ["spaced.csv", 'task, answer\n"Café, €?", "3.50"\nb, 0042\n'],
     ["spaced-header.csv", csv.replace(",", ", ")],
+    ["partly-spaced.csv", 'task, answer\n"Café, €?","3.50"\nb, 0042\n'],
     ["pipes.csv", "task|answer\nCafé, €?|3.50\nb|0042"],
     ["tabs.tsv", "task\tanswer\nCafé, €?\t3.50\nb\t0042"],
     ["lines.jsonl", `\ufeff${objects.join("\r\n\r\n")}`],

@@ -1,5 +1,7 @@
 import { limits } from "@scorecast/core";
 import {
+  Composer,
+  type Document,
   type ErrorCode,
   isAlias,
   isMap,
@@ -8,7 +10,7 @@ import {
   Lexer,
   LineCounter,
   type Node,
-  parseDocument,
+  Parser,
 } from "yaml";
 import { mebibytes, tooDeep } from "../refuse.ts";
 import { isObject, Written } from "../written.ts";
@@ -27,17 +29,9 @@ const YAML_TOKENS = 1_000_000;
 const TOO_MANY =
   "It has more values than YAML can be read with. Keep large datasets in JSON Lines or CSV.";
 
-function hasTooManyTokens(text: string): boolean {
-  let count = 0;
-  for (const _ of new Lexer().lex(text)) if (++count > YAML_TOKENS) return true;
-  return false;
-}
-
 const QUOTE_IT = "Put quotes around text that holds a colon or starts with a symbol.";
 const remedies: Partial<Record<ErrorCode, string>> = {
-  MULTIPLE_DOCS: 'A second document starts here. Remove the "---" line, or split the file.',
   NON_STRING_KEY: 'A key must be text. Put quotes around a template, as in "{{task}}".',
-  RESOURCE_EXHAUSTION: tooDeep,
   TAG_RESOLVE_FAILED: 'Put quotes around text that starts with "!".',
 };
 
@@ -48,12 +42,41 @@ const invisibleCauses: [RegExp, string][] = [
 ];
 
 class Refusal extends Error {
-  constructor(
-    readonly node: Node,
-    message: string,
-  ) {
+  readonly offset: number;
+
+  constructor(at: Pick<Node, "range"> | number, message: string) {
     super(message);
+    this.offset = typeof at === "number" ? at : (at.range?.[0] ?? 0);
   }
+}
+
+/** The library's own steps, watched: it recurses, and running out of stack can end the process. */
+function compose(text: string, lineCounter: LineCounter): Document.Parsed | undefined {
+  const parser = new Parser(lineCounter.addNewLine);
+  function* tokens() {
+    let count = 0;
+    lineCounter.addNewLine(0);
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme);
+      if (++count > YAML_TOKENS) throw new Refusal(parser.offset, TOO_MANY);
+      // The stack also holds the document and the scalar being read.
+      if (parser.stack.length > limits.jsonDepth + 2) throw new Refusal(parser.offset, tooDeep);
+    }
+    yield* parser.end();
+  }
+  // The library's check for repeated keys takes quadratic time, so `toData` makes it.
+  const composer = new Composer({ schema: "core", stringKeys: true, uniqueKeys: false });
+  const [first, second] = composer.compose(tokens(), true, text.length);
+  if (!second) return first;
+  throw new Refusal(second, 'A second document starts here. Remove the "---", or split the file.');
+}
+
+function syntaxFaults({ errors, warnings }: Document.Parsed) {
+  const unknownTags = warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED");
+  return [...errors, ...unknownTags].map(({ code, message, pos }) => ({
+    offset: pos[0],
+    message: remedies[code] ?? `${message}. Check the indentation and brackets. ${QUOTE_IT}`,
+  }));
 }
 
 /** Unlike the library's `toJS`, this keeps how scalars were spelled, and bounds aliases by size. */
@@ -112,43 +135,33 @@ function toData(root: unknown): unknown {
 export function parseYaml(source: string) {
   const text = source.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
-  const tooMany = hasTooManyTokens(text);
-  const document = parseDocument(tooMany ? "" : text, {
-    lineCounter,
-    schema: "core",
-    stringKeys: true,
-    // The library's own check takes quadratic time, so `toData` makes it.
-    uniqueKeys: false,
-    prettyErrors: false,
-  });
   const positionAt = (offset = 0): Position => {
     const { line, col } = lineCounter.linePos(offset);
     return { line: Math.max(line, 1), column: Math.max(col, 1) };
   };
-  const unknownTags = document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED");
-  const faults = [...document.errors, ...unknownTags].map(({ code, message, pos }) => ({
-    ...positionAt(pos[0]),
-    message: remedies[code] ?? `${message}. Check the indentation and brackets. ${QUOTE_IT}`,
-  }));
+  let document: Document.Parsed | undefined;
+  let data: unknown;
+  let found: { offset: number; message: string }[];
+  try {
+    document = compose(text, lineCounter);
+    found = document ? syntaxFaults(document) : [];
+    if (found.length === 0) data = toData(document?.contents);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    found = [error];
+  }
+  let faults = found.map(({ offset, message }) => ({ ...positionAt(offset), message }));
   for (const [pattern, message] of faults.length > 0 ? invisibleCauses : []) {
     const index = text.search(pattern);
     const position = positionAt(index);
     if (index >= 0 && faults.some(({ line }) => Math.abs(line - position.line) <= 1))
-      faults.splice(0, faults.length, { ...position, message });
-  }
-  if (tooMany) faults.push({ ...positionAt(), message: TOO_MANY });
-  let data: unknown;
-  try {
-    if (faults.length === 0) data = toData(document.contents);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    faults.push({ ...positionAt(error.node.range?.[0]), message: error.message });
+      faults = [{ ...position, message }];
   }
 
   /** Where a path like `judges[0].rubric` is written, else its nearest ancestor. */
   function locate(path: string): Position {
-    let node: unknown = document.contents;
-    let offset = document.contents?.range[0];
+    let node: unknown = document?.contents;
+    let offset = document?.contents?.range[0];
     for (let rest = path; rest; ) {
       const step = stepInto(node, rest.replace(/^\./, ""));
       if (!step) break;

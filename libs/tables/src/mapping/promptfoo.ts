@@ -1,4 +1,4 @@
-import type { GraderSpec, JsonObject } from "@scorecast/core";
+import { type GraderSpec, graderKinds, type JsonObject } from "@scorecast/core";
 import { isObject, isScalar, toJson, toText } from "../written.ts";
 
 const isExpected = (name: string) => /^__expected\d*$/.test(name);
@@ -21,16 +21,16 @@ const typed = new RegExp(
   ].join("|")}))(?:\\([\\d.]+\\))?(?::([\\s\\S]*))?$`,
 );
 
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const answerMatch = graderKinds.find(({ id }) => id === "answer-match");
 
-const matchers = new Map<string, (value: string) => { mode: string; expect: string }>([
-  ["equals", (expect) => ({ mode: "exact", expect })],
-  ["contains", (expect) => ({ mode: "contains", expect })],
-  ["regex", (expect) => ({ mode: "regex", expect })],
-  ["icontains", (value) => ({ mode: "regex", expect: `(?i)${literal(value)}` })],
+const matchers = new Map<string, JsonObject>([
+  ["equals", { mode: "exact" }],
+  ["contains", { mode: "contains" }],
+  ["icontains", { mode: "contains", ignoreCase: true }],
+  ["regex", { mode: "regex" }],
 ]);
 
-function configOf(assertion: unknown) {
+function configOf(assertion: unknown): (JsonObject & { expect: string }) | undefined {
   if (typeof assertion === "string") {
     const [, type = "equals", value = ""] = typed.exec(assertion.trim()) ?? [
       "",
@@ -44,7 +44,10 @@ function configOf(assertion: unknown) {
   const value = toText(assertion.value);
   // promptfoo would fill in a template or load a file; here a cell is only ever data.
   if (!value || /\{\{|^(file:\/\/|package:)/.test(value)) return undefined;
-  return matchers.get(toText(assertion.type ?? ""))?.(value);
+  const matcher = matchers.get(toText(assertion.type ?? ""));
+  const config = matcher && { ...matcher, expect: value };
+  // Not every JavaScript pattern is one that the grader can run.
+  return answerMatch?.config.safeParse(config).success ? config : undefined;
 }
 
 const splitList = (text: string) =>
