@@ -1,4 +1,5 @@
 import { builder } from "./builder.ts";
+import "./scorecards/index.ts";
 
 export type { Context } from "./builder.ts";
 

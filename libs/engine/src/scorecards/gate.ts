@@ -2,6 +2,7 @@ import {
   compareSaved,
   EntryNotFound,
   evaluateGate,
+  type GateResult,
   InvalidSpec,
   parseSaved,
   type RunSpec,
@@ -9,7 +10,6 @@ import {
 } from "@scorecast/core";
 import {
   findScorecard,
-  type GateOutcome,
   type PinnedGate,
   pageScorecards,
   readBaseline,
@@ -93,7 +93,7 @@ async function findBaseline(
 }
 
 /** Null without a gate, and until the run has ended. It is worked out once, and then stored. */
-export async function gateOf(engine: Engine, scorecard: ScorecardRow): Promise<GateOutcome | null> {
+export async function gateOf(engine: Engine, scorecard: ScorecardRow): Promise<GateResult | null> {
   if (!scorecard.gate || !hasEnded(scorecard.status)) return null;
   if (!scorecard.gateResult) {
     scorecard.gateResult = await decide(engine, scorecard, scorecard.gate);
@@ -115,7 +115,7 @@ async function decide(
   engine: Engine,
   scorecard: ScorecardRow,
   gate: PinnedGate,
-): Promise<GateOutcome> {
+): Promise<GateResult> {
   const baseline = await loadBaseline(engine, scorecard, gate);
   const comparison = baseline && compareSaved(baseline, await savedScorecard(engine, scorecard));
   const { checks } = evaluateGate(gate.spec, {

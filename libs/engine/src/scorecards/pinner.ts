@@ -12,8 +12,7 @@ import {
   type Ref,
   type RegistryKind,
 } from "@scorecast/core";
-import { knownRuntimes, type VersionRow } from "@scorecast/store";
-import { defaultJudgeModel } from "../access/workspaces.ts";
+import { defaultJudgeModel, knownRuntimes, type VersionRow } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { entryExists, requireVersion, resolveVersion } from "../registry/resolve.ts";
 import { rubricNotFound } from "./inline-judge.ts";

@@ -9,8 +9,10 @@ import {
   type ScorecardRow,
   type WorkerRow,
 } from "@scorecast/store";
+import { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { type Page, type PageRequest, paginate } from "../paginate.ts";
 
 export function getScorecard(
   engine: Engine,
@@ -41,14 +43,21 @@ export async function requireScorecard(
   return scorecard;
 }
 
+const scorecardPosition = z.object({ createdAt: z.coerce.date(), id: z.uuid() });
+
+/** Newest first. */
 export function listScorecards(
   engine: Engine,
   actor: Actor,
   filter: ScorecardFilter,
-  page: Parameters<typeof pageScorecards>[3],
-): Promise<ScorecardRow[]> {
+  request: PageRequest = {},
+): Promise<Page<ScorecardRow>> {
   requireRole(actor, "viewer");
-  return pageScorecards(engine.db, actor.workspaceId, filter, page);
+  return paginate(request, {
+    key: scorecardPosition,
+    keyOf: ({ createdAt, id }: ScorecardRow) => ({ createdAt, id }),
+    fetch: (page) => pageScorecards(engine.db, actor.workspaceId, filter, page),
+  });
 }
 
 const summaries = new WeakMap<ScorecardRow, Summary>();

@@ -1,4 +1,4 @@
-import { limits, type StepDetail } from "@scorecast/core";
+import { InvalidSpec, limits, type StepDetail } from "@scorecast/core";
 import {
   caseOrdinals,
   countResultRows,
@@ -14,8 +14,10 @@ import {
   readResultPart,
   type ScorecardRow,
 } from "@scorecast/store";
+import { z } from "zod";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { type Page, type PageRequest, paginate } from "../paginate.ts";
 import { getScorecards, requireScorecard } from "./queries.ts";
 
 // The functions here that take a `ScorecardRow` rely on its having been read for the actor.
@@ -38,6 +40,24 @@ export async function listResults(
   query: ResultQuery,
 ): Promise<(CaseResult & ResultPosition)[]> {
   return resultsOf(scorecard, await pageResults(engine.db, scorecard, query));
+}
+
+const resultPosition = z.object({ sortKey: z.number(), ordinal: z.int32() });
+
+export function resultPage(
+  engine: Engine,
+  scorecard: ScorecardRow,
+  request: PageRequest & Pick<ResultQuery, "filter" | "sort" | "skip">,
+): Promise<Page<CaseResult>> {
+  const { filter, sort, skip } = request;
+  if ((skip ?? 0) < 0) throw InvalidSpec.at("skip", "Give 0 or more.");
+  if (sort?.by === "METRIC" && !sort.metric)
+    throw InvalidSpec.at("sort.metric", "Name the metric to sort by.");
+  return paginate(request, {
+    key: resultPosition,
+    keyOf: ({ sortKey, ordinal }: CaseResult & ResultPosition) => ({ sortKey, ordinal }),
+    fetch: (page) => listResults(engine, scorecard, { ...page, filter, sort, skip }),
+  });
 }
 
 export async function countResults(

@@ -361,9 +361,7 @@ describe.each(databases)("scorecards on $name", (database) => {
       });
       expect(runs[0]).toMatchObject({ cases: 7, judgeCalls: 5, harnessRuns: 0 });
       expect(runs[0].judgeCostUsd).toBeCloseTo(runs[0].inputTokens * 1e-5, 6);
-      expect(await listScorecards(kit.engine, kit.actor, { name: "dry" }, { limit: 1 })).toEqual(
-        [],
-      );
+      expect((await listScorecards(kit.engine, kit.actor, { name: "dry" })).nodes).toEqual([]);
       expect(await resolveVersion(kit.engine.db, "default", "dataset", "dry")).toBeNull();
       expect(kit.models.calls).toBe(0);
     });

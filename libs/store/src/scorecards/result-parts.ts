@@ -7,6 +7,7 @@ import type { ResultRow } from "./write-results.ts";
 export interface ResultParts {
   case: Case;
   inputHash: string;
+  context: Observation["context"] | null;
   output: string | null;
   evidence: Partial<Omit<Observation, "output">> | null;
   preview: { task: string; expected: string | null; output: string | null; tags: string[] | null };
@@ -17,6 +18,7 @@ export const previewLength = 240;
 const expressions: Record<keyof ResultParts, string> = {
   case: "c.data",
   inputHash: "c.input_hash",
+  context: "coalesce(o.evidence->'context', c.data->'context')",
   output: "o.output",
   evidence: "o.evidence",
   preview: `json_build_object(

@@ -1,5 +1,5 @@
 import { EntitySchema } from "@mikro-orm/core";
-import type { GateSpec, JsonObject, Plan, Tally } from "@scorecast/core";
+import type { GateResult, GateSpec, JsonObject, Plan, Tally } from "@scorecast/core";
 
 export type ScorecardStatus =
   "QUEUED" | "RUNNING" | "PAUSED" | "COMPLETED" | "CANCELLED" | "FAILED";
@@ -29,11 +29,6 @@ export interface PinnedGate {
   baseline: string | null;
 }
 
-export interface GateOutcome {
-  passed: boolean;
-  checks: { name: string; passed: boolean; message: string }[];
-}
-
 export interface ScorecardRow {
   id: string;
   workspaceId: string;
@@ -53,7 +48,7 @@ export interface ScorecardRow {
   warnings: string[];
   budgetUsd: number | null;
   gate: PinnedGate | null;
-  gateResult: GateOutcome | null;
+  gateResult: GateResult | null;
   idempotencyKey: string | null;
   /** In personal mode, the process that alone runs it. */
   host: string | null;

@@ -1,13 +1,8 @@
 import { type FilterQuery, raw } from "@mikro-orm/core";
-import type { Work } from "@scorecast/core";
+import type { GateResult, Work } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { containing, isUuid, storableJson, storableText } from "../db/storable.ts";
-import {
-  type GateOutcome,
-  type ScorecardRow,
-  type ScorecardStatus,
-  scorecardEntity,
-} from "./scorecard-entity.ts";
+import { type ScorecardRow, type ScorecardStatus, scorecardEntity } from "./scorecard-entity.ts";
 
 export type ScorecardKey = Pick<ScorecardRow, "workspaceId" | "id">;
 
@@ -108,11 +103,7 @@ export function pageScorecards(
   );
 }
 
-export async function saveGateResult(
-  db: Db,
-  key: ScorecardKey,
-  result: GateOutcome,
-): Promise<void> {
+export async function saveGateResult(db: Db, key: ScorecardKey, result: GateResult): Promise<void> {
   await db.query(
     "update scorecards set gate_result = $3 where workspace_id = $1 and id = $2 and gate_result is null",
     [key.workspaceId, key.id, storableJson(result)],

@@ -1,0 +1,73 @@
+import {
+  addOutputs,
+  cancelScorecard,
+  closeScorecard,
+  deleteScorecard,
+  pauseScorecard,
+  resumeScorecard,
+} from "@scorecast/engine";
+import { builder } from "../builder.ts";
+import { resultOf } from "../problem.ts";
+import { given, RecordedOutputInput } from "./inputs.ts";
+import { ScorecardRef } from "./scorecard.ts";
+
+const ChangeResult = resultOf("ScorecardChangeResult", ScorecardRef, [
+  "EntryNotFound",
+  "InvalidSpec",
+  "InvalidState",
+]);
+
+const DeletedRef = builder.objectRef<{ id: string }>("ScorecardDeleted").implement({
+  fields: (t) => ({ id: t.exposeID("id") }),
+});
+const DeleteResult = resultOf("ScorecardDeleteResult", DeletedRef, [
+  "EntryNotFound",
+  "InvalidState",
+]);
+
+builder.mutationFields((t) => {
+  const id = () => t.arg.id({ required: true });
+  const simple = (description: string, change: typeof pauseScorecard) =>
+    t.field({
+      type: ChangeResult,
+      role: "member",
+      description,
+      args: { id: id() },
+      resolve: (_root, args, { engine, actor }) => change(engine, actor, args.id),
+    });
+
+  return {
+    scorecardPause: simple("Calls in flight finish, and no new one starts.", pauseScorecard),
+    scorecardCancel: simple("Aborts the calls and processes in flight.", cancelScorecard),
+    scorecardClose: simple(
+      "Ends an open scorecard's intake. Cases with no output are skipped.",
+      closeScorecard,
+    ),
+    scorecardResume: t.field({
+      type: ChangeResult,
+      role: "member",
+      args: {
+        id: id(),
+        budgetUsd: t.arg.float({ description: "The new total, what is spent included." }),
+      },
+      resolve: (_root, args, { engine, actor }) =>
+        resumeScorecard(engine, actor, args.id, args.budgetUsd ?? undefined),
+    }),
+    scorecardOutputsAdd: t.field({
+      type: ChangeResult,
+      role: "member",
+      description:
+        "For an open scorecard. The same output may be sent again; another one is refused.",
+      args: { id: id(), outputs: t.arg({ type: [RecordedOutputInput], required: true }) },
+      resolve: (_root, args, { engine, actor }) =>
+        addOutputs(engine, actor, args.id, args.outputs.map(given)),
+    }),
+    scorecardDelete: t.field({
+      type: DeleteResult,
+      role: "member",
+      args: { id: id() },
+      resolve: (_root, args, { engine, actor }) =>
+        deleteScorecard(engine, actor, args.id).then(() => args),
+    }),
+  };
+});

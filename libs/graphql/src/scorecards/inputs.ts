@@ -1,0 +1,103 @@
+import { builder } from "../builder.ts";
+
+export const GraderInput = builder.inputType("GraderInput", {
+  fields: (t) => ({
+    id: t.string({ required: true }),
+    name: t.string(),
+    config: t.field({ type: "JSON" }),
+  }),
+});
+
+export const RecordedOutputInput = builder.inputType("RecordedOutputInput", {
+  fields: (t) => ({
+    caseId: t.string({ required: true }),
+    output: t.string({ required: true }),
+    trial: t.int(),
+    trace: t.field({ type: "JSON", description: "Trace events, or chat messages." }),
+    snapshot: t.field({ type: "JSON" }),
+    context: t.field({ type: "JSON" }),
+    failure: t.field({
+      type: "JSON",
+      description: "A harness that the client ran failed: {code, reason, blame}.",
+    }),
+    durationMs: t.float(),
+    costUsd: t.float(),
+  }),
+});
+
+type InputFields = Parameters<Parameters<typeof builder.inputType>[1]["fields"]>[0];
+
+/** What a run and a re-score have in common. */
+function gradingFields(t: InputFields) {
+  return {
+    name: t.string(),
+    graders: t.field({ type: [GraderInput], description: "In place of every case's own." }),
+    judges: t.stringList({
+      description: 'Refs. "quality@2.0.0 as new" runs one under another id.',
+    }),
+    judgeModel: t.string(),
+    concurrency: t.int(),
+    budgetUsd: t.float(),
+    cache: t.boolean(),
+    runtime: t.string(),
+    metadata: t.field({ type: "JSON" }),
+    pins: t.idList({
+      description: "The registry versions, by their ids, that bare ids mean here.",
+    }),
+    gate: t.field({
+      type: "JSON",
+      description: "As in an eval file; baseline is a scorecard's id or name.",
+    }),
+    savedBaseline: t.field({
+      type: "JSON",
+      description: "The contents of a saved scorecard, as the gate's baseline.",
+    }),
+    allowMissingBaseline: t.boolean(),
+    dir: t.string({ description: "The eval file's folder. Personal mode only." }),
+  };
+}
+
+export const StartInput = builder.inputType("ScorecardStartInput", {
+  fields: (t) => ({
+    dataset: t.string({ required: true }),
+    harness: t.string(),
+    model: t.string(),
+    outputs: t.field({ type: [RecordedOutputInput] }),
+    outputsUpload: t.string({ description: "The id of an upload that holds recorded outputs." }),
+    open: t.boolean({ description: "Outputs are added later, until scorecardClose." }),
+    trials: t.int(),
+    limit: t.int({ description: "Makes the first cases the whole run." }),
+    idempotencyKey: t.string({
+      description: "Starting again with the same key gives the first scorecard back.",
+    }),
+    ...gradingFields(t),
+  }),
+});
+
+export const RescoreInput = builder.inputType("ScorecardRescoreInput", {
+  description: "With neither graders nor judges, the same ones at their present versions.",
+  fields: (t) => ({
+    id: t.id({ required: true }),
+    bundle: t.field({
+      type: "JSON",
+      description: "Registered in the same transaction. Bare ids mean its entries.",
+    }),
+    ...gradingFields(t),
+  }),
+});
+
+/** To GraphQL, null means "not given". The specs know only the latter. */
+export function given<T extends object>(input: T): { [K in keyof T]?: NonNullable<T[K]> } {
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value != null)) as never;
+}
+
+export function runSpecOf(input: {
+  graders?: object[] | null | undefined;
+  outputs?: object[] | null | undefined;
+}): unknown {
+  return given({
+    ...input,
+    graders: input.graders?.map(given),
+    outputs: input.outputs?.map(given),
+  });
+}
