@@ -1,12 +1,18 @@
 export type {
+  ApiKeyRow,
+  CaseRow,
   ResultFilter,
   ResultParts,
   ResultPosition,
+  Role,
   ScorecardFilter,
   ScorecardRow,
   Spend,
   StoredScore,
+  TagChangeRow,
+  VersionRow,
   WorkerRow,
+  WorkspaceRow,
 } from "@scorecast/store";
 export * from "./access/index.ts";
 export * from "./engine.ts";
@@ -15,6 +21,7 @@ export * from "./feed/scorecard-updates.ts";
 export * from "./feed/scorecards-changed.ts";
 export * from "./judging/index.ts";
 export * from "./paginate.ts";
+export * from "./registry/index.ts";
 export * from "./scorecards/control.ts";
 export * from "./scorecards/derive-scorecard.ts";
 export * from "./scorecards/estimate.ts";
@@ -27,6 +34,7 @@ export * from "./scorecards/start-scorecard.ts";
 export type { Started } from "./scorecards/submit.ts";
 export * from "./scorecards/try-judge.ts";
 export { costOf, judgeSpend } from "./scorecards/usage.ts";
+export * from "./uploads/index.ts";
 export { deliverObservation } from "./worker/egress.ts";
 export { recoverEmbedded } from "./worker/recovery.ts";
 export * from "./worker/run-harness-locally.ts";

@@ -9,12 +9,12 @@ import { commandOrigin } from "./secrets.ts";
 export function secretReader({ db, config }: Engine, workspaceId: string): SecretReader {
   const personal = config.mode === "personal";
 
-  function valueOf(name: string, secret: SecretRow | null): string | undefined {
+  function reveal(name: string, secret: SecretRow | null): string | undefined {
     if (secret) return decryptSecret(config.secretKey, secret);
     return (personal && Object.hasOwn(config.env, name) && config.env[name]) || undefined;
   }
 
-  const setting = async (name: string) => valueOf(name, await findSecret(db, workspaceId, name));
+  const setting = async (name: string) => reveal(name, await findSecret(db, workspaceId, name));
 
   /** A provider's key goes to that provider, and a secret of another name to any provider. */
   async function defaultOrigins(name: string): Promise<(string | undefined)[]> {
@@ -32,7 +32,7 @@ export function secretReader({ db, config }: Engine, workspaceId: string): Secre
     setting,
     async read(name, origin) {
       const secret = await findSecret(db, workspaceId, name);
-      const value = valueOf(name, secret);
+      const value = reveal(name, secret);
       if (personal || !secret) return value;
       const target = origin ?? commandOrigin;
       const allowed = secret.origins.length > 0 ? secret.origins : await defaultOrigins(name);

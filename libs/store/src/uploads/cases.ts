@@ -1,6 +1,7 @@
 import type { Case } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { containing, storableText } from "../db/storable.ts";
+import type { VersionRow } from "../registry/versions.ts";
 
 export interface NewCase {
   caseId: string;
@@ -114,4 +115,16 @@ export function diffCases(
      ) as changes group by change`,
     [fromUploadId, toUploadId, listed],
   );
+}
+
+export async function findCase(
+  db: Db,
+  dataset: VersionRow<"dataset">,
+  caseId: string,
+): Promise<Case | null> {
+  const [row] = await db.query<{ data: Case }>(
+    "select data from cases where workspace_id = $1 and upload_id = $2 and case_id = $3",
+    [dataset.workspaceId, dataset.uploadId, storableText(caseId)],
+  );
+  return row?.data ?? null;
 }

@@ -1,0 +1,119 @@
+import { InvalidSpec, type RegistryKind, type SpecIssue } from "@scorecast/core";
+import {
+  type Db,
+  deleteUpload,
+  insertVersion,
+  lockRegistry,
+  type VersionRow,
+} from "@scorecast/store";
+import { type Actor, requireRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { storeChecked } from "../uploads/store-upload.ts";
+import { checkBundle, type GivenBundle, singleEntry, splitBundle } from "./check-bundle.ts";
+import type { CheckedEntry } from "./check-entry.ts";
+import { chooseVersion } from "./choose-version.ts";
+import { refWarnings } from "./ref-warnings.ts";
+import { announceChange } from "./registry-changed.ts";
+
+export interface PreparedBundle {
+  entries: CheckedEntry[];
+  /** Drops the cases that were staged for it, other than those that a version now holds. */
+  discard(): Promise<void>;
+}
+
+export interface Registered {
+  /** One for each entry, new or not, kind by kind. */
+  versions: VersionRow[];
+  warnings: SpecIssue[];
+}
+
+/** The slow half of registering, for outside any transaction: checks all, and stages inline cases. */
+export function prepareBundle(
+  engine: Engine,
+  actor: Actor,
+  bundle: unknown,
+): Promise<PreparedBundle> {
+  return prepare(engine, actor, splitBundle(bundle));
+}
+
+async function prepare({ db }: Engine, actor: Actor, given: GivenBundle): Promise<PreparedBundle> {
+  requireRole(actor, "member");
+  const { workspaceId } = actor;
+  const { entries, issues } = await checkBundle(db, workspaceId, given);
+  if (issues.length > 0) throw new InvalidSpec(issues);
+
+  const staged: string[] = [];
+  async function discard(): Promise<void> {
+    for (const id of staged) await deleteUpload(db, workspaceId, id);
+  }
+  try {
+    for (const entry of entries) {
+      if (!entry.cases) continue;
+      entry.uploadId = (await storeChecked(db, workspaceId, entry.cases.rows, entry.cases)).id;
+      entry.cases = undefined;
+      staged.push(entry.uploadId);
+    }
+  } catch (error) {
+    await discard();
+    throw error;
+  }
+  return { entries, discard };
+}
+
+/** The quick half, inside the caller's transaction. */
+export async function registerBundle(
+  tx: Db,
+  actor: Actor,
+  { entries }: PreparedBundle,
+): Promise<Registered> {
+  requireRole(actor, "member");
+  const { workspaceId, name: createdBy } = actor;
+  if (entries.length > 0) await lockRegistry(tx, workspaceId);
+  const versions: VersionRow[] = [];
+  for (const entry of entries) {
+    const version = await chooseVersion(tx, workspaceId, entry);
+    if (typeof version !== "string") {
+      versions.push(version);
+      continue;
+    }
+    const { kind, name, content, contentHash, uploadId } = entry;
+    const row = await insertVersion(tx, {
+      workspaceId,
+      kind,
+      name,
+      version,
+      content,
+      contentHash,
+      uploadId,
+      createdBy,
+    });
+    await announceChange(tx, row, { change: "REGISTERED", version });
+    versions.push(row);
+  }
+  const warnings = entries.flatMap((entry) => entry.warnings);
+  return { versions, warnings: [...warnings, ...(await refWarnings(tx, workspaceId, entries))] };
+}
+
+async function apply(engine: Engine, actor: Actor, given: GivenBundle): Promise<Registered> {
+  const prepared = await prepare(engine, actor, given);
+  try {
+    return await engine.db.transaction((tx) => registerBundle(tx, actor, prepared));
+  } finally {
+    await prepared.discard();
+  }
+}
+
+/** All or nothing. */
+export function applyBundle(engine: Engine, actor: Actor, bundle: unknown): Promise<Registered> {
+  return apply(engine, actor, splitBundle(bundle));
+}
+
+export async function registerEntry<K extends RegistryKind>(
+  engine: Engine,
+  actor: Actor,
+  kind: K,
+  spec: unknown,
+): Promise<{ version: VersionRow<K>; warnings: SpecIssue[] }> {
+  const { versions, warnings } = await apply(engine, actor, singleEntry(kind, spec));
+  return { version: versions[0] as VersionRow<K>, warnings };
+}

@@ -1,0 +1,37 @@
+import type { Case } from "@scorecast/core";
+import { type CaseRow, pageCases, type VersionRow } from "@scorecast/store";
+import { z } from "zod";
+import type { Engine } from "../engine.ts";
+import { type Page, type PageRequest, paginate } from "../paginate.ts";
+
+// These rely on the dataset's having been read for the actor.
+
+export function listCases(
+  { db }: Engine,
+  { workspaceId, uploadId }: VersionRow<"dataset">,
+  { search, ...request }: PageRequest & { search?: string | null | undefined },
+): Promise<Page<CaseRow>> {
+  return paginate<CaseRow, number>(request, {
+    key: z
+      .int()
+      .min(0)
+      .max(2 ** 30),
+    keyOf: ({ ordinal }) => ordinal,
+    fetch: (page) => pageCases(db, workspaceId, uploadId ?? "", { ...page, search }),
+  });
+}
+
+/** For export. The pages are small, as each case may hold megabytes. */
+export async function* allCases(
+  { db }: Engine,
+  dataset: VersionRow<"dataset">,
+): AsyncGenerator<Case> {
+  const limit = 100;
+  for (let first = 0; first < dataset.content.caseCount; first += limit) {
+    const rows = await pageCases(db, dataset.workspaceId, dataset.uploadId ?? "", {
+      after: first - 1,
+      limit,
+    });
+    for (const { data } of rows) yield data;
+  }
+}

@@ -1,0 +1,14 @@
+export * from "./bundle.ts";
+export * from "./change-entry.ts";
+export { kinds } from "./check-bundle.ts";
+export * from "./dataset-cases.ts";
+export * from "./delete-version.ts";
+export * from "./diff-versions.ts";
+export * from "./entry.ts";
+export * from "./entry-refs.ts";
+export * from "./queries.ts";
+export * from "./registry-changed.ts";
+export * from "./resolve.ts";
+export * from "./seed-shared.ts";
+export * from "./validate.ts";
+export * from "./version-tags.ts";

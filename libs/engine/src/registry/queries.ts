@@ -1,0 +1,94 @@
+import { parseRef, type Ref, type RegistryKind } from "@scorecast/core";
+import {
+  findTagChanges,
+  loadVersions,
+  pageEntryNames,
+  type TagChangeRow,
+  type VersionRow,
+} from "@scorecast/store";
+import { z } from "zod";
+import { type Actor, requireRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { type Page, type PageRequest, pageSize, paginate } from "../paginate.ts";
+import { findEntries, findEntry, isLive, type RegistryEntry } from "./entry.ts";
+import { refsOf } from "./entry-refs.ts";
+import { resolveVersion } from "./resolve.ts";
+
+export function getVersion<K extends RegistryKind>(
+  engine: Engine,
+  actor: Actor,
+  kind: K,
+  ref: Ref,
+): Promise<VersionRow<K> | null> {
+  requireRole(actor, "viewer");
+  return resolveVersion(engine.db, actor.workspaceId, kind, ref);
+}
+
+/** By their unique ids, tombstones too. */
+export function getVersions(
+  engine: Engine,
+  actor: Actor,
+  ids: readonly string[],
+): Promise<VersionRow[]> {
+  requireRole(actor, "viewer");
+  return loadVersions(engine.db, actor.workspaceId, ids);
+}
+
+export function getEntry(
+  engine: Engine,
+  actor: Actor,
+  kind: RegistryKind,
+  name: string,
+): Promise<RegistryEntry | null> {
+  requireRole(actor, "viewer");
+  return findEntry(engine.db, actor.workspaceId, kind, name);
+}
+
+/** In the order of their ids. `search` looks in the id and the description. */
+export async function listEntries(
+  { db }: Engine,
+  actor: Actor,
+  kind: RegistryKind,
+  { search, ...request }: PageRequest & { search?: string | null | undefined },
+): Promise<Page<RegistryEntry>> {
+  requireRole(actor, "viewer");
+  const { nodes: names, pageInfo } = await paginate<string, string>(request, {
+    key: z.string(),
+    keyOf: (name) => name,
+    fetch: (page) => pageEntryNames(db, actor.workspaceId, kind, { ...page, search }),
+  });
+  const entries = await findEntries(db, actor.workspaceId, kind, names);
+  return { nodes: names.flatMap((name) => entries.get(name) ?? []), pageInfo };
+}
+
+/** Newest first. `entry` was read for the actor. */
+export function tagHistory(
+  engine: Engine,
+  entry: RegistryEntry,
+  first?: number | null,
+): Promise<TagChangeRow[]> {
+  return findTagChanges(engine.db, entry, pageSize(first));
+}
+
+/** For each of `versions`, the live judge versions whose refs resolve to it now. */
+export async function judgesUsing(
+  { db }: Engine,
+  actor: Actor,
+  versions: readonly VersionRow[],
+): Promise<VersionRow<"judge">[][]> {
+  requireRole(actor, "viewer");
+  const users = new Map(versions.map(({ id }) => [id, [] as VersionRow<"judge">[]]));
+  const wanted = new Set(versions.map(({ kind, name }) => `${kind} ${name}`));
+  const resolved = new Map<string, Promise<VersionRow | null>>();
+  const judges = [...(await findEntries(db, actor.workspaceId, "judge")).values()];
+  for (const judge of judges.flatMap((entry) => entry.versions).filter(isLive)) {
+    for (const { kind, ref } of refsOf("judge", judge.content)) {
+      const { name, selector } = parseRef(ref);
+      if (!wanted.has(`${kind} ${name}`)) continue;
+      const key = `${kind} ${name} ${selector ?? "latest"}`;
+      if (!resolved.has(key)) resolved.set(key, resolveVersion(db, actor.workspaceId, kind, ref));
+      users.get((await resolved.get(key))?.id ?? "")?.push(judge);
+    }
+  }
+  return versions.map(({ id }) => users.get(id) ?? []);
+}

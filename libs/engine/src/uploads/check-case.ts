@@ -1,0 +1,69 @@
+import {
+  type Case,
+  canonicalJson,
+  caseSpecSchema,
+  checkJudging,
+  type GraderSpec,
+  graderFiles,
+  graderMetricPlan,
+  InvalidSpec,
+  inlineJudgeSchema,
+  judgeMetric,
+  limits,
+  parseSpec,
+  type SpecIssue,
+  taskOf,
+} from "@scorecast/core";
+import { type NewCase, storableJson } from "@scorecast/store";
+import { isInlineJudge } from "../scorecards/inline-judge.ts";
+import { sha256 } from "../sha256.ts";
+import { under } from "./place.ts";
+
+export interface CheckedCase extends NewCase {
+  /** The same for the same case, whatever the order of its keys. */
+  hash: string;
+}
+
+/** `number` counts from 1. Throws an `InvalidSpec` whose paths start from the case. */
+export function checkCase(value: unknown, number: number, place: string): CheckedCase {
+  const spec = parseSpec(caseSpecSchema, value);
+  const task = taskOf(spec);
+  if (task === undefined) throw InvalidSpec.at("", 'A case needs a "task", "messages" or "vars".');
+  const id = spec.id ?? String(number);
+  const item: Case = Object.assign({ id, task }, spec, { id, task });
+  const json = storableJson(item);
+  if (Buffer.byteLength(json) > limits.caseBytes) {
+    throw InvalidSpec.at(
+      "",
+      `This case is over the limit of ${limits.caseBytes / 2 ** 20} MiB. Shorten it.`,
+    );
+  }
+  const { messages, vars, context, graders } = spec;
+  return {
+    caseId: id,
+    inputHash: sha256(canonicalJson({ task, messages, vars, context })),
+    graderShape: graders?.length ? graderShape(graders) : null,
+    hash: sha256(canonicalJson(item)),
+    json,
+    place,
+  };
+}
+
+/** Equal for lists of graders that give the same metrics, so that a run need plan only one of them. */
+function graderShape(graders: GraderSpec[]): string {
+  const issues: SpecIssue[] = [];
+  const shapes = graders.map((grader, index) => {
+    if (!isInlineJudge(grader)) return { ...graderMetricPlan(grader), files: graderFiles(grader) };
+    const judging = parseSpec(inlineJudgeSchema, grader.config ?? {}, ["graders", index, "config"]);
+    issues.push(...under(`graders[${index}].config`, checkJudging(judging).issues));
+    const rubric = typeof judging.rubric === "object" ? judging.rubric : null;
+    return { metric: judgeMetric(grader.name ?? "inline"), criteria: judging.criteria, rubric };
+  });
+  for (const [index, { metric }] of shapes.entries()) {
+    if (shapes.findIndex((shape) => shape.metric === metric) === index) continue;
+    const message = `Two graders would share the metric "${metric}". Give one a "name".`;
+    issues.push({ path: `graders[${index}]`, message });
+  }
+  if (issues.length > 0) throw new InvalidSpec(issues);
+  return sha256(canonicalJson(shapes));
+}

@@ -1,0 +1,2 @@
+export { type StoredUpload, storeUpload } from "./store-upload.ts";
+export * from "./upload-table.ts";

@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+import { InvalidSpec, limits, parseRecordedOutput, type RecordedOutput } from "@scorecast/core";
+import type { UploadTotals } from "@scorecast/store";
+import { type CheckedCase, checkCase } from "./check-case.ts";
+import { issuesAt, refusalAt } from "./place.ts";
+
+/** A table's row, or an inline case or output. */
+export interface UploadedRow {
+  place: string;
+  case?: unknown;
+  output?: unknown;
+}
+
+export interface CheckedRow {
+  case?: CheckedCase | undefined;
+  output?: (RecordedOutput & { place: string }) | undefined;
+  /** About as much as it takes to store. */
+  size: number;
+}
+
+/** Checks the rows of one upload in order, and keeps nothing of them but the totals. */
+export class RowChecker {
+  readonly #hash = createHash("sha256");
+  #caseCount = 0;
+  #outputCount = 0;
+  #caseBytes = 0;
+
+  check(row: UploadedRow): CheckedRow {
+    const { place } = row;
+    const checked: CheckedRow = { size: 0 };
+    try {
+      if (row.case !== undefined) checked.case = checkCase(row.case, ++this.#caseCount, place);
+      if (row.output !== undefined) checked.output = { ...parseRecordedOutput(row.output), place };
+    } catch (error) {
+      throw error instanceof InvalidSpec ? new InvalidSpec(issuesAt(place, error.issues)) : error;
+    }
+    if (checked.output) {
+      this.#outputCount += 1;
+      checked.size += JSON.stringify(checked.output).length;
+    }
+    if (checked.case) {
+      this.#hash.update(checked.case.hash);
+      this.#caseBytes += Buffer.byteLength(checked.case.json);
+      checked.size += checked.case.json.length;
+    }
+    if (this.#caseCount > limits.datasetCases || this.#caseBytes > limits.datasetBytes) {
+      const most = `${limits.datasetCases.toLocaleString("en")} cases and ${limits.datasetBytes / 2 ** 30} GiB`;
+      throw refusalAt(place, `This is past the limit of ${most} in a dataset. Split it.`);
+    }
+    return checked;
+  }
+
+  get totals(): UploadTotals {
+    return {
+      caseCount: this.#caseCount,
+      outputCount: this.#outputCount,
+      casesHash: this.#caseCount > 0 ? this.#hash.copy().digest("base64url") : null,
+    };
+  }
+}
