@@ -1,3 +1,4 @@
+import { atLeast } from "../graders/grader-kind.ts";
 import { didYouMean } from "../nearest.ts";
 import type { MetricUnit } from "../scores/metric-plan.ts";
 import type { GateSpec } from "../specs/gate.ts";
@@ -42,11 +43,6 @@ export function evaluateGate(gate: GateSpec, evidence: GateEvidence): GateResult
   return { passed: checks.every(({ passed }) => passed), checks };
 }
 
-/** Equal passes, rounding error included. */
-function reaches(value: number, bound: number): boolean {
-  return value >= bound - 1e-12 * Math.abs(bound);
-}
-
 function threshold(
   name: string,
   value: number | null,
@@ -56,7 +52,7 @@ function threshold(
 ): GateCheck[] {
   if (bound === undefined) return [];
   if (value === null) return [failed(name, `There is no ${name}: no case gave one.`)];
-  const passed = side === "at least" ? reaches(value, bound) : reaches(bound, value);
+  const passed = side === "at least" ? atLeast(value, bound) : atLeast(bound, value);
   const rounded = [formatValue(value, unit), formatValue(bound, unit)];
   const [actual, wanted] = !passed && rounded[0] === rounded[1] ? [value, bound] : rounded;
   return [{ name, passed, message: `The ${name} is ${actual}; it must be ${side} ${wanted}.` }];
@@ -80,7 +76,7 @@ function coverageCheck(least: number, { summary, total }: GateEvidence): GateChe
     .flatMap((step) => {
       const measured = measuredBy(step, summary);
       const due = measured + step.skipped - step.notApplicable + step.errored + unsettled;
-      if (due === 0 || reaches(measured / due, least)) return [];
+      if (due === 0 || atLeast(measured / due, least)) return [];
       const why = summary.causes
         .filter(({ code, metrics }) => code !== "NOT_APPLICABLE" && metrics.includes(step.metric))
         .map(({ code, count }) => `${count} ${code}`);
@@ -90,7 +86,11 @@ function coverageCheck(least: number, { summary, total }: GateEvidence): GateChe
   const wanted = formatValue(least, "RATIO");
   return gaps.length > 0
     ? failed("coverage", `Coverage is below ${wanted} (minCoverage): ${gaps.join("; ")}.`)
-    : { name: "coverage", passed: true, message: `Every grader and judge covers ${wanted}.` };
+    : {
+        name: "coverage",
+        passed: true,
+        message: `Every grader and judge covers at least ${wanted}.`,
+      };
 }
 
 function metricChecks(
