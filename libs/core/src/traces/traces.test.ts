@@ -72,8 +72,12 @@ describe.skipIf(lacksReferenceData())("reference traces", () => {
     );
     expect(trace.task).toContain(task);
     expect(trace.observation.output).toContain(output);
-    expect(
-      traceToObservation([...spans, ...otlpSpans(read(`${name}.otlp.json`))].reverse()),
-    ).toEqual(trace);
+    expect(traceToObservation([...spans, ...spans].reverse())).toEqual(trace);
+    // The Tempo file has times as JSON numbers, which lose their last digits, so events are left out.
+    const { observation, ...totals } = trace;
+    expect(traceToObservation(otlpSpans(read(`${name}.otlp.json`)))).toMatchObject({
+      ...totals,
+      observation: { output: observation.output },
+    });
   });
 });
