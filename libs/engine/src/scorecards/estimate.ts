@@ -1,4 +1,10 @@
-import type { Observation, PinnedJudge, Range } from "@scorecast/core";
+import {
+  judgingOf,
+  missingEvidence,
+  type Observation,
+  type PinnedJudge,
+  type Range,
+} from "@scorecast/core";
 import { readRange, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
@@ -71,6 +77,7 @@ async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<Scorec
         ...plan.judges,
       ];
       for (const judge of judges.filter(({ unavailable }) => !unavailable)) {
+        if (missingEvidence(judgingOf(judge).requires, trial.case, observation)) continue;
         const call = await estimateJudgeCall(judge, trial.case, observation);
         sum.calls += 1;
         sum.input += call.inputTokens;
