@@ -1,0 +1,22 @@
+import { InvalidSpec, Problem } from "@scorecast/core";
+import type { Logger } from "@scorecast/engine";
+import { GraphQLError } from "graphql";
+
+/** What a client may see of an error. Anything unexpected is logged, and masked. */
+export function showError(log: Logger, error: unknown): GraphQLError {
+  let cause = error;
+  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
+  if (error instanceof GraphQLError && cause instanceof GraphQLError) return error;
+
+  const place = error instanceof GraphQLError ? { nodes: error.nodes, path: error.path } : {};
+  if (cause instanceof Problem) {
+    const issues = cause instanceof InvalidSpec ? cause.issues : undefined;
+    const extensions = { code: cause.kind, kind: cause.kind, issues };
+    return new GraphQLError(cause.message, { ...place, extensions });
+  }
+  log.error({ err: cause, path: place.path }, "Unexpected error");
+  return new GraphQLError("Something went wrong on the server. Its log has the cause.", {
+    ...place,
+    extensions: { code: "Internal", unexpected: true },
+  });
+}

@@ -1,0 +1,106 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { EntryNotFound, limits } from "@scorecast/core";
+import { type Actor, deliverObservation, type Engine } from "@scorecast/engine";
+import type { GraphQL } from "../graphql/create-graphql.ts";
+import type { Subscriptions } from "../graphql/subscriptions.ts";
+import { readJson, sendError, sendJson } from "../rest/respond.ts";
+import type { Settings } from "../settings.ts";
+import type { Gate } from "./gate.ts";
+import { handleSession } from "./handle-session.ts";
+import { RequestCounts } from "./request-counts.ts";
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+type KeyedHandler = (engine: Engine, actor: Actor, ...exchange: Parameters<Handler>) => unknown;
+
+interface Parts {
+  engine: Engine;
+  settings: Settings;
+  gate: Gate;
+  graphql: GraphQL;
+  subscriptions: Subscriptions;
+  isReady(): boolean;
+}
+
+export function pathOf({ url = "/" }: IncomingMessage): string {
+  return url.split("?", 1)[0] ?? url;
+}
+
+/** Every route of the one port. What a plain run does not need is loaded on its first request. */
+export function createRouter({ engine, settings, gate, graphql, subscriptions, isReady }: Parts) {
+  const counts = new RequestCounts();
+  let metrics: ((response: ServerResponse) => Promise<void>) | undefined;
+
+  const keyed =
+    (handle: KeyedHandler): Handler =>
+    async (request, response) => {
+      const actor = await gate.identify(request);
+      const wait = gate.overRate(actor);
+      if (!wait) return handle(engine, actor, request, response);
+      response.setHeader("retry-after", wait.seconds);
+      sendJson(response, 429, { error: { kind: "LimitExceeded", message: wait.message } });
+    };
+
+  const ready: Handler = async (_request, response) => {
+    const reachable = await engine.db.query("select").catch(() => false);
+    const status = !isReady() ? "stopping" : reachable ? "ok" : "database unreachable";
+    sendJson(response, status === "ok" ? 200 : 503, { status });
+  };
+  const scrape: KeyedHandler = async (_engine, _actor, _request, response) => {
+    const { createMetrics } = await import("./create-metrics.ts");
+    metrics ??= createMetrics(engine, counts, subscriptions);
+    await metrics(response);
+  };
+  const egress: Handler = async (request, response) => {
+    const token = pathOf(request).slice("/api/egress/".length);
+    await deliverObservation(engine, token, await readJson(request, limits.observationBytes));
+    sendJson(response, 200, {});
+  };
+  const query: KeyedHandler = (_engine, actor, request, response) =>
+    graphql.yoga.handle(request, response, { engine, actor });
+  const rest: KeyedHandler = async (...args) =>
+    (await import("../rest/handle-rest.ts")).handleRest(...args);
+  const mcp: KeyedHandler = async (...args) =>
+    (await import("../mcp/handle-mcp.ts")).handleMcp(...args);
+  const web: Handler = async (request, response) =>
+    (await import("./serve-web.ts")).serveWeb(settings.webDir, pathOf(request), request, response);
+  const unknown: Handler = (request) => {
+    throw new EntryNotFound(`There is no route ${request.method} ${pathOf(request)}.`);
+  };
+
+  // The first whose pattern fits the method and path. Its name labels the metrics.
+  const routes: [name: string, pattern: RegExp, handle: Handler][] = [
+    ["graphql", / \/graphql$/, keyed(query)],
+    [
+      "healthz",
+      /^(GET|HEAD) \/healthz$/,
+      (_request, response) => sendJson(response, 200, { status: "ok" }),
+    ],
+    ["readyz", /^(GET|HEAD) \/readyz$/, ready],
+    ["metrics", /^GET \/metrics$/, keyed(scrape)],
+    [
+      "session",
+      /^(POST|DELETE) \/api\/session$/,
+      (...exchange) => handleSession(engine, gate, ...exchange),
+    ],
+    ["egress", /^POST \/api\/egress\/[\w-]+$/, egress],
+    ["api", / \/api(\/|$)/, keyed(rest)],
+    ["mcp", / \/mcp$/, keyed(mcp)],
+    ["web", /^(GET|HEAD) /, web],
+  ];
+
+  return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    const line = `${request.method} ${pathOf(request)}`;
+    const [name = "unknown", , handle = unknown] =
+      routes.find(([, pattern]) => pattern.test(line)) ?? [];
+    counts.track(name, response);
+    response.setHeader("x-content-type-options", "nosniff");
+    // A sign-in link has its token in the address.
+    response.setHeader("referrer-policy", "same-origin");
+    if (name !== "web") response.setHeader("cache-control", "no-store");
+    try {
+      await handle(request, response);
+    } catch (error) {
+      sendError(engine, response, error);
+    }
+  };
+}

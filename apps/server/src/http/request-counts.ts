@@ -1,0 +1,22 @@
+import type { ServerResponse } from "node:http";
+
+export interface RequestCount {
+  labels: { route: string; status: number };
+  requests: number;
+  seconds: number;
+}
+
+/** Plain numbers, so that the metrics library loads only when somebody asks for them. */
+export class RequestCounts extends Map<string, RequestCount> {
+  track(route: string, response: ServerResponse): void {
+    const started = performance.now();
+    response.once("close", () => {
+      const labels = { route, status: response.statusCode };
+      const key = `${route} ${labels.status}`;
+      const count = this.get(key) ?? { labels, requests: 0, seconds: 0 };
+      count.requests += 1;
+      count.seconds += (performance.now() - started) / 1000;
+      this.set(key, count);
+    });
+  }
+}

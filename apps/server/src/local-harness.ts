@@ -1,0 +1,1 @@
+export { runHarnessLocally } from "@scorecast/engine";

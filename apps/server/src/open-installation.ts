@@ -1,0 +1,84 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { InvalidState } from "@scorecast/core";
+import {
+  createEngine,
+  recoverEmbedded,
+  seedShared,
+  startUpkeep,
+  startWorker,
+  type Worker,
+} from "@scorecast/engine";
+import { type Embedded, openDatabase } from "@scorecast/store";
+import { createLog } from "./create-log.ts";
+import type { Settings } from "./settings.ts";
+import type { StartOptions, WorkerOptions } from "./start-scorecast.ts";
+
+export type Installation = Awaited<ReturnType<typeof openInstallation>>;
+
+/** The engine on its database, with its workers. `alone`: no other process uses the database. */
+export async function openInstallation(
+  connection: Embedded["connection"],
+  settings: Settings,
+  { http, worker, notice, alone }: StartOptions & { alone: boolean },
+) {
+  const { mode, dataDir, databaseUrl, adminKey, secretKey, allowHosts, env } = settings;
+  const db = await openDatabase({
+    ...connection,
+    connectionTimeoutMillis: databaseUrl ? 15_000 : 0,
+  }).catch((cause: Error) => {
+    const where = databaseUrl ? "at SCORECAST_DATABASE_URL" : `in ${dataDir}`;
+    const reason = cause.message || (cause as NodeJS.ErrnoException).code;
+    throw new InvalidState(`Cannot open the database ${where}: ${reason}`, { cause });
+  });
+  let address = "";
+  const engine = createEngine(db, {
+    mode,
+    embedded: !databaseUrl,
+    adminKey,
+    secretKey,
+    allowHosts,
+    env,
+    cacheDir: join(dataDir, "cache"),
+    hiddenDirs: [dataDir, ...(connection.host ? [connection.host] : [])],
+    host: mode === "personal" && http && worker ? randomUUID() : undefined,
+    publicUrl: () => address || null,
+    retentionDays: settings.retentionDays,
+    workerTimeoutMs: settings.workerTimeoutMs,
+    log: createLog(settings),
+    notice,
+  });
+  try {
+    if (alone) await recoverEmbedded(engine);
+    await seedShared(engine);
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+  const stopUpkeep = startUpkeep(engine);
+  const workers: Pick<Worker, "stop">[] = [];
+
+  return {
+    engine,
+    setAddress(url: string) {
+      address = url;
+    },
+    async addWorker(options: WorkerOptions) {
+      const runtime = options.runtime ?? "default";
+      const started = await startWorker(engine, { ...options, runtime });
+      engine.config.log.info(
+        { worker: started.id, runtime, slots: options.slots },
+        "Worker started",
+      );
+      let stopped: Promise<void> | undefined;
+      const handle = { stop: (drainMs?: number) => (stopped ??= started.stop(drainMs)) };
+      workers.push(handle);
+      return handle;
+    },
+    stopWorkers: () => Promise.all(workers.map(({ stop }) => stop())),
+    async close() {
+      await stopUpkeep();
+      await Promise.all([engine.outbound.close(), db.close()]);
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import { isIPv4 } from "node:net";
+import { join, resolve } from "node:path";
+import { InvalidSpec } from "@scorecast/core";
+import { keptKey } from "./kept-key.ts";
+
+type Env = Record<string, string | undefined>;
+
+export interface Settings {
+  mode: "personal" | "shared";
+  dataDir: string;
+  /** Undefined for the embedded database. */
+  databaseUrl: string | undefined;
+  adminKey: string;
+  secretKey: Buffer;
+  allowHosts: string[];
+  /** The address that others reach this installation at, where that is not the one it listens on. */
+  publicUrl: string | undefined;
+  retentionDays: number | undefined;
+  workerTimeoutMs: number | undefined;
+  requestsPerSecond: number;
+  subscriptionsPerKey: number;
+  logLevel: string | undefined;
+  env: Env;
+  /** The web app's static files. */
+  webDir: string;
+  /** A migrated database that a new data folder starts from. */
+  databaseTemplate: string | undefined;
+}
+
+/** What the command line says. */
+export interface Overrides {
+  shared?: boolean | undefined;
+  host?: string | undefined;
+}
+
+const logLevels = ["debug", "info", "warn", "error", "silent"];
+const bundled = !import.meta.url.endsWith(".ts");
+const dist = bundled ? import.meta.dirname : join(import.meta.dirname, "../../../dist");
+
+/** Reads and checks every setting. Keys that are not set are made once and kept in the data folder. */
+export function readSettings(env: Env, { shared, host = "localhost" }: Overrides = {}): Settings {
+  // A message never repeats the value, which may be a secret.
+  function read(
+    name: string,
+    valid: (value: string) => boolean,
+    remedy: string,
+  ): string | undefined {
+    const value = env[name]?.trim() || undefined;
+    if (value !== undefined && !valid(value)) throw InvalidSpec.at(name, remedy);
+    return value;
+  }
+  function positive(name: string): number | undefined {
+    const valid = (value: string) => /^\d*\.?\d+$/.test(value) && Number(value) > 0;
+    const value = read(name, valid, "Expected a number above 0.");
+    return value === undefined ? undefined : Number(value);
+  }
+
+  const dataDir = resolve(env.SCORECAST_DATA_DIR || ".scorecast");
+  const databaseUrl = read(
+    "SCORECAST_DATABASE_URL",
+    (value) =>
+      /^postgres(ql)?:\/\//.test(value) && URL.canParse(value.replace("@/", "@localhost/")),
+    "Expected postgres://user:password@host:5432/database, with special characters percent-encoded.",
+  );
+  const adminKey = read(
+    "SCORECAST_ADMIN_KEY",
+    (value) => /^[\x21-\x7e]+$/.test(value),
+    "A key travels in an HTTP header: use ASCII letters, digits and punctuation, with no spaces.",
+  );
+  const makeSecretKey = "Make one with: openssl rand -base64 32";
+  const secretKey = read(
+    "SCORECAST_SECRET_KEY",
+    is32Bytes,
+    `Expected 32 bytes in base64. ${makeSecretKey}`,
+  );
+  if (databaseUrl && !secretKey) {
+    throw InvalidSpec.at(
+      "SCORECAST_SECRET_KEY",
+      `Required with SCORECAST_DATABASE_URL, and the same for every server and worker. ${makeSecretKey}`,
+    );
+  }
+  const allowHosts = read(
+    "SCORECAST_ALLOW_HOSTS",
+    (value) => !value.includes("://"),
+    "Expected hosts without http://, separated by commas, such as llm.internal,10.0.0.5.",
+  );
+  const publicUrl = read(
+    "SCORECAST_PUBLIC_URL",
+    (value) => /^https?:\/\/[^/?#@]+\/?$/.test(value) && URL.canParse(value),
+    "Expected an address with no path, such as https://scorecast.example.com.",
+  );
+  const workerTimeoutSec = positive("SCORECAST_WORKER_TIMEOUT_SEC");
+
+  return {
+    mode: shared || databaseUrl || !isLoopback(host) ? "shared" : "personal",
+    dataDir,
+    databaseUrl,
+    allowHosts: allowHosts?.split(/[\s,]+/).filter(Boolean) ?? [],
+    publicUrl: publicUrl && new URL(publicUrl).origin,
+    retentionDays: positive("SCORECAST_RETENTION_DAYS"),
+    workerTimeoutMs: workerTimeoutSec && workerTimeoutSec * 1000,
+    requestsPerSecond: positive("SCORECAST_REQUESTS_PER_SECOND") ?? 1000,
+    subscriptionsPerKey: positive("SCORECAST_SUBSCRIPTIONS_PER_KEY") ?? 2000,
+    logLevel: read(
+      "SCORECAST_LOG_LEVEL",
+      (value) => logLevels.includes(value),
+      `Expected one of ${logLevels.join(", ")}.`,
+    ),
+    env,
+    webDir: join(dist, "web"),
+    databaseTemplate: bundled ? join(dist, "database.tgz") : undefined,
+    // Last, so that a wrong setting leaves no folder behind.
+    adminKey: adminKey ?? keptKey(dataDir, "admin-key"),
+    secretKey: Buffer.from(secretKey ?? keptKey(dataDir, "secret-key"), "base64"),
+  };
+}
+
+function is32Bytes(base64: string): boolean {
+  return /^[\w+/-]{43}=?$/.test(base64);
+}
+
+function isLoopback(host: string): boolean {
+  return host === "localhost" || host === "::1" || (isIPv4(host) && host.startsWith("127."));
+}

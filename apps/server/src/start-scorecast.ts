@@ -1,0 +1,108 @@
+import type { Worker } from "@scorecast/engine";
+import { type Embedded, openEmbedded } from "@scorecast/store";
+import type { Installation } from "./open-installation.ts";
+import { announceServing, forgetServing, servingAddress } from "./serving-address.ts";
+import type { Settings } from "./settings.ts";
+
+export interface WorkerOptions {
+  runtime?: string | undefined;
+  slots: number;
+  trustCode?: boolean | undefined;
+  allowNetwork?: boolean | undefined;
+}
+
+export interface StartOptions {
+  /** Port 0 picks a free one. `serving`: it stays up, so other commands' links may lead here. */
+  http?: { host: string; port: number; serving?: boolean | undefined } | undefined;
+  /** "later": `addWorker` will be called, so runs started here are this process's to work on. */
+  worker?: WorkerOptions | "later" | undefined;
+  /** Something that the person at the terminal should know. */
+  notice(message: string): void;
+}
+
+export interface Scorecast {
+  /** Empty without `http`. */
+  url: string;
+  adminKey: string;
+  /** Where links should lead: a server that stays up on the same data folder, else this one. */
+  linkBase: string;
+  addWorker(options: WorkerOptions): Promise<Pick<Worker, "stop">>;
+  /** Drains workers and requests, then waits for other commands that use this one's database. */
+  close(): Promise<void>;
+}
+
+/** Starts a server, a worker or both. */
+export async function startScorecast(
+  settings: Settings,
+  options: StartOptions,
+): Promise<Scorecast> {
+  const { dataDir, databaseUrl } = settings;
+  const { http, worker, notice } = options;
+  const undo: (() => unknown)[] = [];
+  let closed: Promise<void> | undefined;
+  const close = () => (closed ??= unwind(undo));
+
+  // Most of the program loads here, while the embedded database starts in its own thread.
+  const loading = Promise.all([
+    import("./open-installation.ts"),
+    http && import("./http/start-http.ts"),
+  ]);
+  let opened: Installation | undefined;
+  const open = async (connection: Embedded["connection"], alone = false) =>
+    (opened ??= await (await loading)[0].openInstallation(connection, settings, {
+      ...options,
+      alone,
+    }));
+
+  try {
+    const embedded = databaseUrl
+      ? undefined
+      : await openEmbedded(dataDir, {
+          template: settings.databaseTemplate,
+          async whileAlone(connection) {
+            forgetServing(dataDir);
+            await open(connection, true);
+          },
+          onWaiting: () =>
+            notice("Waiting for the other commands that use this data folder to end."),
+          onError: (err) =>
+            opened?.engine.config.log.error({ err }, "The embedded database failed"),
+        });
+    undo.push(() => embedded?.close());
+    const installation = await open(embedded?.connection ?? { connectionString: databaseUrl });
+    undo.push(installation.close);
+
+    const server =
+      http && (await (await loading)[1]?.startHttp(installation.engine, settings, http));
+    const url = server?.url ?? "";
+    const address = settings.publicUrl ?? url;
+    installation.setAddress(address);
+    undo.push(() => server?.close());
+    // Workers stop first: a harness that is finishing may still deliver to this server.
+    undo.push(installation.stopWorkers, () => server?.stopBeingReady());
+    if (embedded && http?.serving) undo.push(announceServing(dataDir, address));
+    if (worker && worker !== "later") await installation.addWorker(worker);
+
+    return {
+      url,
+      adminKey: settings.adminKey,
+      linkBase: (embedded && http && !http.serving && servingAddress(dataDir)) || address,
+      addWorker: installation.addWorker,
+      close,
+    };
+  } catch (error) {
+    await close().catch(() => {});
+    throw error;
+  }
+}
+
+/** Runs the steps from last to first, all of them even if one fails. */
+async function unwind(steps: (() => unknown)[]): Promise<void> {
+  const step = steps.pop();
+  if (!step) return;
+  try {
+    await step();
+  } finally {
+    await unwind(steps);
+  }
+}
