@@ -1,0 +1,16 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, chromium } from "playwright-core";
+import { lacks } from "../../tools/testing/needs.ts";
+
+const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+  .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
+  .find((path) => existsSync(path));
+
+export function lacksChromium(): boolean {
+  return lacks("Chromium on the PATH", executablePath);
+}
+
+export function launchChromium(): Promise<Browser> {
+  return chromium.launch({ executablePath });
+}

@@ -1,0 +1,62 @@
+// Bundles the command into dist/. Safe to run while other processes use dist/: chunks are named by
+// their content and are kept for a while, and every file appears by a rename, the entries last.
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+import { register } from "tsx/esm/api";
+
+const root = join(import.meta.dirname, "../..");
+const dist = join(root, "dist");
+const keepChunksMs = 30 * 60_000;
+const { dependencies } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+
+const { outputFiles } = await build({
+  absWorkingDir: root,
+  entryPoints: {
+    main: "apps/cli/src/main.ts",
+    "database-thread": "libs/store/src/embedded/database-thread.ts",
+  },
+  outdir: dist,
+  // All in one folder, so that any chunk finds the files beside it through import.meta.url.
+  chunkNames: "chunk-[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  // ES modules first: they shake better, and graphql is then bundled once.
+  mainFields: ["module", "main"],
+  // What the root package depends on is installed with it. All else is bundled.
+  external: Object.keys(dependencies),
+  define: { "process.env.NODE_ENV": '"production"' },
+  // For the CommonJS libraries in the bundle.
+  banner: {
+    js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
+  },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  write: false,
+  logLevel: "warning",
+}).catch(() => process.exit(1));
+
+async function publish(name, contents) {
+  const draft = join(dist, `.${name}.${process.pid}`);
+  await writeFile(draft, contents);
+  await rename(draft, join(dist, name));
+}
+
+register();
+const { databaseTemplate } = await import("./database-template.ts");
+await mkdir(dist, { recursive: true });
+await publish("database.tgz", await readFile(await databaseTemplate()));
+
+const isChunk = (path) => basename(path).startsWith("chunk-");
+for (const { path, contents } of outputFiles.toSorted((a, b) => isChunk(b.path) - isChunk(a.path)))
+  await publish(basename(path), contents);
+
+for (const name of (await readdir(dist)).filter(isChunk)) {
+  const found = await stat(join(dist, name)).catch(() => undefined);
+  if (found && found.mtimeMs < Date.now() - keepChunksMs)
+    await rm(join(dist, name), { force: true });
+}

@@ -1,0 +1,33 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { build, install, nx, run } from "./steps.js";
+import { tally } from "./tally.js";
+
+if (!install()) {
+  console.log(tally(undefined, 0).line);
+  process.exit(1);
+}
+
+const checks = {
+  build,
+  lint: () => run("biome", ["check", "--error-on-warnings", "."]),
+  types: () => nx(["run-many", "--target=typecheck", "--output-style=static"]),
+  schema: () => run("tsx", ["tools/schema/check.ts"]),
+};
+const failedChecks = Object.keys(checks).filter((name) => !checks[name]());
+
+const folder = mkdtempSync(join(tmpdir(), "scorecast-report-"));
+const file = join(folder, "vitest.json");
+const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${file}`];
+const success = run("vitest", ["run", ...reporters, ...process.argv.slice(2)]);
+// The report's own `success` overlooks errors that were thrown outside any test.
+const report = existsSync(file)
+  ? { ...JSON.parse(readFileSync(file, "utf8")), success }
+  : undefined;
+rmSync(folder, { recursive: true });
+
+const { failed, line } = tally(report, failedChecks.length);
+if (failedChecks.length > 0) console.log(`Failed checks: ${failedChecks.join(", ")}`);
+console.log(line);
+process.exitCode = failed === 0 ? 0 : 1;
