@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isRecord, nestsDeeperThan } from "../json.ts";
 import { limits } from "../limits.ts";
 import { formatPath, InvalidSpec } from "../problems.ts";
+import { skipCodes } from "../scores/score.ts";
 import { caseIdSchema, contextSchema } from "../specs/case.ts";
 import { parseSpec } from "../specs/parse-spec.ts";
 import { type Observation, type RecordedOutput, snapshotSchema } from "./observation.ts";
@@ -26,6 +27,15 @@ const recordedSchema = z.strictObject({
     .max(limits.trials - 1)
     .optional(),
   ...observationFields,
+  // The rest of an observation, from a client that ran the harness itself.
+  traceIsEmpty: z.boolean().optional(),
+  failure: z
+    .strictObject({
+      code: z.enum([...skipCodes, "HARNESS_FAILED", "TIMEOUT", "PROVIDER_ERROR", "INTERNAL"]),
+      reason: z.string().max(100_000),
+      blame: z.enum(["harness", "outside"]),
+    })
+    .optional(),
 });
 
 /**
@@ -42,8 +52,11 @@ export function buildObservation(
 
 export function parseRecordedOutput(value: unknown, at: PropertyKey[] = []): RecordedOutput {
   const recorded = parseSpec(recordedSchema, shallow(value, at), at);
-  const { caseId, trial = 0 } = recorded;
-  return { caseId, trial, observation: observationOf(recorded, at) };
+  const { caseId, trial = 0, failure, traceIsEmpty } = recorded;
+  const observation = observationOf(recorded, at, failure && "");
+  if (failure) observation.failure = failure;
+  if (traceIsEmpty === false) delete observation.traceIsEmpty;
+  return { caseId, trial, observation };
 }
 
 function shallow(value: unknown, at: readonly PropertyKey[]): unknown {

@@ -1,0 +1,81 @@
+import {
+  type CallControl,
+  type ContentOf,
+  type Egress,
+  type ErrorCode,
+  NotMeasured,
+  type SecretReader,
+  type Snapshot,
+  type TemplateValues,
+} from "@scorecast/core";
+import type { Outbound } from "../outbound/create-outbound.ts";
+import type { CaseWorkbench } from "../sandbox/case-workbench.ts";
+import type { Machine } from "../sandbox/create-machine.ts";
+
+export interface HarnessDeps {
+  machine: Machine;
+  outbound: Outbound;
+  secrets: SecretReader;
+  egress: Egress;
+  /** The eval file's folder. */
+  dir?: string | undefined;
+}
+
+export type HarnessOf<Kind> = Extract<ContentOf<"harness">, { kind: Kind }>;
+
+/** One try at one case. */
+export interface Attempt {
+  values: TemplateValues;
+  timeoutSec: number;
+  workbench: CaseWorkbench;
+  deps: HarnessDeps;
+  control: CallControl;
+  /** Collects the secret values that the harness could repeat. */
+  hidden: string[];
+}
+
+/** What came back from a command or a service, before its delivery is read. */
+export interface HarnessResponse {
+  text: string;
+  /** What a `reference` target held. */
+  fetched?: string | undefined;
+  /** The part of a service's reply that `answerPath` chose. */
+  answer?: string | undefined;
+  files?: Snapshot["files"];
+  durationMs: number;
+}
+
+/** The harness's own fault, which fails the case. Any other `NotMeasured` leaves it undecided. */
+export class HarnessFault extends NotMeasured {
+  constructor(
+    reason: string,
+    readonly response?: Partial<HarnessResponse>,
+    code: ErrorCode = "HARNESS_FAILED",
+  ) {
+    super(code, reason);
+  }
+}
+
+/** The harness says that its trouble will pass, so it is tried again. */
+export class PassingFault extends NotMeasured {
+  constructor(
+    reason: string,
+    readonly waitMs?: number,
+  ) {
+    super("HARNESS_FAILED", reason);
+  }
+}
+
+export async function readSecret(
+  { deps, hidden }: Attempt,
+  name: string,
+  origin: string | null,
+): Promise<string> {
+  const value = await deps.secrets.read(name, origin);
+  if (!value) {
+    const reason = `The harness needs the secret ${name}. Set it with "scorecast secret set ${name}".`;
+    throw new NotMeasured("SECRET_MISSING", reason);
+  }
+  hidden.push(value, value.trim());
+  return value;
+}

@@ -1,0 +1,85 @@
+import { describeEnd, isUrlTarget, NotMeasured, renderHarnessTemplate } from "@scorecast/core";
+import { explained } from "../sandbox/case-workbench.ts";
+import { changedFiles, fingerprints } from "../sandbox/changed-files.ts";
+import {
+  type Attempt,
+  HarnessFault,
+  type HarnessOf,
+  type HarnessResponse,
+  PassingFault,
+  readSecret,
+} from "./attempt.ts";
+import { callService, renderUrl } from "./call-service.ts";
+import { withTargetFile } from "./target-file.ts";
+
+/** EX_TEMPFAIL of sysexits.h. */
+const tryAgainCode = 75;
+
+export async function runCommandHarness(
+  harness: HarnessOf<"command">,
+  attempt: Attempt,
+): Promise<HarnessResponse> {
+  const { values, workbench, timeoutSec, control } = attempt;
+  const { mode, allowNetwork } = workbench.launcher.options;
+  const personal = mode === "personal";
+  if (!personal && harness.network && !allowNetwork) {
+    const reason = "The harness asks for the network. Run it on a worker that has --allow-network.";
+    throw new NotMeasured("SANDBOX_UNAVAILABLE", reason);
+  }
+  if (!personal && harness.delivery === "egress" && !harness.network) {
+    const reason = 'In the sandbox, the delivery "egress" needs network: true. Or use "sentinel".';
+    throw new NotMeasured("HARNESS_FAILED", reason);
+  }
+
+  const launch = {
+    command: harness.command.map((arg) => renderHarnessTemplate(arg, values)),
+    env: await environmentOf(harness, attempt),
+    stdin: `${JSON.stringify({ ...values.input, egressUrl: values.egressUrl })}\n`,
+    network: harness.network,
+    timeoutSec,
+    signal: control.signal,
+  };
+  const place = personal ? workbench.launcher.asUser : await workbench.confined();
+  const beside = workbench.hasRepo ? undefined : workbench.dir;
+  const folder = beside ?? (await workbench.folder());
+
+  const run = async (): Promise<HarnessResponse> => {
+    const before = workbench.hasRepo ? await fingerprints(folder) : undefined;
+    const started = performance.now();
+    const result = await (beside
+      ? place.run({ ...launch, folder })
+      : workbench.runInFolder(place, launch));
+    const response = { text: result.stdout, durationMs: performance.now() - started };
+    if (result.exitCode === tryAgainCode)
+      throw new PassingFault(describeEnd("The harness", result));
+    if (result.exitCode !== 0) {
+      const code = result.stopped?.cap === "time" ? "TIMEOUT" : "HARNESS_FAILED";
+      throw new HarnessFault(describeEnd("The harness", result), response, code);
+    }
+    if (!before) return response;
+    const files = await explained(() => changedFiles(folder, before)).catch((error: Error) => {
+      throw new HarnessFault(error.message, response);
+    });
+    return { ...response, files };
+  };
+
+  const { target } = harness;
+  if (target === undefined) return explained(run);
+  if (!isUrlTarget(target))
+    return explained(() => withTargetFile(folder, renderHarnessTemplate(target, values), run));
+  const response = await explained(run);
+  return { ...response, fetched: await callService({ url: renderUrl(target, attempt) }, attempt) };
+}
+
+async function environmentOf(harness: HarnessOf<"command">, attempt: Attempt) {
+  const { values, workbench, hidden } = attempt;
+  const env: Record<string, string> = {};
+  for (const [name, template] of Object.entries(harness.env ?? {}))
+    env[name] = renderHarnessTemplate(template, values);
+  for (const name of harness.secrets ?? []) env[name] = await readSecret(attempt, name, null);
+  if (values.egressUrl) env.SCORECAST_EGRESS_URL = values.egressUrl;
+  // Providers' keys in the user's environment are as secret as stored ones.
+  for (const [name, value] of Object.entries(workbench.launcher.options.env))
+    if (value && /^(OPENAI|ANTHROPIC)_API_KEY$/.test(name)) hidden.push(value);
+  return env;
+}

@@ -1,0 +1,3 @@
+export type { HarnessDeps } from "./attempt.ts";
+export * from "./create-harness.ts";
+export * from "./create-harness-transport.ts";

@@ -1,0 +1,86 @@
+import {
+  type Message,
+  type ModelReply,
+  NotMeasured,
+  type Observation,
+  type Pinned,
+  renderHarnessTemplate,
+  type TraceEvent,
+  type Transport,
+} from "@scorecast/core";
+import { createModelTransport } from "../models/create-model-transport.ts";
+import { type Attempt, type HarnessDeps, HarnessFault, type HarnessOf } from "./attempt.ts";
+
+const earlyStops = {
+  refused: "The model refused.",
+  truncated: "The reply was cut off at the token cap.",
+};
+
+/** How a model harness's reply ended: a judge's verdict counts only from a whole one. */
+export function stopOf({ trace }: Observation): ModelReply["stop"] {
+  const last = trace.at(-1);
+  const message = last?.type === "error" && last.message;
+  if (message === earlyStops.refused) return "refused";
+  return message === earlyStops.truncated ? "truncated" : "end";
+}
+
+/** The transport admits, retries and meters its calls by itself. */
+export function modelHarness(
+  harness: HarnessOf<"model">,
+  pinned: Pinned<"model"> | undefined,
+  deps: HarnessDeps,
+) {
+  const transports = new Map<number | undefined, Promise<Transport>>();
+
+  return async ({ values, control }: Attempt, timeoutSec?: number): Promise<Observation> => {
+    const model = pinned?.content;
+    if (!model)
+      throw new NotMeasured("MODEL_NOT_CONFIGURED", 'Give the harness, or the run, a "model".');
+    const transport =
+      transports.get(timeoutSec) ??
+      createModelTransport({ ...model, timeoutSec: timeoutSec ?? model.timeoutSec }, deps);
+    transports.set(timeoutSec, transport);
+
+    const render = (role: string, template: string) => ({
+      role,
+      content: renderHarnessTemplate(template, values),
+    });
+    const own = harness.prompt === undefined ? values.input.messages : undefined;
+    const messages: Message[] = [
+      ...(harness.system === undefined ? [] : [render("system", harness.system)]),
+      ...(own?.length ? own : [render("user", harness.prompt ?? "{{task}}")]),
+    ];
+
+    const send = await transport;
+    // Timed from the last admitted attempt: waiting out a rate limit is not the model's latency.
+    let started = performance.now();
+    const admit = () => {
+      control.admit();
+      started = performance.now();
+    };
+    const timed = {
+      signal: control.signal,
+      admit,
+      spend: (usd: number | null) => control.spend(usd),
+    };
+    const { text, stop, usage, costUsd } = await send({ messages }, timed).catch(
+      (error: unknown) => {
+        // Only a limit that the harness or the case set makes slowness a failure of its own.
+        const late = error instanceof NotMeasured && error.code === "TIMEOUT" && timeoutSec;
+        throw late ? new HarnessFault(error.reason, undefined, "TIMEOUT") : error;
+      },
+    );
+    const spent = {
+      durationMs: Math.round(performance.now() - started),
+      costUsd: costUsd ?? undefined,
+    };
+
+    const trace: TraceEvent[] = [
+      ...messages.map(({ role, content }) => ({ type: "message" as const, role, content })),
+      { type: "llm_call", model: model.model, ...usage, ...spent },
+      { type: "message", role: "assistant", content: text },
+    ];
+    if (stop !== "end") trace.push({ type: "error", message: earlyStops[stop] });
+    return { output: text, trace, snapshot: {}, ...spent };
+  };
+}
