@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Client } from "@scorecast/client";
-import { type SavedScorecard, savedScorecardSchema } from "@scorecast/core";
+import { parseSaved, type SavedScorecard } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { isFile, readStream } from "../files.ts";
 
@@ -14,7 +14,7 @@ export const savedRoute = (id: string) => `/api/scorecards/${encodeURIComponent(
 export async function readSaved(path: string): Promise<SavedScorecard> {
   const content = await text(await readStream(path));
   try {
-    return savedScorecardSchema.parse(JSON.parse(content));
+    return parseSaved(JSON.parse(content));
   } catch (cause) {
     const message = `${path} is not a saved scorecard. Write one with --save (not with --json).`;
     throw new UsageError(message, { cause });
@@ -22,5 +22,5 @@ export async function readSaved(path: string): Promise<SavedScorecard> {
 }
 
 export async function fetchSaved(client: Client, id: string): Promise<SavedScorecard> {
-  return savedScorecardSchema.parse(await (await client.fetch(savedRoute(id))).json());
+  return parseSaved(await (await client.fetch(savedRoute(id))).json());
 }
