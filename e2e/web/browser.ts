@@ -1,23 +1,17 @@
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import axe from "axe-core";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { lacks } from "../../tools/testing/needs.ts";
-
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-  )
-  .find((path) => existsSync(path));
+import { lacksChromium } from "../support/browser.ts";
 
 /** For `describe.skipIf`. */
 export function lacksBrowser(): boolean {
   const built = existsSync(join(import.meta.dirname, "../../apps/web/out/index.html"));
-  return lacks("Chromium", executablePath) || lacks("the built web app (npm run build)", built);
+  return lacksChromium() || lacks("the built web app (npm run build)", built);
 }
 
-export const launchBrowser = () => chromium.launch({ executablePath });
+export { launchChromium as launchBrowser } from "../support/browser.ts";
 
 /**
  * A page in a fresh profile, signed in if there is a key. `faults` collects uncaught errors,

@@ -1,4 +1,3 @@
-import { type RegistryKind, registryKinds } from "@scorecast/core";
 import Link from "next/link";
 import { errorMessage } from "../lib/error-message.ts";
 import { formatCode } from "../lib/format.ts";
@@ -16,13 +15,13 @@ export function EntryField(props: {
 }) {
   const { kind, value, onChange } = props;
   const { entries, error } = useEntries(kind);
-  const noun = kind.toLowerCase() as RegistryKind;
+  const noun = kind.toLowerCase();
   const { name } = splitRef(value);
   const names = new Set([...(entries ?? []).map((entry) => entry.name), ...(name ? [name] : [])]);
   const hint =
     entries?.length === 0 ? (
       <>
-        There are no {registryKinds[noun].plural} yet.{" "}
+        There is no {noun} yet.{" "}
         <Link className="link" href={href("/registry", { kind: noun })}>
           Add a {noun}
         </Link>
