@@ -1,4 +1,6 @@
 import { builder } from "./builder.ts";
+import "./access/index.ts";
+import "./registry/index.ts";
 import "./scorecards/index.ts";
 
 export type { Context } from "./builder.ts";

@@ -2,7 +2,7 @@ import { InvalidSpec, type RegistryKind } from "@scorecast/core";
 import { lockRegistry } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import { type Engine, inTransaction } from "../engine.ts";
-import type { RegistryEntry } from "./entry.ts";
+import { isShared, type RegistryEntry } from "./entry.ts";
 import { requireEntry } from "./resolve.ts";
 
 /** Runs `work` on one of the workspace's own entries, which nobody else can change meanwhile. */
@@ -16,7 +16,7 @@ export async function changeEntry<K extends RegistryKind, T>(
   return inTransaction(outer, async (engine) => {
     await lockRegistry(engine.db, actor.workspaceId);
     const entry = await requireEntry(engine.db, actor.workspaceId, kind, name, path);
-    if (entry.workspaceId !== actor.workspaceId) {
+    if (isShared(actor, entry)) {
       throw InvalidSpec.at(
         path,
         `The ${kind} "${name}" comes from _shared, which is read-only. Register your own "${name}" to take its place.`,

@@ -2,6 +2,7 @@ import type { RegistryKind } from "@scorecast/core";
 import { type Db, type EntryKey, findVersions, type VersionRow } from "@scorecast/store";
 import prerelease from "semver/functions/prerelease.js";
 import rcompare from "semver/functions/rcompare.js";
+import type { Actor } from "../access/actor.ts";
 
 /** An id with all its versions: highest first, tombstones too. */
 export interface RegistryEntry<K extends RegistryKind = RegistryKind> extends EntryKey<K> {
@@ -59,4 +60,9 @@ export function tagsOf(entry: RegistryEntry): { tag: string; version: string }[]
   return entry.versions
     .flatMap(({ version, versionTags }) => versionTags.map((tag) => ({ tag, version })))
     .sort((a, b) => (a.tag < b.tag ? -1 : 1));
+}
+
+/** It comes from `_shared`, and is read-only for this actor. */
+export function isShared(actor: Actor, entry: EntryKey): boolean {
+  return entry.workspaceId !== actor.workspaceId;
 }

@@ -6,6 +6,8 @@ export * from "./delete-version.ts";
 export * from "./diff-versions.ts";
 export * from "./entry.ts";
 export * from "./entry-refs.ts";
+export * from "./operation.ts";
+export * from "./operations.ts";
 export * from "./queries.ts";
 export * from "./registry-changed.ts";
 export * from "./resolve.ts";

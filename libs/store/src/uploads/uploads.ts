@@ -31,7 +31,7 @@ export const uploadEntity = new EntitySchema<UploadRow>({
 /** An empty upload. One that is not complete cannot be found until `completeUpload`. */
 export async function createUpload(db: Db, workspaceId: string, complete = true): Promise<string> {
   const id = randomUUID();
-  await db.em.insert(uploadEntity, { id, workspaceId, complete });
+  await db.em.insert(uploadEntity, { id, workspaceId, complete, caseCount: 0, outputCount: 0 });
   return id;
 }
 

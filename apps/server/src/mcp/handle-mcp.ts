@@ -1,0 +1,82 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { didYouMean, EntryNotFound } from "@scorecast/core";
+import { type Actor, type Engine, hasRole, registryOperations } from "@scorecast/engine";
+import manifest from "../../package.json" with { type: "json" };
+import { MethodNotAllowed, readJson, refusalOf, sendError } from "../rest/respond.ts";
+import { inputSchema } from "./input-schema.ts";
+import { scorecardTools } from "./scorecard-tools.ts";
+
+const tools = [...registryOperations(), ...scorecardTools].map((tool) => ({
+  ...tool,
+  listing: {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: inputSchema(tool.input),
+    annotations: { readOnlyHint: tool.role === "viewer" },
+  },
+}));
+
+function resultOf(answer: object, isError: boolean): CallToolResult {
+  const text = JSON.stringify(answer);
+  return { content: [{ type: "text", text }], structuredContent: JSON.parse(text), isError };
+}
+
+/** A refusal is a result, so that the model that made the call can read it and correct itself. */
+async function callTool(
+  engine: Engine,
+  actor: Actor,
+  name: string,
+  input: unknown,
+): Promise<CallToolResult> {
+  try {
+    const tool = tools.find((known) => known.name === name);
+    if (tool) return resultOf(await tool.run(engine, actor, input), false);
+    throw new EntryNotFound(
+      `There is no tool "${name}".${didYouMean(
+        name,
+        tools.map((known) => known.name),
+      )}`,
+    );
+  } catch (error) {
+    return resultOf({ error: refusalOf(engine, error) }, true);
+  }
+}
+
+/** Stateless: each request has a server of its own, for its own actor. */
+export async function handleMcp(
+  engine: Engine,
+  actor: Actor,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const server = new Server(
+    { name: "scorecast", version: manifest.version },
+    { capabilities: { tools: {} } },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: tools.filter(({ role }) => hasRole(actor, role)).map(({ listing }) => listing),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
+    callTool(engine, actor, params.name, params.arguments ?? {}),
+  );
+  try {
+    if (request.method !== "POST") throw new MethodNotAllowed(["POST"]);
+    const body = await readJson(request);
+    const transport = new StreamableHTTPServerTransport({
+      sessionIdGenerator: undefined,
+      enableJsonResponse: true,
+    });
+    response.once("close", () => void server.close());
+    await server.connect(transport);
+    await transport.handleRequest(request, response, body);
+  } catch (error) {
+    sendError(engine, response, error);
+  }
+}

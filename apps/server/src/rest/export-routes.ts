@@ -1,0 +1,77 @@
+import type { ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+import { parseSpec } from "@scorecast/core";
+import {
+  allCases,
+  allResults,
+  requireRole,
+  requireScorecard,
+  requireVersion,
+  savedScorecard,
+  summaryOf,
+} from "@scorecast/engine";
+import { type ExportFormat, exportCases, exportResults } from "@scorecast/tables";
+import { z } from "zod";
+import { sendJson } from "./respond.ts";
+import type { Route } from "./route.ts";
+
+const querySchema = z.strictObject({ format: z.enum(["jsonl", "csv"]).default("jsonl") });
+const mediaTypes = { jsonl: "application/jsonl", csv: "text/csv" };
+
+/** `name` is made of ids, which are safe in a header. */
+function download(
+  response: ServerResponse,
+  name: string,
+  format: ExportFormat,
+  text: AsyncIterable<string>,
+) {
+  response.writeHead(200, {
+    "content-type": `${mediaTypes[format]}; charset=utf-8`,
+    "content-disposition": `attachment; filename="${name}.${format}"`,
+  });
+  return pipeline(text, response);
+}
+
+export const exportRoutes: Route[] = [
+  {
+    pattern: "GET /datasets/:id/versions/:version/cases",
+    async handle({ engine, actor, response, params: { id = "", version }, query }) {
+      requireRole(actor, "viewer");
+      const { format } = parseSpec(querySchema, query);
+      const dataset = await requireVersion(engine.db, actor.workspaceId, "dataset", {
+        id,
+        version,
+      });
+      await download(
+        response,
+        `${dataset.name}-${dataset.version}`,
+        format,
+        exportCases(allCases(engine, dataset), format),
+      );
+    },
+  },
+  {
+    pattern: "GET /scorecards/:id/cases",
+    async handle({ engine, actor, response, params: { id = "" }, query }) {
+      const { format } = parseSpec(querySchema, query);
+      const scorecard = await requireScorecard(engine, actor, id);
+      const metrics = summaryOf(scorecard).metrics.map(({ metric }) => metric);
+      await download(
+        response,
+        `scorecard-${scorecard.id}`,
+        format,
+        exportResults(allResults(engine, actor, id), metrics, format),
+      );
+    },
+  },
+  {
+    pattern: "GET /scorecards/:id/saved",
+    async handle({ engine, actor, response, params: { id = "" } }) {
+      sendJson(
+        response,
+        200,
+        await savedScorecard(engine, await requireScorecard(engine, actor, id)),
+      );
+    },
+  },
+];

@@ -1,0 +1,109 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { finished } from "node:stream";
+import { InvalidSpec, limits, nestsDeeperThan, Problem } from "@scorecast/core";
+import type { Engine } from "@scorecast/engine";
+
+const MiB = 2 ** 20;
+
+/** Room for the fields around a value that is itself nested to the limit. */
+const envelopeDepth = 10;
+
+class LimitExceeded extends Problem {
+  readonly kind = "LimitExceeded";
+}
+
+const statuses: Record<string, number> = {
+  InvalidSpec: 400,
+  Unauthenticated: 401,
+  Forbidden: 403,
+  EntryNotFound: 404,
+  MethodNotAllowed: 405,
+  VersionConflict: 409,
+  TagConflict: 409,
+  InvalidState: 409,
+  LimitExceeded: 413,
+  Internal: 500,
+};
+
+export class MethodNotAllowed extends Problem {
+  readonly kind = "MethodNotAllowed";
+
+  constructor(readonly allowed: string[]) {
+    super(`This address takes ${allowed.join(" and ")}.`);
+  }
+}
+
+/** The body as a stream that a reader may give up on without cutting the connection. */
+export function bodyOf(request: IncomingMessage): AsyncIterable<Buffer> {
+  return request.iterator({ destroyOnReturn: false });
+}
+
+export async function readJson(request: IncomingMessage, maxBytes = 64 * MiB): Promise<unknown> {
+  const tooLarge = () => {
+    const limit = maxBytes < MiB ? `${maxBytes / 1024} KiB` : `${maxBytes / MiB} MiB`;
+    return new LimitExceeded(
+      `The request is over the limit of ${limit}. Send less, and tables to /api/uploads.`,
+    );
+  };
+  if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge();
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of bodyOf(request)) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return parseJson(Buffer.concat(chunks), "");
+}
+
+/** The parser's own message is left out, because it quotes the text, which may hold a key. */
+export function parseJson(bytes: Uint8Array, path: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    throw InvalidSpec.at(path, "This is not JSON. Send valid JSON, in UTF-8.");
+  }
+  if (!nestsDeeperThan(value, limits.jsonDepth + envelopeDepth)) return value;
+  throw InvalidSpec.at(path, `JSON may be nested ${limits.jsonDepth} deep at most. Flatten it.`);
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  const text = JSON.stringify(body);
+  response.writeHead(status, {
+    "content-type": "application/json; charset=utf-8",
+    "content-length": Buffer.byteLength(text),
+  });
+  const { req: request } = response;
+  if (request.complete) return void response.end(text);
+  // Ending may close the connection, and a client that is still sending would lose the answer.
+  response.write(text);
+  finished(request, () => response.end());
+  request.on("data", () => {}).resume();
+}
+
+/** A problem with all that it carries. Anything else is logged, and the client told no more. */
+export function refusalOf(engine: Engine, error: unknown): { kind: string; message: string } {
+  if (error instanceof Problem) return { ...error, kind: error.kind, message: error.message };
+  engine.config.log.error({ err: error }, "A request failed");
+  return { kind: "Internal", message: "Something went wrong on the server. Its log says what." };
+}
+
+export function sendError(engine: Engine, response: ServerResponse, error: unknown): void {
+  // The client has left, which is no fault of ours.
+  if (
+    response.req.socket.destroyed &&
+    /^(ECONNRESET|ERR_STREAM_PREMATURE_CLOSE)$/.test(codeOf(error))
+  )
+    return;
+  const refusal = refusalOf(engine, error);
+  // Part of a download has gone out: only a cut connection shows that it is not whole.
+  if (response.headersSent) return void response.destroy();
+  if (error instanceof MethodNotAllowed) response.setHeader("allow", error.allowed);
+  if (refusal.kind === "Unauthenticated") response.setHeader("www-authenticate", "Bearer");
+  sendJson(response, statuses[refusal.kind] ?? 400, { error: refusal });
+}
+
+function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}

@@ -1,0 +1,36 @@
+import { fieldsSchema, parseSpec } from "@scorecast/core";
+import { requireRole, uploadTable } from "@scorecast/engine";
+import { readTable } from "@scorecast/tables";
+import { z } from "zod";
+import { bodyOf, parseJson, sendJson } from "./respond.ts";
+import type { Route } from "./route.ts";
+
+const querySchema = z.strictObject({
+  filename: z
+    .string({ error: "Name the file, as in ?filename=cases.csv: its ending gives the format." })
+    .min(1)
+    .max(1000),
+  as: z.enum(["cases", "outputs", "both"]).default("cases"),
+  fields: z.string().optional(),
+  encoding: z.string().optional(),
+  preview: z.enum(["true", "false"]).optional(),
+});
+
+/** The body is the file itself. */
+export const uploadRoute: Route = {
+  pattern: "POST /uploads",
+  async handle({ engine, actor, request, response, query }) {
+    requireRole(actor, "member");
+    const { filename, as, fields, encoding, preview } = parseSpec(querySchema, query);
+    const options = {
+      as,
+      encoding: encoding || undefined,
+      fields: fields
+        ? parseSpec(fieldsSchema, parseJson(Buffer.from(fields), "fields"), ["fields"])
+        : undefined,
+    };
+    const table = await readTable({ name: filename, stream: bodyOf(request) }, options);
+    const upload = await uploadTable(engine, actor, table, preview === "true");
+    sendJson(response, upload.id === null ? 200 : 201, upload);
+  },
+};

@@ -1,0 +1,48 @@
+import { limits, parseSpec } from "@scorecast/core";
+import { z } from "zod";
+import { type Actor, type RequiredRole, requireRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+
+/** A use case that takes and answers plain JSON, for REST and MCP. */
+export interface Operation {
+  /** Its name as an MCP tool. */
+  name: string;
+  description: string;
+  role: RequiredRole;
+  input: z.ZodType;
+  run(engine: Engine, actor: Actor, input: unknown): Promise<object>;
+}
+
+export interface RoutedOperation extends Operation {
+  /** Like `GET /judges/:id`, under `/api`. */
+  routes: string[];
+}
+
+interface Definition<Input> extends Omit<Operation, "input" | "run"> {
+  input: z.ZodType<Input>;
+  /** The use case checks the input itself, and `run` gets it as it came. */
+  checksItself?: boolean;
+  run(engine: Engine, actor: Actor, input: Input): Promise<object>;
+}
+
+export function operation<Input>({ run, checksItself, ...facts }: Definition<Input>): Operation {
+  return {
+    ...facts,
+    async run(engine, actor, input) {
+      requireRole(actor, facts.role);
+      return run(engine, actor, checksItself ? (input as Input) : parseSpec(facts.input, input));
+    },
+  };
+}
+
+export function routed<Input>({
+  routes,
+  ...definition
+}: Definition<Input> & { routes: string[] }): RoutedOperation {
+  return { ...operation(definition), routes };
+}
+
+export const pageFields = {
+  first: z.coerce.number().int().min(0).max(limits.pageRows).optional(),
+  after: z.string().optional().describe("The endCursor of the page before."),
+};

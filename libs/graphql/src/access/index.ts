@@ -1,0 +1,4 @@
+import "./api-key.ts";
+import "./secret.ts";
+import "./viewer.ts";
+import "./workspace.ts";

@@ -1,0 +1,33 @@
+import { type Actor, createSignInToken, getWorkspace } from "@scorecast/engine";
+import { builder } from "../builder.ts";
+import { WorkspaceRoleRef } from "./api-key.ts";
+import { WorkspaceRef } from "./workspace.ts";
+
+const Mode = builder.enumType("ScorecastMode", {
+  values: { PERSONAL: { value: "personal" }, SHARED: { value: "shared" } } as const,
+});
+
+const Viewer = builder.objectRef<Actor>("Viewer").implement({
+  fields: (t) => ({
+    name: t.exposeString("name"),
+    role: t.expose("role", { type: WorkspaceRoleRef }),
+    operator: t.exposeBoolean("operator"),
+    workspace: t.field({
+      type: WorkspaceRef,
+      resolve: (actor, _, { engine }) => getWorkspace(engine, actor),
+    }),
+    mode: t.field({ type: Mode, resolve: (_, __, { engine }) => engine.config.mode }),
+  }),
+});
+
+builder.queryField("viewer", (t) =>
+  t.field({ type: Viewer, role: "viewer", resolve: (_, __, { actor }) => actor }),
+);
+
+builder.mutationField("signInTokenCreate", (t) =>
+  t.string({
+    role: "viewer",
+    description: "A short-lived token for a sign-in link: /scorecard?id=…&token=…",
+    resolve: (_, __, { engine, actor }) => createSignInToken(engine, actor),
+  }),
+);
