@@ -12,4 +12,7 @@ export const limits = {
   concurrency: 1024,
   pageRows: 500,
   tagsPerVersion: 20,
+  /** One OTLP request after unzipping, and all the spans of one trace. */
+  traceBytes: 32 * MiB,
+  traceSpans: 10_000,
 } as const;

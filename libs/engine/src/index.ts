@@ -34,6 +34,7 @@ export * from "./scorecards/start-scorecard.ts";
 export type { Started } from "./scorecards/submit.ts";
 export * from "./scorecards/try-judge.ts";
 export { costOf, judgeSpend } from "./scorecards/usage.ts";
+export * from "./traces/index.ts";
 export * from "./uploads/index.ts";
 export { deliverObservation } from "./worker/egress.ts";
 export { recoverEmbedded } from "./worker/recovery.ts";

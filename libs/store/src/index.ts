@@ -20,4 +20,5 @@ export * from "./scorecards/run-state.ts";
 export * from "./scorecards/scorecard-entity.ts";
 export * from "./scorecards/scorecard-store.ts";
 export * from "./scorecards/write-results.ts";
+export * from "./traces/index.ts";
 export * from "./uploads/index.ts";

@@ -1,3 +1,5 @@
 export * from "./otlp-spans.ts";
 export * from "./span.ts";
+export { SpanTree } from "./span-tree.ts";
+export * from "./trace-case.ts";
 export * from "./trace-to-observation.ts";

@@ -1,6 +1,7 @@
 import {
   deleteRepliesOlderThan,
   deleteScorecardRows,
+  deleteTracesOlderThan,
   expiredScorecards,
   sweepUploads,
 } from "@scorecast/store";
@@ -31,6 +32,7 @@ export async function sweep({ db, config }: Engine): Promise<void> {
       for (const key of expired) await deleteScorecardRows(db, key);
     }
     await deleteRepliesOlderThan(db, days);
+    await deleteTracesOlderThan(db, days);
   }
   await sweepUploads(db);
 }

@@ -1,0 +1,31 @@
+import type { Case } from "../specs/case.ts";
+import type { Span } from "./span.ts";
+import type { ObservedTrace } from "./trace-to-observation.ts";
+
+/** By trace id, in the order in which the traces first appear. */
+export function spansByTrace(spans: Iterable<Span>): Map<string, Span[]> {
+  const traces = new Map<string, Span[]>();
+  for (const span of spans) {
+    if (!traces.get(span.traceId)?.push(span)) traces.set(span.traceId, [span]);
+  }
+  return traces;
+}
+
+/** What was asked. The trace's answer is no reference, so the case has no `expected`. */
+export function traceCase(id: string, { task, name, service, startedAt }: ObservedTrace): Case {
+  return { id, task: task ?? name, metadata: { name, ...(service && { service }), startedAt } };
+}
+
+/** What was answered, in the form of a recorded output. */
+export function traceOutput(caseId: string, { observation }: ObservedTrace) {
+  const { output, trace, context, durationMs, costUsd } = observation;
+  return { caseId, output, trace, context, durationMs, costUsd };
+}
+
+/** Most instrumentations leave prompts and replies out until they are told to record them. */
+export function missingContent({ task, observation }: ObservedTrace): string | undefined {
+  const remedy = "Turn on content capture in the instrumentation.";
+  if (observation.output === "") return `It records no answer, so its output is empty. ${remedy}`;
+  if (task === undefined) return `It records no input, so its name stands as the task. ${remedy}`;
+  return undefined;
+}

@@ -1,0 +1,126 @@
+import {
+  type Case,
+  EntryNotFound,
+  InvalidSpec,
+  idSchema,
+  limits,
+  missingContent,
+  parseSpec,
+  runFields,
+  traceCase,
+  traceOutput,
+} from "@scorecast/core";
+import { deleteUpload, findCase, type ScorecardRow, type VersionRow } from "@scorecast/store";
+import { z } from "zod";
+import { type Actor, requireRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { allCases } from "../registry/dataset-cases.ts";
+import { findEntry, latestOf } from "../registry/entry.ts";
+import { startRun } from "../scorecards/start-scorecard.ts";
+import { submit } from "../scorecards/submit.ts";
+import type { UploadedRow } from "../uploads/row-checker.ts";
+import { storeUpload } from "../uploads/store-upload.ts";
+import { getTraces, observeTrace } from "./stored-traces.ts";
+
+const importSchema = z.strictObject({
+  traceIds: z.array(z.string().toLowerCase()).min(1).max(limits.pageRows),
+  dataset: idSchema,
+  name: runFields.name,
+  graders: runFields.graders,
+  judges: runFields.judges,
+  judgeModel: runFields.judgeModel,
+  budgetUsd: runFields.budgetUsd,
+});
+type TraceImport = z.infer<typeof importSchema>;
+
+export interface TracesImported {
+  dataset: VersionRow<"dataset">;
+  scorecard: ScorecardRow | null;
+  warnings: string[];
+}
+
+/** Somebody registered a version of the dataset while this one was being put together. */
+class Overtaken extends Error {}
+
+/** Makes a version of the dataset with the traces as its first cases, and scores those if asked to. */
+export async function importTraces(
+  engine: Engine,
+  actor: Actor,
+  input: unknown,
+): Promise<TracesImported> {
+  requireRole(actor, "member");
+  const spec = parseSpec(importSchema, input);
+  const found = new Set((await getTraces(engine, actor, spec.traceIds)).map(({ id }) => id));
+  const missing = spec.traceIds.findIndex((id) => !found.has(id));
+  if (missing >= 0) {
+    const message = `There is no trace "${spec.traceIds[missing]?.slice(0, 100)}". The query "traces" lists the ids.`;
+    throw new EntryNotFound(message, `traceIds[${missing}]`);
+  }
+  for (;;) {
+    try {
+      return await addTraces(engine, actor, { ...spec, traceIds: [...new Set(spec.traceIds)] });
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+    }
+  }
+}
+
+async function addTraces(
+  engine: Engine,
+  actor: Actor,
+  { traceIds, dataset: name, ...grading }: TraceImport,
+): Promise<TracesImported> {
+  const { workspaceId } = actor;
+  const before = await findEntry(engine.db, workspaceId, "dataset", name);
+  const base = before && latestOf(before);
+  if (before && !base) {
+    throw InvalidSpec.at(
+      "dataset",
+      `The dataset "${name}" has only pre-releases. Name another one.`,
+    );
+  }
+  const scores = Boolean(grading.graders?.length || grading.judges?.length);
+  const gaps = new Map<string, string[]>();
+
+  async function* rows(): AsyncGenerator<UploadedRow> {
+    for (const id of traceIds) {
+      const trace = await observeTrace(engine, { workspaceId, id });
+      const gap = missingContent(trace);
+      if (gap && !gaps.get(gap)?.push(id)) gaps.set(gap, [id]);
+      // A case that is there already may have been given an expected answer since.
+      const kept: Case | null = base && (await findCase(engine.db, base, id));
+      yield {
+        place: `Trace ${id}`,
+        case: kept ?? traceCase(id, trace),
+        output: scores ? traceOutput(id, trace) : undefined,
+      };
+    }
+    const picked = new Set(traceIds);
+    for await (const other of base ? allCases(engine, base) : []) {
+      if (!picked.has(other.id)) yield { place: `Case ${other.id}`, case: other };
+    }
+  }
+
+  const upload = await storeUpload(engine, workspaceId, rows());
+  const { description, tags } = base?.content ?? {};
+  const bundle = { datasets: [{ id: name, description, tags, upload: upload.id }] };
+  try {
+    return await submit(engine, actor, bundle, async (submission) => {
+      const dataset = await (await submission.pinner()).require("dataset", name, "dataset");
+      const now = await findEntry(submission.engine.db, workspaceId, "dataset", name);
+      const known = new Set([dataset, ...(before?.versions ?? [])].map(({ id }) => id));
+      if (now?.versions.some(({ id, deletedAt }) => !known.has(id) && !deletedAt))
+        throw new Overtaken();
+
+      const run = { ...grading, dataset: name, outputsUpload: upload.id, limit: traceIds.length };
+      const scorecard = scores ? await startRun(submission, actor, run) : null;
+      const warnings = [...gaps].map(
+        ([gap, [id, ...more]]) =>
+          `Trace ${id}${more.length > 0 ? ` (and ${more.length} more)` : ""}: ${gap}`,
+      );
+      return { dataset, scorecard, warnings: [...warnings, ...(scorecard?.warnings ?? [])] };
+    });
+  } finally {
+    await deleteUpload(engine.db, workspaceId, upload.id);
+  }
+}

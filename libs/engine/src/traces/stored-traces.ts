@@ -1,0 +1,57 @@
+import { EntryNotFound, type ObservedTrace, traceToObservation } from "@scorecast/core";
+import {
+  deleteTraceRows,
+  findTraces,
+  pageTraces,
+  readSpans,
+  type TraceRow,
+} from "@scorecast/store";
+import { z } from "zod";
+import { type Actor, requireRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { type Page, type PageRequest, paginate } from "../paginate.ts";
+
+const tracePosition = z.object({ startedAt: z.coerce.date(), id: z.hex() });
+
+/** Newest first. */
+export function listTraces(
+  { db }: Engine,
+  actor: Actor,
+  { search, ...request }: PageRequest & { search?: string | null | undefined },
+): Promise<Page<TraceRow>> {
+  requireRole(actor, "viewer");
+  return paginate(request, {
+    key: tracePosition,
+    keyOf: ({ startedAt, id }: TraceRow) => ({ startedAt, id }),
+    fetch: (page) => pageTraces(db, actor.workspaceId, { ...page, search }),
+  });
+}
+
+export function getTraces(
+  { db }: Engine,
+  actor: Actor,
+  ids: readonly string[],
+): Promise<TraceRow[]> {
+  requireRole(actor, "viewer");
+  return findTraces(db, actor.workspaceId, ids);
+}
+
+/** Reads all its spans. It relies on the trace's having been found for the actor. */
+export async function observeTrace(
+  { db }: Engine,
+  { workspaceId, id }: Pick<TraceRow, "workspaceId" | "id">,
+): Promise<ObservedTrace> {
+  const spans = await readSpans(db, workspaceId, id);
+  if (spans.length === 0) throw new EntryNotFound(`The trace ${id} has just been deleted.`);
+  return traceToObservation(spans);
+}
+
+/** Cases and scorecards that were made from them keep their own copies. */
+export function deleteTraces(
+  { db }: Engine,
+  actor: Actor,
+  ids: readonly string[],
+): Promise<number> {
+  requireRole(actor, "member");
+  return deleteTraceRows(db, actor.workspaceId, ids);
+}

@@ -1,0 +1,2 @@
+import "./stored-trace.ts";
+import "./traces-import.ts";

@@ -1,0 +1,46 @@
+import { importTraces, type TracesImported } from "@scorecast/engine";
+import { builder } from "../builder.ts";
+import { resultOf } from "../problem.ts";
+import { RegistryVersionRef } from "../registry/registry-version.ts";
+import { GraderInput, runSpecOf } from "../scorecards/inputs.ts";
+import { ScorecardRef } from "../scorecards/scorecard.ts";
+
+const ImportInput = builder.inputType("TracesImportInput", {
+  fields: (t) => ({
+    traceIds: t.idList({ required: true }),
+    dataset: t.string({
+      required: true,
+      description: "A dataset's id, new or not, with no version.",
+    }),
+    name: t.string({ description: "The scorecard's." }),
+    graders: t.field({ type: [GraderInput] }),
+    judges: t.stringList(),
+    judgeModel: t.string(),
+    budgetUsd: t.float(),
+  }),
+});
+
+const ImportedRef = builder.objectRef<TracesImported>("TracesImported").implement({
+  fields: (t) => ({
+    dataset: t.expose("dataset", { type: RegistryVersionRef }),
+    scorecard: t.expose("scorecard", {
+      type: ScorecardRef,
+      nullable: true,
+      description: "Over these traces alone. Null when no grader or judge was given.",
+    }),
+    warnings: t.exposeStringList("warnings"),
+  }),
+});
+
+const ImportResult = resultOf("TracesImportResult", ImportedRef, ["InvalidSpec", "EntryNotFound"]);
+
+builder.mutationField("tracesImport", (t) =>
+  t.field({
+    type: ImportResult,
+    role: "member",
+    description:
+      "Adds the traces as cases of a dataset (a new version, or a new dataset), and scores their outputs if graders or judges are given.",
+    args: { input: t.arg({ type: ImportInput, required: true }) },
+    resolve: (_root, { input }, { engine, actor }) => importTraces(engine, actor, runSpecOf(input)),
+  }),
+);

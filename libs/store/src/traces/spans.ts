@@ -1,0 +1,29 @@
+import type { Span } from "@scorecast/core";
+import type { Db } from "../db/db.ts";
+
+export async function readSpans(db: Db, workspaceId: string, traceId: string): Promise<Span[]> {
+  const rows = await db.query<{ data: string }>(
+    "select data from trace_spans where workspace_id = $1 and trace_id = $2",
+    [workspaceId, traceId],
+  );
+  return rows.map(({ data }) => JSON.parse(data) as Span);
+}
+
+/** Each takes the place of a stored span with its id. */
+export async function saveSpans(
+  tx: Db,
+  workspaceId: string,
+  spans: readonly Span[],
+): Promise<void> {
+  await tx.query(
+    `insert into trace_spans (workspace_id, trace_id, span_id, data)
+     select $1, * from unnest($2::text[], $3::text[], $4::text[])
+     on conflict (workspace_id, trace_id, span_id) do update set data = excluded.data`,
+    [
+      workspaceId,
+      spans.map(({ traceId }) => traceId),
+      spans.map(({ spanId }) => spanId),
+      spans.map((span) => JSON.stringify(span)),
+    ],
+  );
+}
