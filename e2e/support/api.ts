@@ -32,7 +32,7 @@ export function apiOf(url: string, key: string) {
     url,
     key,
     /** The typed client. */
-    client: createClient({ url, key, webSocket: WebSocket }),
+    client: createClient({ url, apiKey: key, webSocket: WebSocket }),
     fetch: send,
     /** The whole answer, with its errors. */
     ask,

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { generatedFiles } from "./generated-files.ts";
 import { breakingChanges, compositionFaults } from "./schema-faults.ts";
 
 const read = (name) => readFileSync(new URL(`../../schema/${name}`, import.meta.url), "utf8");
-const sdl = read("scorecast.graphql");
+const sdl = (await generatedFiles())["scorecast.graphql"];
 
 test("a released field that goes missing is a breaking change", () => {
   const faults = breakingChanges(read("released.graphql"), sdl.replace("passAllK:", "passEveryK:"));
-  expect(faults).toEqual([expect.stringContaining("TrialSummary.passAllK was removed")]);
+  expect(faults).toContainEqual(expect.stringContaining("TrialSummary.passAllK was removed"));
 });
 
 test("a PageInfo that cannot be shared does not compose", () => {

@@ -3,7 +3,7 @@ import { Unauthenticated } from "@scorecast/core";
 import { type Actor, type Engine, onRevoked } from "@scorecast/engine";
 import { schema } from "@scorecast/graphql";
 import { createYoga, type Plugin } from "graphql-yoga";
-import { queryLimits, useQueryLimits } from "./query-limits.ts";
+import { explainBodyLimit, queryLimits, useQueryLimits } from "./query-limits.ts";
 import { showError } from "./show-error.ts";
 import type { Subscriptions } from "./subscriptions.ts";
 
@@ -44,7 +44,7 @@ export function createGraphQL(engine: Engine, subscriptions: Subscriptions) {
   const yoga = createYoga<RequestContext>({
     schema,
     plugins: [useQueryLimits, useServerSentEvents],
-    maskedErrors: { maskError: (error) => showError(engine.config.log, error) },
+    maskedErrors: { maskError: (error) => explainBodyLimit(showError(engine.config.log, error)) },
     maxRequestBodySize: queryLimits.bodyBytes,
     logging: false,
     cors: false,

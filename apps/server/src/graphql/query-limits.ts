@@ -34,6 +34,13 @@ export function pastLimit(message: string, status = 400): GraphQLError {
   return new GraphQLError(message, { extensions: { code: "LimitExceeded", http: { status } } });
 }
 
+/** Yoga's own refusal does not say what the limit is. */
+export function explainBodyLimit(error: GraphQLError): GraphQLError {
+  if (error.extensions.code !== "REQUEST_ENTITY_TOO_LARGE") return error;
+  const message = `A request holds at most ${queryLimits.bodyBytes / 2 ** 20} MiB. Send a large table to /api/uploads.`;
+  return pastLimit(message, 413);
+}
+
 export const useQueryLimits: Plugin = {
   onParse({ parseFn, setParseFn }) {
     setParseFn((source, options) => {

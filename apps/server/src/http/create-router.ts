@@ -57,6 +57,10 @@ export function createRouter({ engine, settings, gate, graphql, subscriptions, i
   };
   const query: KeyedHandler = (_engine, actor, request, response) =>
     graphql.yoga.handle(request, response, { engine, actor });
+  const queryOrExplore: Handler = async (request, response) =>
+    request.method === "GET" && request.headers.accept?.includes("text/html")
+      ? (await import("./serve-graphiql.ts")).serveGraphiQL(response)
+      : keyed(query)(request, response);
   const rest: KeyedHandler = async (...args) =>
     (await import("../rest/handle-rest.ts")).handleRest(...args);
   const mcp: KeyedHandler = async (...args) =>
@@ -69,7 +73,7 @@ export function createRouter({ engine, settings, gate, graphql, subscriptions, i
 
   // The first whose pattern fits the method and path. Its name labels the metrics.
   const routes: [name: string, pattern: RegExp, handle: Handler][] = [
-    ["graphql", / \/graphql$/, keyed(query)],
+    ["graphql", / \/graphql$/, queryOrExplore],
     [
       "healthz",
       /^(GET|HEAD) \/healthz$/,

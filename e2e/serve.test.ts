@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { databases } from "../tools/testing/databases.ts";
+import { lacksChromium, launchChromium } from "./support/browser.ts";
+import { createInstallation } from "./support/installation.ts";
+
+async function installed(...args) {
+  const installation = await createInstallation(...args);
+  onTestFinished(installation.close);
+  return installation;
+}
+
+describe.each(databases)("on the $name database", (database) => {
+  test.skipIf(database.skip)(
+    "a server and a worker find each other, and end cleanly on SIGTERM",
+    async () => {
+      const installation = await installed(database);
+      const [server, worker] = await Promise.all([
+        installation.serve(["--no-worker"]),
+        installation.worker(["--slots", "3"]),
+      ]);
+      const metrics = await (await server.api.fetch("/metrics")).text();
+      expect(metrics).toContain('scorecast_worker_slots{runtime="default"} 3');
+      const ends = await Promise.all([server.stop(), worker.stop()]);
+      expect(ends.map(({ code }) => code)).toEqual([0, 0]);
+      for (const { stderr } of ends) expect(stderr).not.toContain(installation.adminKey);
+    },
+  );
+});
+
+test("a database that cannot be reached is explained, without its password", async () => {
+  const installation = await installed();
+  const SCORECAST_DATABASE_URL = `postgres://user:hunter2@/evals?host=${installation.folder.path}`;
+  const { code, stderr } = await installation.run(["serve", "--port", "0"], {
+    SCORECAST_DATABASE_URL,
+  });
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/Cannot open the database at SCORECAST_DATABASE_URL: .*ENOENT/);
+  expect(stderr).not.toContain("hunter2");
+});
+
+test("--help loads neither the server nor the database", async () => {
+  const { folder, run, env } = await installed();
+  folder.write({
+    "hooks.mjs": `import { writeSync } from "node:fs";
+      export const resolve = (name, context, next) => (writeSync(2, name + "\\n"), next(name, context));`,
+    "watch.mjs":
+      'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+  });
+  const { code, stderr } = await run(["--help"], {
+    NODE_OPTIONS: `--import=${pathToFileURL(join(folder.path, "watch.mjs"))}`,
+  });
+  expect(code).toBe(0);
+  expect(stderr).toContain("main.js");
+  expect(stderr).not.toMatch(/^(pg|@mikro-orm.*|graphile-worker|node:http|node:worker_threads)$/m);
+  expect(existsSync(env.SCORECAST_DATA_DIR)).toBe(false);
+});
+
+test.skipIf(lacksChromium())(
+  "GraphiQL runs a query with the cookie, and asks no other host for anything",
+  async () => {
+    const { url, api } = await (await installed()).serve();
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    const requested = new Set();
+    page.on("request", (request) => requested.add(new URL(request.url()).origin));
+    await page.request.post(`${url}/api/session`, { data: { key: api.key } });
+    await page.goto(`${url}/graphql`);
+    await page.getByText("passRate").waitFor();
+    await page.locator(".graphiql-execute-button").click();
+    await page.locator(".result-window").getByText('"scorecards"').waitFor();
+    expect([...requested].filter((origin) => origin !== "null")).toEqual([url]);
+  },
+);
