@@ -3,5 +3,6 @@ export const migrations = [
   { name: "001-access", load: () => import("./001-access.ts") },
   { name: "002-registry", load: () => import("./002-registry.ts") },
   { name: "003-scorecards", load: () => import("./003-scorecards.ts") },
+  { name: "004-decisions", load: () => import("./004-decisions.ts") },
   { name: "005-traces", load: () => import("./005-traces.ts") },
 ];

@@ -15,6 +15,7 @@ export type {
   WorkspaceRow,
 } from "@scorecast/store";
 export * from "./access/index.ts";
+export * from "./decisions/index.ts";
 export * from "./engine.ts";
 export type { ScorecardUpdate } from "./feed/scorecard-reader.ts";
 export * from "./feed/scorecard-updates.ts";

@@ -1,5 +1,6 @@
 import { builder } from "./builder.ts";
 import "./access/index.ts";
+import "./decisions/index.ts";
 import "./registry/index.ts";
 import "./scorecards/index.ts";
 import "./traces/index.ts";

@@ -4,6 +4,7 @@ export * from "./db/is-transient.ts";
 export { type Notifications, notify } from "./db/notifications.ts";
 export * from "./db/open-database.ts";
 export * from "./db/storable.ts";
+export * from "./decisions/index.ts";
 export { createDataFolder } from "./embedded/data-folder.ts";
 export * from "./embedded/open-embedded.ts";
 export * from "./queue/jobs.ts";

@@ -5,7 +5,7 @@ export * from "./evaluate-gate.ts";
 export * from "./format.ts";
 export type { HistogramBin } from "./histogram.ts";
 export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
-export type { ComparedCase } from "./pair-cases.ts";
+export { type ComparedCase, pairCases } from "./pair-cases.ts";
 export type { TrialSummary } from "./pass-at-k.ts";
 export {
   type CauseSummary,
@@ -15,5 +15,6 @@ export {
   type Summary,
   summarize,
   type VerdictSummary,
+  withNamedMetrics,
 } from "./summarize.ts";
 export { emptyTally, type SettledTrial, type Tally, tallyCase } from "./tally.ts";

@@ -13,6 +13,7 @@ import {
 import { saveTagMove, type TagMove, type VersionRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Actor } from "../access/actor.ts";
+import { guardTag } from "../decisions/guard-tag.ts";
 import type { Engine } from "../engine.ts";
 import { changeEntry } from "./change-entry.ts";
 import { type RegistryEntry, taggedVersion } from "./entry.ts";
@@ -37,13 +38,15 @@ const tooManyTags = `A version holds at most ${limits.tagsPerVersion} tags. Remo
  * A rule about moves belongs here.
  */
 export async function applyTagMove(
-  { db }: Engine,
+  engine: Engine,
   actor: Actor,
   entry: RegistryEntry,
   move: TagMove,
 ): Promise<void> {
+  const { db } = engine;
   const { tag, from, to } = move;
   if (from?.id === to?.id) return;
+  await guardTag(engine, actor, entry, move);
   await saveTagMove(db, entry, move, actor.name);
   await announceChange(db, entry, {
     change: "TAG_MOVED",

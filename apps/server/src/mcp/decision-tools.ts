@@ -1,0 +1,80 @@
+import { EntryNotFound } from "@scorecast/core";
+import {
+  calibrationOf,
+  comparedPairs,
+  compareStored,
+  leaderboardOf,
+  type Operation,
+  operation,
+  pageFields,
+  requireScorecard,
+  requireVersion,
+} from "@scorecast/engine";
+import { z } from "zod";
+
+const first = pageFields.first.default(20);
+
+export const decisionTools: Operation[] = [
+  operation({
+    name: "compare_scorecards",
+    description:
+      "Pairs the cases of two scorecards and says whether the candidate is better or worse: differences, 95% intervals, p-values, and the ids of the first cases whose verdict regressed.",
+    role: "viewer",
+    input: z.strictObject({ baselineId: z.string(), candidateId: z.string(), first }),
+    async run(engine, actor, { baselineId, candidateId, first }) {
+      const comparison = await compareStored(
+        engine,
+        await requireScorecard(engine, actor, baselineId),
+        await requireScorecard(engine, actor, candidateId),
+      );
+      const { nodes } = await comparedPairs(engine, comparison, { change: "REGRESSED", first });
+      const { baseline: _baseline, candidate: _candidate, ...figures } = comparison;
+      return { ...figures, regressedCases: nodes.map(({ candidate }) => candidate[0]?.caseId) };
+    },
+  }),
+  operation({
+    name: "get_leaderboard",
+    description:
+      "Ranks each harness and model on a dataset version by its latest full run, with 95% intervals and cost per case. Each judge model has a board of its own.",
+    role: "viewer",
+    input: z.strictObject({
+      dataset: z.string().describe("A ref: id, id@1.2.0 or id@tag."),
+      metric: z.string().optional().describe("Default: the pass rate."),
+    }),
+    async run(engine, actor, { dataset, metric }) {
+      const version = await requireVersion(engine.db, actor.workspaceId, "dataset", dataset, {
+        path: "dataset",
+      });
+      const { boards, ...heading } = await leaderboardOf(engine, actor, version, metric);
+      return {
+        ...heading,
+        boards: boards.map((board) => ({
+          ...board,
+          rows: board.rows.map(({ scorecard, ...row }) => ({ ...row, scorecardId: scorecard.id })),
+        })),
+      };
+    },
+  }),
+  operation({
+    name: "get_calibration",
+    description:
+      "Sets a scorecard's metric against people's labels: agreement, Cohen's kappa with its 95% interval, the confusion matrix and the first disagreements.",
+    role: "viewer",
+    input: z.strictObject({ scorecardId: z.string(), metric: z.string(), first }),
+    async run(engine, actor, { scorecardId, metric, first }) {
+      const scorecard = await requireScorecard(engine, actor, scorecardId);
+      const calibration = await calibrationOf(engine, scorecard, metric);
+      if (!calibration) {
+        throw new EntryNotFound(
+          `No output of this scorecard has a label for ${metric}. People add them at /review?id=${scorecard.id}, or with "scorecast calibrate".`,
+        );
+      }
+      const { disagreements } = calibration;
+      return {
+        ...calibration,
+        disagreementCount: disagreements.length,
+        disagreements: disagreements.slice(0, first),
+      };
+    },
+  }),
+];

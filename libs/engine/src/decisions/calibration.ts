@@ -1,0 +1,85 @@
+import {
+  type Calibration,
+  calibrate,
+  type MetricPlan,
+  normalizeLabel,
+  questionOf,
+} from "@scorecast/core";
+import { labelledOutputs, type ScorecardRow, type ScoreSource } from "@scorecast/store";
+import type { Engine } from "../engine.ts";
+import { requireMetric } from "./label-metrics.ts";
+
+export interface CalibrationDisagreement {
+  resultId: string;
+  caseId: string;
+  trial: number;
+  label: string;
+  predicted: string;
+}
+
+export interface MetricCalibration extends Omit<Calibration, "disagreements"> {
+  metric: string;
+  question: string;
+  /** The outputs that are left out because their authors' labels are tied. */
+  tied: number;
+  disagreements: CalibrationDisagreement[];
+}
+
+export function scoreSource(scorecard: ScorecardRow, metric: string): ScoreSource {
+  const { id, casesUploadId, outputsUploadId, plan } = scorecard;
+  return { id, casesUploadId, outputsUploadId, trials: plan.trials, metric };
+}
+
+/** Null while none of the scorecard's outputs has a label for the question. */
+export function calibrationOf(
+  engine: Engine,
+  scorecard: ScorecardRow,
+  metric: string,
+  question?: string | null,
+): Promise<MetricCalibration | null> {
+  const plan = requireMetric(scorecard, metric);
+  const asked = {
+    workspaceId: scorecard.workspaceId,
+    dataset: scorecard.plan.dataset.name,
+    question: question ?? questionOf(plan),
+  };
+  return calibrateScores(engine, asked, plan, [scoreSource(scorecard, metric)]);
+}
+
+/** A labelled output counts once, however many authors, trials or scorecards it has. */
+export async function calibrateScores(
+  engine: Engine,
+  asked: { workspaceId: string; dataset: string; question: string },
+  plan: MetricPlan,
+  sources: readonly ScoreSource[],
+): Promise<MetricCalibration | null> {
+  const outputs = await labelledOutputs(engine.db, asked, sources);
+  if (outputs.length === 0) return null;
+
+  // A case may have several outputs, so their places stand in for its id.
+  const items = outputs.flatMap(({ labels, score }, place) => {
+    const label = mostGiven(labels.map((text) => normalizeLabel(text, plan) ?? text));
+    return label === null ? [] : [{ caseId: String(place), label, score: score ?? undefined }];
+  });
+  const { disagreements, ...figures } = calibrate(plan, items);
+  return {
+    metric: plan.metric,
+    question: asked.question,
+    tied: outputs.length - items.length,
+    ...figures,
+    disagreements: disagreements.flatMap(({ caseId: place, label, predicted }) => {
+      const output = outputs[Number(place)];
+      if (!output) return [];
+      const { scorecardId, ordinal, caseId, trial } = output;
+      return [{ resultId: `${scorecardId}:${ordinal}`, caseId, trial, label, predicted }];
+    }),
+  };
+}
+
+/** Null on a tie. */
+function mostGiven(labels: readonly string[]): string | null {
+  const counts = new Map<string, number>();
+  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
+  const [first, second] = [...counts].sort((a, b) => b[1] - a[1]);
+  return first && first[1] !== second?.[1] ? first[0] : null;
+}

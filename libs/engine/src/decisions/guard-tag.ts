@@ -1,0 +1,91 @@
+import {
+  formatRef,
+  InvalidSpec,
+  judgeMetric,
+  normalizeVersion,
+  type PinnedJudge,
+  parseRef,
+} from "@scorecast/core";
+import {
+  findProtections,
+  type TagMove,
+  type TagProtection,
+  type VersionRow,
+} from "@scorecast/store";
+import { type Actor, hasRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import type { RegistryEntry } from "../registry/entry.ts";
+import { refsOf } from "../registry/entry-refs.ts";
+import { Pinner } from "../scorecards/pinner.ts";
+import { calibrateVersion } from "./judge-calibrations.ts";
+
+/** Refuses a move that the tag's protection does not allow. The bar holds for admins too. */
+export async function guardTag(
+  engine: Engine,
+  actor: Actor,
+  entry: RegistryEntry,
+  { tag, to }: TagMove,
+): Promise<void> {
+  const protection = (await findProtections(engine.db, entry)).find((each) => each.tag === tag);
+  if (!protection) return;
+  const subject = `The tag "${tag}" of the judge "${entry.name}" is protected`;
+  if (!to) {
+    if (hasRole(actor, "admin")) return;
+    throw InvalidSpec.at(
+      "tag",
+      `${subject}: only an admin can remove it, or delete its version. Move it to another version first.`,
+    );
+  }
+
+  const lack = await shortfall(engine, to as VersionRow<"judge">, protection);
+  if (lack === null) return;
+  const { minKappa, minLabels, dataset, criterion } = protection;
+  const on = criterion === null ? "" : ` for the criterion "${criterion}"`;
+  throw InvalidSpec.at(
+    "tag",
+    `${subject}: it needs a kappa of ${minKappa} or more${on}, on ${minLabels} or more labels of "${dataset}". ${entry.name}@${to.version} ${lack}`,
+  );
+}
+
+/** What keeps the version from the tag, and the remedy. Null if nothing does. */
+async function shortfall(
+  engine: Engine,
+  version: VersionRow<"judge">,
+  { dataset, criterion, minKappa, minLabels }: TagProtection,
+): Promise<string | null> {
+  const { workspaceId, name, content } = version;
+  const judge = await new Pinner(engine, workspaceId).judgeOf(name, content, {});
+  if (judge.unavailable) return `cannot run. ${judge.unavailable.reason}`;
+  const loose = looseRefs(version, judge);
+  if (loose.length > 0)
+    return `could change after it was calibrated, as its refs are not exact. Register a version with ${loose.join(" and ")}, and run it.`;
+
+  const metric = judgeMetric(name, criterion ?? undefined);
+  const scope = { workspaceId, dataset, questions: [criterion ?? "overall"] };
+  const calibrations = await calibrateVersion(engine, version, scope, judge);
+  const { kappa = null, labelled = 0 } = calibrations.find((each) => each.metric === metric) ?? {};
+  if (labelled === 0)
+    return `has no ${metric} score on a labelled output. Run it on that dataset, and label its outputs.`;
+
+  const figure = kappa === null ? "an undefined kappa" : `a kappa of ${shown(kappa, minKappa)}`;
+  const figures = `has ${figure} on ${labelled} ${labelled === 1 ? "label" : "labels"}.`;
+  if (labelled < minLabels) return `${figures} Label more of its outputs.`;
+  if (kappa === null) return `${figures} Label some outputs that deserve another answer.`;
+  return kappa < minKappa ? `${figures} Its disagreements show what to improve.` : null;
+}
+
+/** A raw model name is no ref: it resolves to no version. */
+function looseRefs({ content }: VersionRow<"judge">, judge: PinnedJudge): string[] {
+  return refsOf("judge", content).flatMap(({ kind, ref }) => {
+    const { name, selector = "" } = parseRef(ref);
+    const version = judge[kind]?.version;
+    if (!version || normalizeVersion(selector) !== null) return [];
+    return [`the ${kind} ${name}@${version} in place of "${formatRef(ref)}"`];
+  });
+}
+
+/** Four places, unless those would round a miss up to the bar. */
+function shown(kappa: number, bar: number): string {
+  const rounded = kappa.toFixed(4);
+  return kappa < bar && Number(rounded) >= bar ? String(kappa) : rounded;
+}

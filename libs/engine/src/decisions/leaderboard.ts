@@ -1,0 +1,175 @@
+import {
+  type ConfidenceInterval,
+  canonicalJson,
+  judgeMetric,
+  type MetricSummary,
+  type MetricUnit,
+  type Pinned,
+  type PinnedJudge,
+  type Plan,
+} from "@scorecast/core";
+import { meanOutputCost, type ScorecardRow, type VersionRow } from "@scorecast/store";
+import { type Actor, requireRole } from "../access/actor.ts";
+import type { Engine } from "../engine.ts";
+import { summaryOf } from "../scorecards/queries.ts";
+import { costOf } from "../scorecards/usage.ts";
+import { eachScorecard } from "./each-scorecard.ts";
+import { unknownMetric } from "./unknown-metric.ts";
+
+interface Figure {
+  value: number | null;
+  unit: MetricUnit;
+  interval: ConfidenceInterval | null;
+  measured: number;
+  lowerIsBetter: boolean;
+}
+
+interface Entrant extends Figure {
+  /** For recorded outputs, the scorecard's name. */
+  harness: string;
+  harnessVersion: string | null;
+  model: string | null;
+  modelVersion: string | null;
+  scorecard: ScorecardRow;
+}
+
+export interface LeaderboardRow extends Entrant {
+  rank: number;
+  total: number;
+  /** Of the harness, per case. */
+  costUsd: number | null;
+}
+
+export interface LeaderboardBoard {
+  judgeModel: string | null;
+  rows: LeaderboardRow[];
+  warnings: string[];
+}
+
+export interface Leaderboard {
+  dataset: { name: string; version: string };
+  metrics: string[];
+  boards: LeaderboardBoard[];
+}
+
+/** Ranks the latest completed full run of each harness and model, by a metric or the pass rate. */
+export async function leaderboardOf(
+  engine: Engine,
+  actor: Actor,
+  dataset: VersionRow<"dataset">,
+  metric: string | null = null,
+): Promise<Leaderboard> {
+  requireRole(actor, "viewer");
+  const metrics = new Set<string>();
+  const entrants = new Map<string | null, Map<string, Entrant>>();
+  const filter = { versionId: dataset.id, status: ["COMPLETED"] } as const;
+  for await (const scorecard of eachScorecard(engine, actor.workspaceId, filter)) {
+    const { plan, total } = scorecard;
+    if (total < dataset.content.caseCount * plan.trials) continue;
+    const ranked = summaryOf(scorecard).metrics.filter(({ kind }) => kind !== "CATEGORICAL");
+    for (const each of ranked) metrics.add(each.metric);
+    const summary = ranked.find((each) => each.metric === metric);
+    if (metric !== null && !summary) continue;
+
+    const judgeModel = judgeModelOf(plan, summary);
+    const board = entrants.get(judgeModel) ?? new Map<string, Entrant>();
+    entrants.set(judgeModel, board);
+    const system = systemOf(scorecard);
+    const key = JSON.stringify(system);
+    if (!board.has(key)) board.set(key, { ...system, ...figureOf(scorecard, summary), scorecard });
+  }
+  if (metric !== null && metrics.size > 0 && !metrics.has(metric))
+    throw unknownMetric("No full run can be ranked by", metric, [...metrics]);
+
+  const boards: LeaderboardBoard[] = [];
+  for (const [judgeModel, board] of entrants) {
+    const rows = await rank(engine, [...board.values()]);
+    boards.push({ judgeModel, rows, warnings: warningsOf(rows, metric) });
+  }
+  const { name, version } = dataset;
+  return { dataset: { name, version }, metrics: [...metrics].sort(), boards };
+}
+
+function systemOf({ name, plan: { harness } }: ScorecardRow) {
+  return {
+    harness: harness?.name ?? name,
+    harnessVersion: harness?.version ?? null,
+    model: harness?.model?.name ?? null,
+    modelVersion: harness?.model?.version ?? null,
+  };
+}
+
+function figureOf(scorecard: ScorecardRow, summary: MetricSummary | undefined): Figure {
+  if (summary) {
+    const { kind, passRate, mean, unit, interval, measured, lowerIsBetter } = summary;
+    return {
+      value: kind === "PASS_FAIL" ? passRate : mean,
+      unit,
+      interval,
+      measured,
+      lowerIsBetter,
+    };
+  }
+  const { pass, fail, passRate, interval } = summaryOf(scorecard).verdicts;
+  return { value: passRate, unit: "RATIO", interval, measured: pass + fail, lowerIsBetter: false };
+}
+
+/** The models behind a metric; for the pass rate, behind every judge of the run. */
+function judgeModelOf(plan: Plan, summary: MetricSummary | undefined): string | null {
+  const named = ({ name, version }: Pinned<"model" | "harness">) =>
+    version === null ? name : `${name}@${version}`;
+  const models = plan.metrics
+    .filter(({ authority }) => authority === "judge")
+    .filter(({ metric }) => !summary || metric === (summary.parent ?? summary.metric))
+    .map(({ metric }) => {
+      const { model, harness }: Pick<PinnedJudge, "model" | "harness"> = plan.judges.find(
+        ({ id }) => judgeMetric(id) === metric,
+      ) ?? { model: plan.judgeModel };
+      const parts = [harness, model ?? harness?.model];
+      return parts.flatMap((part) => (part ? named(part) : [])).join(" with ");
+    });
+  return [...new Set(models.filter(Boolean))].sort().join(", ") || null;
+}
+
+/** Equal values share a rank, and those that measured nothing come last. */
+async function rank(engine: Engine, entrants: Entrant[]): Promise<LeaderboardRow[]> {
+  const order = ({ value, lowerIsBetter }: Figure) =>
+    value === null ? Number.MAX_VALUE : lowerIsBetter ? value : -value;
+  const sorted = entrants.sort((a, b) => order(a) - order(b) || a.harness.localeCompare(b.harness));
+  const rows: LeaderboardRow[] = [];
+  for (const entrant of sorted) {
+    const above = rows.at(-1);
+    rows.push({
+      ...entrant,
+      rank: above?.value === entrant.value ? above.rank : rows.length + 1,
+      total: entrant.scorecard.total,
+      costUsd: await costPerCase(engine, entrant.scorecard),
+    });
+  }
+  return rows;
+}
+
+/** A run has metered its harness. Other scorecards took over outputs, which carry their cost. */
+async function costPerCase(engine: Engine, scorecard: ScorecardRow): Promise<number | null> {
+  const { origin, usage, total } = scorecard;
+  if (origin !== "RUN") return meanOutputCost(engine.db, scorecard);
+  const cost = usage.harness.calls > 0 ? costOf(usage.harness) : null;
+  return cost === null ? null : cost / total;
+}
+
+function warningsOf(rows: readonly LeaderboardRow[], metric: string | null): string[] {
+  const counts = (own: string) => metric === null || `${metric}:`.startsWith(`${own}:`);
+  const gradings = rows.map(({ scorecard: { plan } }) =>
+    canonicalJson([
+      plan.graders?.filter(({ id, name }) =>
+        counts(id === "judge" ? judgeMetric(name ?? "inline") : (name ?? id)),
+      ),
+      plan.judges
+        .filter(({ id }) => counts(judgeMetric(id)))
+        .map(({ judging, rubric }) => [judging, rubric?.versionId]),
+    ]),
+  );
+  return new Set(gradings).size > 1
+    ? ["These runs differ in their graders, judges or rubrics, so a gap may come from the grading."]
+    : [];
+}

@@ -1,0 +1,97 @@
+import type { MetricDifference } from "@scorecast/core";
+import {
+  type ComparedPair,
+  type Comparison,
+  comparedPairs,
+  compareStored,
+  getScorecard,
+} from "@scorecast/engine";
+import { builder } from "../builder.ts";
+import { connectionOf, pageArgs } from "../connection.ts";
+import { CaseResultRef } from "../scorecards/case-result.ts";
+import { IntervalRef, MetricUnitEnum } from "../scorecards/summary.ts";
+
+const ConclusionEnum = builder.enumType("DifferenceConclusion", {
+  values: ["BETTER", "WORSE", "UNCLEAR"] as const,
+});
+
+const CaseChangeEnum = builder.enumType("CaseChange", {
+  values: ["IMPROVED", "REGRESSED"] as const,
+});
+
+const mean = { nullable: true, description: "Null for labels, and over no pairs." } as const;
+
+const DifferenceRef = builder.objectRef<MetricDifference>("MetricDifference").implement({
+  description: "Every figure is over the pairs that were measured on both sides.",
+  fields: (t) => ({
+    metric: t.exposeString("metric", { nullable: true, description: "Null for the verdicts." }),
+    unit: t.expose("unit", { type: MetricUnitEnum }),
+    paired: t.exposeInt("paired"),
+    baseline: t.exposeFloat("baseline", mean),
+    candidate: t.exposeFloat("candidate", mean),
+    delta: t.exposeFloat("delta", mean),
+    interval: t.expose("interval", { type: IntervalRef, nullable: true, description: "Of delta." }),
+    improved: t.exposeInt("improved"),
+    regressed: t.exposeInt("regressed"),
+    pValue: t.exposeFloat("pValue", {
+      nullable: true,
+      description: "Two-sided. Null when nothing could be tested.",
+    }),
+    conclusion: t.expose("conclusion", { type: ConclusionEnum }),
+    casesNeeded: t.exposeInt("casesNeeded", {
+      nullable: true,
+      description: "To show a difference of this size. Null unless it is unclear.",
+    }),
+    summary: t.exposeString("summary", { description: "In plain words." }),
+  }),
+});
+
+const PairRef = builder.objectRef<ComparedPair>("ComparedPair").implement({
+  description: "One case on both sides, with a result for each trial.",
+  fields: (t) => ({
+    change: t.expose("change", {
+      type: CaseChangeEnum,
+      nullable: true,
+      description: "Null when it did not change, or one side is unmeasured.",
+    }),
+    baseline: t.expose("baseline", { type: [CaseResultRef] }),
+    candidate: t.expose("candidate", { type: [CaseResultRef] }),
+  }),
+});
+
+const PairConnection = connectionOf(PairRef);
+
+const ComparisonRef = builder.objectRef<Comparison>("ScorecardComparison").implement({
+  fields: (t) => ({
+    paired: t.exposeInt("paired"),
+    unpaired: t.exposeInt("unpaired", { description: "Cases of either side with no partner." }),
+    verdicts: t.expose("verdicts", { type: DifferenceRef }),
+    metrics: t.expose("metrics", { type: [DifferenceRef] }),
+    warnings: t.exposeStringList("warnings"),
+    pairs: t.field({
+      type: PairConnection,
+      description: "By verdict, or by one metric. Without a change, all of them.",
+      args: {
+        change: t.arg({ type: CaseChangeEnum }),
+        metric: t.arg.string(),
+        ...pageArgs(t.arg),
+      },
+      resolve: (comparison, args, { engine }) => comparedPairs(engine, comparison, args),
+    }),
+  }),
+});
+
+builder.queryField("scorecardComparison", (t) =>
+  t.field({
+    type: ComparisonRef,
+    nullable: true,
+    role: "viewer",
+    description: "Null when either scorecard does not exist.",
+    args: { baselineId: t.arg.id({ required: true }), candidateId: t.arg.id({ required: true }) },
+    async resolve(_root, { baselineId, candidateId }, { engine, actor }) {
+      const baseline = await getScorecard(engine, actor, baselineId);
+      const candidate = await getScorecard(engine, actor, candidateId);
+      return baseline && candidate && compareStored(engine, baseline, candidate);
+    },
+  }),
+);

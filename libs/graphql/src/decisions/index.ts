@@ -1,0 +1,6 @@
+import "./calibration.ts";
+import "./comparison.ts";
+import "./label.ts";
+import "./leaderboard.ts";
+import "./slice.ts";
+import "./tag-protection.ts";

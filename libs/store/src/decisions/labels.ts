@@ -1,0 +1,116 @@
+import type { Db } from "../db/db.ts";
+import { storableJson, storableText } from "../db/storable.ts";
+import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
+import type { ResultRow } from "../scorecards/write-results.ts";
+
+/** What a label is on: one exact output of one case. */
+export interface OutputKey {
+  caseId: string;
+  inputHash: string;
+  outputHash: string;
+}
+
+export interface LabelRow {
+  question: string;
+  label: string;
+  author: string;
+  /** The name of the key that stored it. */
+  createdBy: string;
+  createdAt: Date;
+}
+
+export type NewLabel = OutputKey & Pick<LabelRow, "question" | "label" | "author">;
+
+/** Of the observation `o`. */
+export const outputHashSql = "encode(sha256(convert_to(o.output, 'UTF8')), 'base64')";
+
+export interface CaseOutputs extends Omit<OutputKey, "outputHash"> {
+  outputs: { trial: number; outputHash: string }[];
+}
+
+/** Those of `caseIds` that are part of the run, each with the outputs that it has so far. */
+export function findCaseOutputs(
+  db: Db,
+  scorecard: ScorecardRow,
+  caseIds: readonly string[],
+): Promise<CaseOutputs[]> {
+  return db.query(
+    `select c.case_id as "caseId", c.input_hash as "inputHash", (
+       select coalesce(json_agg(json_build_object('trial', o.trial, 'outputHash', ${outputHashSql})), '[]')
+       from observations as o
+       where o.workspace_id = $1 and o.upload_id = $3 and o.case_id = c.case_id) as outputs
+     from unnest($4::text[]) as wanted (case_id)
+     cross join lateral (
+       select * from cases where upload_id = $2 and case_id = wanted.case_id limit 1) as c
+     where c.ordinal < $5`,
+    [
+      scorecard.workspaceId,
+      scorecard.casesUploadId,
+      scorecard.outputsUploadId,
+      caseIds.map(storableText),
+      scorecard.total / scorecard.plan.trials,
+    ],
+  );
+}
+
+/** One statement, so all or nothing. An author's new label replaces their earlier one. */
+export async function saveLabels(
+  db: Db,
+  { workspaceId, plan }: ScorecardRow,
+  labels: readonly NewLabel[],
+  createdBy: string,
+): Promise<void> {
+  // In key order, so that two imports at once cannot deadlock.
+  await db.query(
+    `insert into labels (workspace_id, dataset, created_by, case_id, input_hash, output_hash,
+       question, author, label)
+     select $1, $2, $3, given.* from json_to_recordset($4) as given ("caseId" text,
+       "inputHash" text, "outputHash" text, question text, author text, label text)
+     order by "caseId", "outputHash", question, author
+     on conflict on constraint labels_pkey do update
+       set label = excluded.label, created_by = excluded.created_by, created_at = now()`,
+    [workspaceId, plan.dataset.name, createdBy, storableJson(labels)],
+  );
+}
+
+/** For each of `results`, the labels on its output, oldest first. */
+export async function findLabels(
+  db: Db,
+  scorecard: ScorecardRow,
+  results: readonly Pick<ResultRow, "caseId" | "trial">[],
+): Promise<LabelRow[][]> {
+  const rows = await db.query<LabelRow & { place: number }>(
+    `select wanted.place::int, l.question, l.label, l.author, l.created_by as "createdBy",
+       l.created_at as "createdAt"
+     from unnest($5::text[], $6::int[]) with ordinality as wanted (case_id, trial, place)
+     cross join lateral (
+       select * from labels
+       where workspace_id = $1 and dataset = $2 and case_id = wanted.case_id offset 0) as l
+     where l.input_hash = (select input_hash from cases where upload_id = $3 and case_id = l.case_id)
+       and l.output_hash = (
+         select ${outputHashSql} from observations as o
+         where o.upload_id = $4 and o.case_id = l.case_id and o.trial = wanted.trial)
+     order by l.created_at, l.question, l.author`,
+    [
+      scorecard.workspaceId,
+      scorecard.plan.dataset.name,
+      scorecard.casesUploadId,
+      scorecard.outputsUploadId,
+      results.map(({ caseId }) => caseId),
+      results.map(({ trial }) => trial),
+    ],
+  );
+  const labels = results.map((): LabelRow[] => []);
+  for (const { place, ...label } of rows) labels[place - 1]?.push(label);
+  return labels;
+}
+
+export function labelledQuestions(
+  db: Db,
+  workspaceId: string,
+): Promise<{ dataset: string; question: string }[]> {
+  return db.query(
+    "select distinct dataset, question from labels where workspace_id = $1 order by 1, 2",
+    [workspaceId],
+  );
+}
