@@ -25,6 +25,8 @@ export interface WorkerContext {
   draining: AbortSignal;
   /** Aborts when it is to give up what is in flight too. */
   stopping: AbortSignal;
+  /** Past this time without a heartbeat, others may have taken its jobs over. */
+  trustedUntil: number;
 }
 
 /** One worker's view of a scorecard that it has jobs of: may it go on, and with what. */
@@ -89,6 +91,7 @@ export class LiveRun {
 
   mayContinue(ticket: number): boolean {
     const signals = this.#signals;
+    if (performance.now() > this.worker.trustedUntil) return false;
     if (!signals || this.#pausing || this.worker.draining.aborted || this.signal.aborted)
       return false;
     return signals.status !== "PAUSED" && !signals.work.pausing && ticket in signals.work.tickets;

@@ -22,15 +22,11 @@ export class LiveRuns {
   }
 
   /** Null stands for all of them. */
-  refresh(id: string | null): void {
-    for (const run of this.#runs.values()) {
-      if (id !== null && id !== run.scorecard.id) continue;
-      run
-        .refresh()
-        .catch((err: unknown) =>
-          this.worker.engine.config.log.warn({ err }, "A run could not be read"),
-        );
-    }
+  async refresh(id: string | null): Promise<void> {
+    const runs = [...this.#runs.values()].filter((run) => id === null || id === run.scorecard.id);
+    await Promise.all(runs.map((run) => run.refresh())).catch((err: unknown) =>
+      this.worker.engine.config.log.warn({ err }, "A run could not be read"),
+    );
   }
 
   forgetIdle(): void {

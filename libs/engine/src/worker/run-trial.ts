@@ -1,3 +1,4 @@
+import type { CaseWorkbench } from "@scorecast/adapters";
 import {
   type Cause,
   caseVerdict,
@@ -7,7 +8,6 @@ import {
   RunMustPause,
   type StepResult,
   unmeasured,
-  type Workbench,
 } from "@scorecast/core";
 import type { Job, Trial } from "@scorecast/store";
 import { accountOf } from "../scorecards/usage.ts";
@@ -67,7 +67,7 @@ class TrialRun {
     private readonly run: LiveRun,
     private readonly job: Job,
     private readonly trial: Trial,
-    private readonly workbench: Workbench,
+    private readonly workbench: CaseWorkbench,
   ) {}
 
   async advance(kept: KeptSteps | undefined): Promise<TrialOutcome> {

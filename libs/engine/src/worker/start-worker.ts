@@ -42,9 +42,10 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
     committer: new Committer((run, batch) => run.commit(batch)),
     draining: draining.signal,
     stopping: stopping.signal,
+    trustedUntil: performance.now() + workerTimeoutMs(engine),
   };
   const runs = new LiveRuns(context);
-  const unlisten = db.notifications.on(controlTopic, (id) => runs.refresh(id));
+  const unlisten = db.notifications.on(controlTopic, (id) => void runs.refresh(id));
 
   await announceRuntime(db, runtime);
   const pool = runPool(db, {
@@ -55,7 +56,13 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
     run: (job, again) => runs.run(job, again),
     warn: (message) => config.log.warn({}, message),
   });
-  const beat = () => heartbeat(db, { id: pool.id, runtime, host, slots });
+  async function beat(): Promise<void> {
+    const sent = performance.now();
+    await heartbeat(db, { id: pool.id, runtime, host, slots });
+    // After a freeze, it learns which tickets are still its own before it makes another call.
+    if (performance.now() > context.trustedUntil) await runs.refresh(null);
+    context.trustedUntil = sent + workerTimeoutMs(engine);
+  }
   await beat();
   const stopBeating = repeat(engine, workerTimeoutMs(engine) / 5, async () => {
     runs.forgetIdle();

@@ -43,7 +43,7 @@ export async function readResultPart<Part extends keyof ResultParts>(
      left join lateral (
        select * from observations
        where upload_id = $2 and case_id = c.case_id and trial = wanted.trial limit 1) as o on true
-     order by place`,
+     order by wanted.place`,
     [
       scorecard.casesUploadId,
       scorecard.outputsUploadId,
