@@ -10,6 +10,23 @@ const dist = join(root, "dist");
 const keepChunksMs = 30 * 60_000;
 const { dependencies } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
 
+// To import a CommonJS package Node first scans its files for exports. To require it, it does not.
+const requireExternals = {
+  name: "require-externals",
+  setup(bundler) {
+    bundler.onResolve(
+      { filter: /^(@mikro-orm\/(core|postgresql)|graphile-worker|pg)$/ },
+      ({ path, kind }) =>
+        kind === "import-statement"
+          ? { path, namespace: "required", sideEffects: false }
+          : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
 const { outputFiles } = await build({
   absWorkingDir: root,
   entryPoints: {
@@ -18,7 +35,7 @@ const { outputFiles } = await build({
   },
   outdir: dist,
   // All in one folder, so that any chunk finds the files beside it through import.meta.url.
-  chunkNames: "chunk-[name]-[hash]",
+  chunkNames: "chunk-[hash]",
   bundle: true,
   splitting: true,
   format: "esm",
@@ -28,6 +45,7 @@ const { outputFiles } = await build({
   mainFields: ["module", "main"],
   // What the root package depends on is installed with it. All else is bundled.
   external: Object.keys(dependencies),
+  plugins: [requireExternals],
   define: { "process.env.NODE_ENV": '"production"' },
   // For the CommonJS libraries in the bundle.
   banner: {

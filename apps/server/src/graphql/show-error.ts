@@ -2,6 +2,9 @@ import { InvalidSpec, Problem } from "@scorecast/core";
 import type { Logger } from "@scorecast/engine";
 import { GraphQLError } from "graphql";
 
+// One failed batch fails every field that waited for it, with the same error.
+const logged = new WeakSet<object>();
+
 /** What a client may see of an error. Anything unexpected is logged, and masked. */
 export function showError(log: Logger, error: unknown): GraphQLError {
   let cause = error;
@@ -14,7 +17,8 @@ export function showError(log: Logger, error: unknown): GraphQLError {
     const extensions = { code: cause.kind, kind: cause.kind, issues };
     return new GraphQLError(cause.message, { ...place, extensions });
   }
-  log.error({ err: cause, path: place.path }, "Unexpected error");
+  if (!logged.has(Object(cause))) log.error({ err: cause, path: place.path }, "Unexpected error");
+  logged.add(Object(cause));
   return new GraphQLError("Something went wrong on the server. Its log has the cause.", {
     ...place,
     extensions: { code: "Internal", unexpected: true },

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { startBridge } from "./bridge.ts";
@@ -12,6 +13,10 @@ const unfinished = `${folder}.unfinished`;
 if (existsSync(unfinished)) rmSync(folder, { recursive: true, force: true });
 const isNew = !existsSync(join(folder, "PG_VERSION"));
 if (!existsSync(folder)) writeFileSync(unfinished, "");
+
+// By default V8 optimises much of Postgres that only start-up runs, which costs a short command
+// a third of its processor time. Hot code still passes this higher bar at once.
+setFlagsFromString("--wasm-tiering-budget=50000000");
 
 const settings = ["shared_buffers=32MB", "work_mem=16MB", "wal_init_zero=off"];
 const database = await PGlite.create({
