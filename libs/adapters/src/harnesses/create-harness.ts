@@ -119,7 +119,8 @@ async function observeOnce(harness: HarnessOf<"command" | "http">, given: Attemp
     const observation = readDelivery(harness, response, pushed, role);
     // What is in the folder counts, not what the harness says that it changed.
     const snapshot = { ...observation.snapshot, ...(response.files && { files: response.files }) };
-    return { ...observation, snapshot, durationMs };
+    // Stated either way, since a client may send this observation on as a recorded output.
+    return { traceIsEmpty: false, ...observation, snapshot, durationMs };
   } finally {
     await slot?.close();
   }

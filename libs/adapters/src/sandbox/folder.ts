@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { constants } from "node:fs";
+import { constants, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -75,7 +75,7 @@ export async function* walk(
   folder: string,
   skip: ReadonlySet<string> = new Set(),
   prefix = "",
-): AsyncGenerator<{ name: string; path: string; stats: import("node:fs").Stats }> {
+): AsyncGenerator<{ name: string; path: string; stats: Stats }> {
   for (const entry of await fs.readdir(join(folder, prefix))) {
     const name = prefix + entry;
     const path = join(folder, name);

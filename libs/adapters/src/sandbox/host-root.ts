@@ -38,7 +38,8 @@ export async function hostRoot(cacheDir: string, hiddenDirs: string[]): Promise<
     // An install under /usr/src would otherwise bring its data folder along.
     const [, top = "", ...below] = path.split("/");
     const mounted = system.includes(top) && below.length > 0 && !/^\/usr\/s?bin$/.test(path);
-    if (mounted && (await sandboxReaches(dirname(path)))) mounts.push("--tmpfs", path);
+    if (mounted && (await sandboxReaches(dirname(path))))
+      mounts.push("--tmpfs", path, "--remount-ro", path);
   }
   mounts.push(...(await nodeMounts(cacheDir)));
   return { mounts, env: { PATH: `/opt/node/bin:${systemPath}` } };

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { describeEnd, NotMeasured } from "@scorecast/core";
-import { removeFolder } from "./folder.ts";
+import { removeFolder, writeFiles } from "./folder.ts";
 import { mountEntries, type SandboxRoot, systemPath } from "./host-root.ts";
 import { CannotStart, type Env, runProcess } from "./run-process.ts";
 import { mountableCache } from "./sandbox-user.ts";
@@ -74,6 +74,8 @@ export async function imageRoot(
       const anonymous = options.mode === "shared" ? ["--src-no-creds"] : [];
       await tool("skopeo", "copy", "--quiet", ...anonymous, source, `oci:${layout}`);
       await tool("umoci", "unpack", "--rootless", "--image", layout, unpacked);
+      // The image is read-only, so the files that the sandbox mounts over must be there.
+      await writeFiles(`${unpacked}/rootfs`, { "etc/hosts": "", "etc/resolv.conf": "" });
       await tool("chmod", "-R", "a+rX,go-w,ug-s", unpacked);
       await rename(unpacked, bundle).catch((error: unknown) => {
         // Another worker got there first.

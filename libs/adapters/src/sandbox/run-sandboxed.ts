@@ -22,21 +22,19 @@ export interface SandboxJob extends ProcessJob {
 export const sandboxFolder = "/case";
 export const sandboxScratch = "/scorecast";
 
-const [argsFd, statusFd, blockFd] = [3, 4, 5];
-const networkFiles = ["/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf"];
+const [argsFd, statusFd, blockFd, hostsFd] = [3, 4, 5, 6];
+const networkFiles = ["/etc/resolv.conf", "/etc/hosts"];
 
 function bubblewrapArgs({ root, folder, scratch, network, cwd, env }: SandboxJob): string[] {
-  const variables = { HOME: "/tmp", LANG: "C.UTF-8", ...root.env, ...env };
+  const variables = { HOME: "/tmp", USER: "sandbox", LANG: "C.UTF-8", ...root.env, ...env };
   const tmpfs = (path: string) => ["--size", String(caps.tmpBytes), "--tmpfs", path];
-  // An image's own /etc is read-only, so only the files that it has can be covered.
-  const hasEtc = root.mounts.includes("/etc");
-  const resolver = hasEtc ? [] : networkFiles.flatMap((file) => ["--ro-bind-try", file, file]);
+  const resolver = networkFiles.flatMap((file) => ["--ro-bind-try", file, file]);
   return [
     ["--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent"],
     ["--hostname", "sandbox", "--clearenv"],
     Object.entries(variables).flatMap(([name, value]) => ["--setenv", name, value ?? ""]),
     root.mounts,
-    network ? ["--share-net", ...resolver] : [],
+    network ? ["--share-net", ...resolver] : ["--ro-bind-data", String(hostsFd), "/etc/hosts"],
     ["--proc", "/proc", "--dev", "/dev", ...tmpfs("/dev/shm"), ...tmpfs("/tmp")],
     folder ? ["--bind", folder, sandboxFolder] : [],
     scratch ? ["--ro-bind", scratch, sandboxScratch] : [],
@@ -61,8 +59,9 @@ export async function runSandboxed(job: SandboxJob): Promise<CommandResult> {
     const pipe = (fd: number) => child.stdio.at(fd) as Duplex;
     // Through a pipe, because every user of the machine can read a command line, secrets and all.
     pipe(argsFd).end(`${args.join("\0")}\0`);
-    pipe(argsFd).resume();
-    pipe(blockFd).resume();
+    // A test suite may start a server of its own, on the sandbox's private loopback.
+    pipe(hostsFd).end("127.0.0.1 localhost sandbox\n");
+    for (const fd of [argsFd, blockFd, hostsFd]) pipe(fd).resume();
     let pid: string | undefined;
     pipe(statusFd).on("data", (chunk: Buffer) => {
       status += chunk;
@@ -87,7 +86,7 @@ export async function runSandboxed(job: SandboxJob): Promise<CommandResult> {
 
   const result = await runProcess(
     { ...job, command, cwd: "/", env },
-    { uid: sandboxUid, extraPipes: 3, onSpawn },
+    { uid: sandboxUid, extraPipes: 4, onSpawn },
   )
     .catch((error: unknown) => {
       if (!(error instanceof CannotStart) || /no such program/.test(error.reason)) throw error;

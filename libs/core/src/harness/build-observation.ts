@@ -5,6 +5,7 @@ import { formatPath, InvalidSpec } from "../problems.ts";
 import { skipCodes } from "../scores/score.ts";
 import { caseIdSchema, contextSchema } from "../specs/case.ts";
 import { parseSpec } from "../specs/parse-spec.ts";
+import { isOtlp, otlpSpans, traceToObservation } from "../traces/index.ts";
 import { type Observation, type RecordedOutput, snapshotSchema } from "./observation.ts";
 import { parseJsonText } from "./parse-json-text.ts";
 import { readTrace, withoutNulls } from "./read-trace.ts";
@@ -77,12 +78,16 @@ function observationOf(
     return value.trim() === "" ? undefined : shallow(parseJsonText(value) ?? value, [...at, key]);
   };
   const [events, state] = [part("trace"), part("snapshot")];
-  const trace = events === undefined ? [] : readTrace(events, [...at, "trace"]);
+  const spans = isOtlp(events) ? otlpSpans(events, formatPath([...at, "trace"])) : undefined;
+  const traced = spans?.length ? traceToObservation(spans).observation : undefined;
+  const trace =
+    traced?.trace ?? (events === undefined || spans ? [] : readTrace(events, [...at, "trace"]));
   const snapshot = state === undefined ? {} : parseSpec(snapshotSchema, state, [...at, "snapshot"]);
   if (given.output === undefined && response === undefined && trace.length === 0)
     throw InvalidSpec.at(formatPath([...at, "output"]), "This field is missing. Add it, as text.");
 
-  const { output = finalAnswer({ output: response ?? "", trace }), context, durationMs } = given;
+  const { output = finalAnswer({ output: response ?? "", trace }) } = given;
+  const { context = traced?.context, durationMs = traced?.durationMs } = given;
   const text = typeof output === "string" ? output : JSON.stringify(output);
   const observation: Observation = { output: text, trace, snapshot };
   const costUsd = given.costUsd ?? costOf(observation);

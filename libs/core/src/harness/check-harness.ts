@@ -1,3 +1,4 @@
+import { checkHeaders, checkUrl } from "../judging/check-model.ts";
 import { didYouMean } from "../nearest.ts";
 import { formatPath, type SpecIssue } from "../problems.ts";
 import type { ContentOf } from "../specs/kinds.ts";
@@ -7,7 +8,6 @@ import { harnessPlaceholders, isHarnessPlaceholder, placeholdersIn } from "./tem
 type Harness = ContentOf<"harness">;
 
 const templateKeys = ["system", "prompt", "command", "env", "url", "body", "headers", "target"];
-const keyLike = /(^|[-_])(api[-_]?key|token|secret|password|authorization)$/i;
 
 /** What is wrong with a harness beyond its shape. Paths are relative to the spec. */
 export function checkHarness(harness: Harness): SpecIssue[] {
@@ -27,19 +27,7 @@ export function checkHarness(harness: Harness): SpecIssue[] {
     return issues;
   }
   report("url", urlProblem(harness.url));
-  for (const [name, value] of Object.entries(harness.headers ?? {})) {
-    const path = `headers.${name}`;
-    report(path, !/^[\w!#$%&'*+.^`|~-]+$/.test(name) && "This is not a valid name for a header.");
-    if (typeof value !== "string") continue;
-    report(path, /[\r\n\0]/.test(value) && "A header's value must be on one line.");
-    report(
-      path,
-      keyLike.test(name) &&
-        placeholdersIn(value).length === 0 &&
-        "A harness never holds a key. Store the whole value as a secret, and write {secret: NAME}.",
-    );
-  }
-  return issues;
+  return [...issues, ...checkHeaders(harness.headers)];
 }
 
 /** Whether a run of this harness must name a `model`. */
@@ -88,13 +76,5 @@ function targetProblem(target: string, harness: Exclude<Harness, { kind: "model"
 function urlProblem(template: string): string | undefined {
   if (/^[^/]*\/\/[^/?#]*\{\{/.test(template))
     return "A case cannot choose the host. Use placeholders only in the path and the query.";
-  const url = URL.canParse(template) ? new URL(template) : undefined;
-  if (url?.protocol !== "http:" && url?.protocol !== "https:")
-    return "Use an address that starts with http:// or https://.";
-  const hasKey = [...url.searchParams].some(
-    ([name, value]) => keyLike.test(name) && placeholdersIn(value).length === 0,
-  );
-  if (url.username || url.password || hasKey)
-    return "Take the credentials out of the URL. Send them in a header, as {secret: NAME}.";
-  return undefined;
+  return checkUrl(template, "")[0]?.message;
 }

@@ -64,7 +64,7 @@ export interface Observation {
   context?: z.infer<typeof contextSchema> | undefined;
   trace: TraceEvent[];
   /** A trace was given, with nothing in it: no tool was called, which is not the same as unknown. */
-  traceIsEmpty?: true | undefined;
+  traceIsEmpty?: boolean | undefined;
   snapshot: Snapshot;
   durationMs?: number | undefined;
   costUsd?: number | undefined;
