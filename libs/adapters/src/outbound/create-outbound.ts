@@ -76,7 +76,8 @@ export function createOutbound(options: { guard: boolean; allowHosts: string[] }
 
 /** undici loads at the first call, because a run over recorded outputs may make none. */
 async function createAgent(allowHosts: string[] | null): Promise<Agent> {
-  const { Agent } = await import("undici");
+  // In the bundle, a CommonJS library that is loaded late has only its default export.
+  const { Agent } = (await import("undici")).default;
   const unhurried = { headersTimeout: 0, bodyTimeout: 0 };
   if (!allowHosts) return new Agent(unhurried);
   const { guardedConnector } = await import("./guarded-connector.ts");
