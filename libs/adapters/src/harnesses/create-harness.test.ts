@@ -103,7 +103,7 @@ describe.each([
   });
 
   it("gets no answers, and only the secrets that it names, which are not stored", async () => {
-    const spec = sh('cat; env; echo "length ${#NAMED}"', { secrets: ["NAMED"] });
+    const spec = sh("cat; env; printf %s $NAMED | wc -c", { secrets: ["NAMED"] });
     const { output } = await observe(spec, { machine, case: { ...withheld, vars: { a: 1 } } });
     expect(JSON.parse(output.split("\n")[0])).toEqual({
       id: "c1",
@@ -111,7 +111,7 @@ describe.each([
       vars: { a: 1 },
       trial: 2,
     });
-    expect(output).toMatch(/NAMED=\[redacted\][^]*length 18/);
+    expect(output).toMatch(/NAMED=\[redacted\].*\s18\n$/s);
     expect(output).not.toMatch(/withheld|OTHER|secret-value|own-key/);
     expect(output.includes("MINE=mine")).toBe(mode === "personal");
   });

@@ -52,7 +52,7 @@ describe.skipIf(noSandbox)("script", () => {
     ['print(\'{"value": "1"}\')', /score.value/],
     ["print('{\"value\": 1}')\nprint('{\"value\": NaN}')", /no valid JSON/],
     ['print(\'[{"value": 1}, {"value": 0}]\')', /share a name/],
-    ['print(\'{"value": 1}\')\nraise Exception("boom")', /code 1[^]*boom/],
+    ['print(\'{"value": 1}\')\nraise Exception("boom")', /code 1.*boom/s],
   ])("%s is one error", async (code, reason) => {
     const { scores } = await grade(shared, script({ language: "python", code }));
     expect(scores).toMatchObject([
