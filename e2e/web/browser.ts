@@ -56,7 +56,7 @@ export async function axeFaults(page: Page): Promise<string[]> {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     // Colours in mid-transition would be measured as they are at that instant.
-    await page.waitForFunction("document.getAnimations().length === 0");
+    await page.evaluate("Promise.allSettled(document.getAnimations().map((a) => a.finished))");
     const { violations } = await page.evaluate<axe.AxeResults>(
       "axe.run({resultTypes: ['violations']})",
     );

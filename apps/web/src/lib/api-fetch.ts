@@ -19,5 +19,7 @@ export async function callApi(path: string, init: RequestInit): Promise<Response
   if (response.ok) return response;
   const body: { error?: Partial<ClientError> } = await response.json().catch(() => ({}));
   const message = body.error?.message ?? `The server answered with status ${response.status}.`;
-  throw new ClientError(body.error?.kind ?? "RequestFailed", message, body.error?.issues);
+  throw new ClientError(body.error?.kind ?? "RequestFailed", message, body.error?.issues, {
+    cause: body.error,
+  });
 }

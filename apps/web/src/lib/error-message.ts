@@ -5,7 +5,8 @@ export const unreachable =
 
 export function errorMessage(error: Error): string {
   if (!(error instanceof CombinedError)) return error.message;
-  if (error.graphQLErrors.length > 0) return error.graphQLErrors.map((e) => e.message).join("\n");
+  const messages = new Set(error.graphQLErrors.map(({ message }) => message));
+  if (messages.size > 0) return [...messages].join("\n");
   const status: unknown = error.response?.status;
   return status ? `The server answered with status ${status}. Try again.` : unreachable;
 }

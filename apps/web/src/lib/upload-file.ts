@@ -1,3 +1,4 @@
+import type { Case, RecordedOutput } from "@scorecast/core";
 import { callApi } from "./api-fetch.ts";
 import { href } from "./use-url-state.ts";
 
@@ -8,9 +9,9 @@ export interface Upload {
   outputCount: number;
   columns: string[];
   /** The column that fills each role. */
-  mapping: Record<string, string | string[] | undefined>;
+  mapping: { role: string; column: string }[];
   warnings: string[];
-  sample: Record<string, unknown>[];
+  sample: { place: string; case?: Case; output?: RecordedOutput }[];
 }
 
 export interface UploadOptions {

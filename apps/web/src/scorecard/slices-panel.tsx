@@ -18,7 +18,7 @@ import {
 } from "../ui/index.ts";
 import { showCases } from "./cases/case-view.ts";
 import { MetricFields, type Scorecard } from "./live-scorecard.ts";
-import { coverage, headline } from "./summary/metric-figures.ts";
+import { coverage, headline, mainMetrics } from "./summary/metric-figures.ts";
 import { useLiveQuery } from "./use-live-query.ts";
 
 const SliceFields = graphql(`query SliceFields($id: ID!) { scorecard(id: $id) { sliceFields } }`);
@@ -74,7 +74,7 @@ function SliceTable({ scorecard, by }: { scorecard: Scorecard; by: string }) {
   const [shown, setShown] = useState(100);
   const slices = data?.scorecard?.slices;
   if (!slices) return error ? <ErrorNotice error={error} /> : <TableSkeleton />;
-  const names = scorecard.metrics.filter(({ parent }) => !parent).map(({ metric }) => metric);
+  const names = mainMetrics(scorecard.metrics).map(({ metric }) => metric);
   const field = by.replace(/^metadata\./, "");
   const show = (value: string) =>
     showCases(by === "tag" ? { tag: value } : { metadataField: field, metadataValue: value });

@@ -3,7 +3,7 @@ import { Field, Input, Select, Textarea } from "../ui/index.ts";
 
 /** The part of JSON Schema that chooses a control. */
 export interface SettingSchema {
-  type?: string;
+  type?: string | string[];
   enum?: unknown[];
   default?: unknown;
   description?: string;
@@ -25,12 +25,16 @@ const labelOf = (name: string) =>
   name.charAt(0).toUpperCase() +
   name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
+const hintOf = ({ description }: SettingSchema) => description?.replaceAll("`", "");
+
 /** One setting of a grader. Left empty, it is left out. */
 export function GraderSetting(props: Props) {
   const { name, schema, value, onChange } = props;
   const options = schema.type === "boolean" ? [true, false] : schema.enum;
   const numeric = schema.type === "number" || schema.type === "integer";
-  const textual = [schema, ...(schema.anyOf ?? [])].some(({ type }) => type === "string");
+  const textual = [schema, ...(schema.anyOf ?? [])].some(({ type }) =>
+    [type].flat().includes("string"),
+  );
   if (!options && !numeric && (!textual || typeof value === "object"))
     return <JsonSetting {...props} />;
 
@@ -45,7 +49,7 @@ export function GraderSetting(props: Props) {
   return (
     <Field
       label={labelOf(name)}
-      hint={schema.description}
+      hint={hintOf(schema)}
       error={props.error}
       className={long ? "col-span-full" : undefined}
     >
@@ -86,7 +90,7 @@ function JsonSetting({ name, schema, value, error, onChange }: Props) {
   return (
     <Field
       label={`${labelOf(name)}, as JSON`}
-      hint={schema.description}
+      hint={hintOf(schema)}
       error={value instanceof Error ? value.message : error}
       className="col-span-full"
     >

@@ -102,7 +102,7 @@ function GraderCard(props: {
     required?: string[];
   };
   const settings = Object.entries(schema.properties ?? {}).map(([name, setting], place) => ({
-    prominent: place < 2 || schema.required?.includes(name),
+    prominent: place === 0 || schema.required?.includes(name),
     field: (
       <GraderSetting
         key={name}

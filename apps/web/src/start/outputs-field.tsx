@@ -40,14 +40,17 @@ export function OutputsField(props: {
       onChange(await uploadFile(chosen, { as: "outputs", fields: named, encoding }));
     });
 
-  const mapping = Object.entries(upload?.mapping ?? {}).filter(([, column]) => column?.length);
+  // A refusal about the mapping lists the columns too.
+  const columns = upload?.columns ?? (error?.cause as Partial<Upload> | undefined)?.columns;
   const settings = file && (
     <div className="grid items-end gap-3 sm:grid-cols-3">
       {Object.entries(roles).map(([role, label]) => (
         <Field key={role} label={label}>
           <Input
             list="output-columns"
-            placeholder={String(upload?.mapping[role] ?? "Found by its name")}
+            placeholder={
+              upload?.mapping.find((found) => found.role === role)?.column ?? "Found by its name"
+            }
             value={fields[role] ?? ""}
             onChange={({ target }) => setFields({ ...fields, [role]: target.value })}
           />
@@ -64,7 +67,7 @@ export function OutputsField(props: {
         Read the file again
       </Button>
       <datalist id="output-columns">
-        {upload?.columns.map((column) => (
+        {columns?.map((column) => (
           <option key={column} value={column} />
         ))}
       </datalist>
@@ -83,7 +86,7 @@ export function OutputsField(props: {
           title={`${countOf(upload.outputCount, "output")} read`}
         >
           {[
-            mapping.map(([role, column]) => `${role} from “${column}”`).join(", "),
+            upload.mapping.map(({ role, column }) => `${role} from “${column}”`).join(", "),
             ...upload.warnings,
           ].join("\n")}
         </Notice>

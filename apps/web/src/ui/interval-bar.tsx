@@ -16,19 +16,19 @@ export function IntervalBar(props: {
   const at = (x: number) => Math.min(100, Math.max(0, ((x - min) / (max - min || 1)) * 100));
   return (
     <div aria-hidden className={clsx("relative h-3", toneText[tone], props.className)}>
-      <div className="absolute inset-x-0 top-1 h-1 rounded-full bg-line" />
+      <div className="absolute inset-x-0 top-1.25 h-0.5 rounded-full bg-line" />
       {mark !== undefined && (
         <div className="absolute -inset-y-0.5 w-px bg-muted" style={{ left: `${at(mark)}%` }} />
       )}
       {interval && (
         <div
-          className="absolute top-1 h-1 rounded-full bg-current opacity-45"
+          className="absolute top-0.75 h-1.5 rounded-xs bg-current opacity-35"
           style={{ left: `${at(interval.low)}%`, right: `${100 - at(interval.high)}%` }}
         />
       )}
       {value !== null && (
         <div
-          className="absolute top-0.5 size-2 -translate-x-1/2 rounded-full bg-current"
+          className="absolute inset-y-0 w-0.5 -translate-x-1/2 rounded-full bg-current"
           style={{ left: `${at(value)}%` }}
         />
       )}

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { memo } from "react";
+import { memo, useState } from "react";
 import { type MetricLook, ScoreValue } from "../../case/score-value.tsx";
 import { setUrlState } from "../../lib/use-url-state.ts";
 import { Skeleton, VerdictBadge } from "../../ui/index.ts";
@@ -12,6 +12,7 @@ import { type RowScroll, rowHeight } from "./use-row-scroll.ts";
 const overscan = 10;
 const cell = "truncate px-2.5 shadow-[inset_0_-1px_var(--color-line)]";
 const head = clsx(cell, "sticky top-0 z-1 bg-surface font-medium text-muted text-xs");
+const widthOf = ({ metric }: MetricLook) => Math.min(200, Math.max(88, 36 + 6.5 * metric.length));
 const whenWide = "@max-3xl/cases:hidden";
 
 export function CaseTable(props: {
@@ -30,13 +31,18 @@ export function CaseTable(props: {
   const above = Math.max(0, scroll.position(start));
   const below = Math.max(0, scroll.height(count) - above - (end - start) * rowHeight);
   const places = Array.from({ length: end - start }, (_, place) => start + place);
-  const header = (label: string, key: string | null, active: boolean, className: string) => (
+  // Set by the first rows to arrive, so that the columns do not move while scrolling.
+  const [idLength, setIdLength] = useState(0);
+  if (!idLength && window?.rows.length)
+    setIdLength(Math.max(1, ...window.rows.map(({ caseId }) => caseId.length)));
+  const idWidth = Math.min(168, Math.max(80, 30 + 7.25 * idLength)) + (props.showTrials ? 28 : 0);
+  const header = (label: string, key: string | null, active: boolean, width: number) => (
     <SortHeader
       key={key}
       label={label}
       sortKey={key}
       direction={active ? (sort.descending ? "descending" : "ascending") : undefined}
-      className={className}
+      width={width}
     />
   );
 
@@ -45,23 +51,28 @@ export function CaseTable(props: {
       aria-label="Cases"
       aria-rowcount={count + 1}
       className="w-full table-fixed border-separate border-spacing-0 text-left"
-      style={{ minWidth: 420 + 104 * metrics.length }}
+      style={{ minWidth: metrics.reduce((sum, look) => sum + widthOf(look), 560) }}
     >
       <thead>
         <tr aria-rowindex={1} style={{ height: rowHeight }}>
-          {header("Case", null, sort.by === "DATASET", props.showTrials ? "w-32" : "w-26")}
-          {header("Verdict", "verdict", sort.by === "VERDICT", "w-28")}
+          {header("Case", null, sort.by === "DATASET", idWidth)}
+          {header("Verdict", "verdict", sort.by === "VERDICT", 108)}
           <th scope="col" className={head}>
             Task
           </th>
-          <th scope="col" className={clsx(head, whenWide, "w-[13%]")}>
+          <th scope="col" className={clsx(head, whenWide, "w-28 @6xl/cases:w-48")}>
             Expected
           </th>
           <th scope="col" className={head}>
             Output
           </th>
-          {metrics.map(({ metric }) =>
-            header(metric, `metric:${metric}`, sort.metric === metric, "w-30 text-right"),
+          {metrics.map((look) =>
+            header(
+              look.metric,
+              `metric:${look.metric}`,
+              sort.metric === look.metric,
+              widthOf(look),
+            ),
           )}
         </tr>
       </thead>
@@ -119,11 +130,16 @@ function SortHeader(props: {
   label: string;
   sortKey: string | null;
   direction: "ascending" | "descending" | undefined;
-  className: string;
+  width: number;
 }) {
   const { label, direction } = props;
   return (
-    <th scope="col" aria-sort={direction} className={clsx(head, props.className)}>
+    <th
+      scope="col"
+      aria-sort={direction}
+      className={clsx(head, props.sortKey?.startsWith("metric:") && "text-right")}
+      style={{ width: props.width }}
+    >
       <button
         type="button"
         title={`Sort by ${props.sortKey ? label : "dataset order"}`}

@@ -5,6 +5,7 @@ import { useHotkeys } from "../../lib/use-hotkeys.ts";
 import { setUrlState, useUrlState } from "../../lib/use-url-state.ts";
 import { Button, ErrorNotice } from "../../ui/index.ts";
 import { hasEnded, type Scorecard } from "../live-scorecard.ts";
+import { mainMetrics } from "../summary/metric-figures.ts";
 import { CaseDrawer } from "./case-drawer.tsx";
 import type { CaseRow } from "./case-rows.ts";
 import { CaseTable } from "./case-table.tsx";
@@ -41,9 +42,10 @@ export function CasesPanel({ scorecard }: { scorecard: Scorecard }) {
   });
 
   const looks = useLooks(scorecard.metrics);
+  const main = mainMetrics(scorecard.metrics);
   const columns = useLooks(
     scorecard.metrics.filter(
-      ({ metric, parent }) => !parent || metric === filter.metric || metric === sort.metric,
+      (summary) => main.includes(summary) || [filter.metric, sort.metric].includes(summary.metric),
     ),
   );
   const rows = window?.rows ?? [];

@@ -2,24 +2,25 @@ import { formatInterval, formatValue } from "@scorecast/core";
 import { Card, Disclosure, IntervalBar } from "../../ui/index.ts";
 import type { Metric } from "../live-scorecard.ts";
 import { MetricChart } from "./metric-chart.tsx";
-import { coverage, headline } from "./metric-figures.ts";
+import { coverage, headline, isHeading } from "./metric-figures.ts";
 
 const figureNames = { PASS_FAIL: "pass rate", NUMERIC: "mean", CATEGORICAL: "most often" };
 
 export function MetricCard({ summary, criteria }: { summary: Metric; criteria: Metric[] }) {
+  const heading = isHeading(summary, criteria);
   return (
     <Card role="group" aria-label={summary.metric} className="space-y-2 py-3">
       <div>
         <div className="flex items-baseline justify-between gap-3">
           <h2 className="wrap-anywhere font-semibold">{summary.metric}</h2>
-          <p className="flex max-w-3/5 shrink-0 items-baseline gap-1.5">
+          <p hidden={heading} className="flex max-w-3/5 shrink-0 items-baseline gap-1.5">
             <span className="shrink-0 text-muted text-xs">{figureNames[summary.kind]}</span>
             <span className="truncate font-semibold text-base tabular-nums">
               {headline(summary)}
             </span>
           </p>
         </div>
-        <Footing summary={summary} />
+        {!heading && <Footing summary={summary} />}
       </div>
       <MetricChart summary={summary} />
       {criteria.length > 0 && (

@@ -9,6 +9,22 @@ export function headline(metric: Metric): string {
   return formatValue(metric.mean, metric.unit);
 }
 
+const scoresOf = ({ measured, skipped, errored }: Metric) => measured + skipped + errored;
+
+/** A script that prints only named scores has none under its own name, which just heads them. */
+export function isHeading(summary: Metric, metrics: readonly Metric[]): boolean {
+  return (
+    scoresOf(summary) === 0 &&
+    metrics.some((part) => part.parent === summary.metric && scoresOf(part) > 0)
+  );
+}
+
+/** The metrics that get a column: criteria stay with their judge. */
+export function mainMetrics(metrics: readonly Metric[]): Metric[] {
+  const scored = metrics.filter((summary) => !isHeading(summary, metrics));
+  return scored.filter(({ parent }) => !scored.some(({ metric }) => metric === parent));
+}
+
 /** The counts behind that figure. */
 export function coverage({ measured, skipped, errored }: Metric): string {
   return [
