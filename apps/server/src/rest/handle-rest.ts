@@ -3,12 +3,13 @@ import { unescape as decodeSegment } from "node:querystring";
 import { EntryNotFound } from "@scorecast/core";
 import type { Actor, Engine } from "@scorecast/engine";
 import { exportRoutes } from "./export-routes.ts";
+import { labelsRoute } from "./labels-route.ts";
 import { registryRoutes } from "./registry-routes.ts";
 import { MethodNotAllowed, sendError } from "./respond.ts";
 import type { Route } from "./route.ts";
 import { uploadRoute } from "./upload-route.ts";
 
-export const restRoutes: Route[] = [uploadRoute, ...exportRoutes, ...registryRoutes];
+export const restRoutes: Route[] = [uploadRoute, labelsRoute, ...exportRoutes, ...registryRoutes];
 
 const matchers = restRoutes.map(({ pattern, handle }) => {
   const [method = "", path = ""] = pattern.split(" ");

@@ -5,14 +5,19 @@ import { z } from "zod";
 import { bodyOf, parseJson, sendJson } from "./respond.ts";
 import type { Route } from "./route.ts";
 
-const querySchema = z.strictObject({
+/** For a route whose body is a file. */
+export const fileQuery = {
   filename: z
     .string({ error: "Name the file, as in ?filename=cases.csv: its ending gives the format." })
     .min(1)
     .max(1000),
+  encoding: z.string().optional(),
+};
+
+const querySchema = z.strictObject({
+  ...fileQuery,
   as: z.enum(["cases", "outputs", "both"]).default("cases"),
   fields: z.string().optional(),
-  encoding: z.string().optional(),
   preview: z.enum(["true", "false"]).optional(),
 });
 

@@ -1,6 +1,7 @@
-export type { LabelRow, TagProtection } from "@scorecast/store";
+export type { LabelProgress, LabelRow, TagProtection } from "@scorecast/store";
 export * from "./calibration.ts";
 export * from "./comparison.ts";
+export * from "./import-labels.ts";
 export * from "./judge-calibrations.ts";
 export { type LabelChoices, labelChoices } from "./label-metrics.ts";
 export * from "./labels.ts";

@@ -10,7 +10,9 @@ import {
 import {
   type CaseOutputs,
   findCaseOutputs,
+  findLabelProgress,
   findLabels,
+  type LabelProgress,
   type LabelRow,
   type NewLabel,
   type ScorecardRow,
@@ -136,4 +138,13 @@ export function resultLabels(
   results: readonly CaseResult[],
 ): Promise<LabelRow[][]> {
   return perScorecard(results, (scorecard, own) => findLabels(engine.db, scorecard, own));
+}
+
+/** How far one author has come with one question. */
+export function labelProgress(
+  engine: Engine,
+  scorecard: ScorecardRow,
+  asked: { question: string; author: string },
+): Promise<LabelProgress> {
+  return findLabelProgress(engine.db, scorecard, asked);
 }

@@ -1,8 +1,10 @@
 import {
   type CaseResult,
   type LabelChoices,
+  type LabelProgress,
   type LabelRow,
   labelChoices,
+  labelProgress,
   resultLabels,
   setLabels,
 } from "@scorecast/engine";
@@ -51,6 +53,25 @@ builder.objectField(ScorecardRef, "labelChoices", (t) =>
     type: [ChoicesRef],
     description: "For each metric that can be calibrated, what people can answer.",
     resolve: (scorecard) => labelChoices(scorecard),
+  }),
+);
+
+const ProgressRef = builder.objectRef<LabelProgress>("LabelProgress").implement({
+  fields: (t) => ({
+    labelled: t.exposeInt("labelled", { description: "Results whose output has the label." }),
+    firstOpen: t.exposeInt("firstOpen", {
+      nullable: true,
+      description: "The skip of results that leads to the first output without it. Null if none.",
+    }),
+  }),
+});
+
+builder.objectField(ScorecardRef, "labelProgress", (t) =>
+  t.field({
+    type: ProgressRef,
+    description: "How far one author has come with one question.",
+    args: { question: t.arg.string({ required: true }), author: t.arg.string({ required: true }) },
+    resolve: (scorecard, args, { engine }) => labelProgress(engine, scorecard, args),
   }),
 );
 

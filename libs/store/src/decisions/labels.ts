@@ -114,3 +114,53 @@ export function labelledQuestions(
     [workspaceId],
   );
 }
+
+export interface LabelProgress {
+  /** The results whose output the author has labelled. */
+  labelled: number;
+  /** How many results come before the first output that they have not. */
+  firstOpen: number | null;
+}
+
+export async function findLabelProgress(
+  db: Db,
+  scorecard: ScorecardRow,
+  { question, author }: Pick<LabelRow, "question" | "author">,
+): Promise<LabelProgress> {
+  const [progress] = await db.query<LabelProgress>(
+    `with results as not materialized (
+       select ordinal, case_id, trial from case_results where workspace_id = $1 and scorecard_id = $2),
+     done as materialized (
+       select c.ordinal * $8 + o.trial as ordinal from labels as l
+       cross join lateral (
+         select ordinal from cases
+         where upload_id = $3 and case_id = l.case_id and input_hash = l.input_hash limit 1) as c
+       cross join lateral (
+         select trial from observations as o
+         where upload_id = $4 and case_id = l.case_id and ${outputHashSql} = l.output_hash
+         offset 0) as o
+       where l.workspace_id = $1 and l.dataset = $5 and l.question = $6 and l.author = $7),
+     first_open as (
+       select ordinal from results as r
+       where ordinal not in (select ordinal from done) and (
+         select true from observations
+         where upload_id = $4 and case_id = r.case_id and trial = r.trial)
+       order by ordinal limit 1)
+     select
+       (select count(*)::int from done
+        where (select true from results where ordinal = done.ordinal)) as labelled,
+       (select (select count(*)::int from results where ordinal < first_open.ordinal)
+        from first_open) as "firstOpen"`,
+    [
+      scorecard.workspaceId,
+      scorecard.id,
+      scorecard.casesUploadId,
+      scorecard.outputsUploadId,
+      scorecard.plan.dataset.name,
+      storableText(question),
+      storableText(author),
+      scorecard.plan.trials,
+    ],
+  );
+  return progress ?? { labelled: 0, firstOpen: null };
+}
