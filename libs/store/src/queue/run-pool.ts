@@ -1,4 +1,5 @@
-import { Logger, runTaskList } from "graphile-worker";
+import { EventEmitter } from "node:events";
+import { Logger, runTaskList, type WorkerEvents } from "graphile-worker";
 import type { Database } from "../db/open-database.ts";
 import type { Job } from "./jobs.ts";
 
@@ -21,8 +22,15 @@ export interface Pool {
 
 export function runPool(db: Database, options: PoolOptions): Pool {
   const running = new Set<string>();
+  const events = new EventEmitter() as WorkerEvents;
+  let claimed: { returnJobs(): void } | undefined;
+  events.on("localQueue:init", ({ localQueue }) => {
+    claimed = localQueue as unknown as typeof claimed;
+  });
+
   const pool = runTaskList(
     {
+      events,
       concurrency: options.slots,
       noHandleSignals: true,
       logger: new Logger(() => (level, message) => {
@@ -55,6 +63,8 @@ export function runPool(db: Database, options: PoolOptions): Pool {
     id: pool.id,
     runningJobIds: () => [...running],
     async stop() {
+      // graphile-worker 0.17.3 throws in its shutdown if it still has claimed jobs to return.
+      claimed?.returnJobs();
       await pool.gracefulShutdown();
       await pool.promise;
     },
