@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readSettings, startScorecast, type WorkerOptions } from "@scorecast/server";
+import type { WorkerOptions } from "@scorecast/server";
 import { connect, signInLink } from "../session.ts";
 import { interruption, untilAborted } from "../terminal/interruption.ts";
 import { note } from "../terminal/output.ts";
@@ -12,6 +12,7 @@ interface ServeFlags extends WorkerOptions {
 }
 
 export async function serve({ port, host, shared, worker, ...workerOptions }: ServeFlags) {
+  const { readSettings, startScorecast } = await import("@scorecast/server");
   const settings = readSettings(process.env, { shared, host });
   const signal = interruption();
   const { url, adminKey, linkBase, close } = await startScorecast(settings, {
