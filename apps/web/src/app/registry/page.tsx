@@ -1,0 +1,3 @@
+"use client";
+
+export { RegistryPage as default } from "../../registry/registry-page.tsx";

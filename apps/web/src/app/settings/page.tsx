@@ -1,0 +1,3 @@
+"use client";
+
+export { SettingsPage as default } from "../../settings/settings-page.tsx";

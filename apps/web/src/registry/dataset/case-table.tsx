@@ -1,0 +1,69 @@
+import { type CaseSpec, taskOf } from "@scorecast/core";
+import { Table, Td, Th, Tr } from "../../ui/index.ts";
+import { listOf, type Spec, specOf } from "../spec.ts";
+
+const start = (text: unknown) => String(text ?? "").slice(0, 240);
+
+const restOf = ({ tags, metadata }: Spec) =>
+  [
+    ...listOf(tags),
+    ...Object.entries(specOf(metadata)).map(
+      ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+    ),
+  ].join(", ");
+
+const reveal = (row: HTMLElement | null) => {
+  row?.scrollIntoView({ block: "nearest" });
+};
+
+export function CaseTable(props: {
+  label: string;
+  cases: Spec[];
+  open?: Spec;
+  onOpen?: (id: string) => void;
+}) {
+  const { cases, onOpen } = props;
+  const hasRest = cases.some(restOf);
+  return (
+    <Table label={props.label} className="min-w-md table-fixed">
+      <thead>
+        <tr>
+          <Th className="w-28">Id</Th>
+          <Th className="w-2/5">Task</Th>
+          <Th>Expected</Th>
+          {hasRest && <Th className="@max-2xl:hidden">Tags and metadata</Th>}
+        </tr>
+      </thead>
+      <tbody>
+        {cases.map((item) => {
+          const id = String(item.id);
+          const selected = item === props.open;
+          return (
+            <Tr
+              key={id}
+              ref={selected ? reveal : undefined}
+              selected={selected}
+              className={onOpen && "cursor-pointer"}
+              onClick={() => onOpen?.(id)}
+            >
+              <Td className="truncate font-mono text-xs">
+                {onOpen ? (
+                  <button type="button" aria-current={selected}>
+                    {id}
+                  </button>
+                ) : (
+                  id
+                )}
+              </Td>
+              <Td className="truncate">{start(taskOf(item as CaseSpec))}</Td>
+              <Td className="truncate">{start(item.expected)}</Td>
+              {hasRest && (
+                <Td className="truncate text-muted @max-2xl:hidden">{start(restOf(item))}</Td>
+              )}
+            </Tr>
+          );
+        })}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,87 @@
+import { useState } from "react";
+import type { Upload } from "../../lib/upload-file.ts";
+import { Checkbox, Facts, Field, Input, Select } from "../../ui/index.ts";
+import type { Reading } from "./use-table-preview.ts";
+
+const roles = {
+  task: "Task column",
+  expected: "Expected column",
+  id: "Id column",
+  context: "Context column",
+  tags: "Tags column",
+  messages: "Messages column",
+  choices: "Choices column",
+};
+
+/** Which column plays which role. What the person does not choose is found by its name. */
+export function ColumnMapping(props: {
+  reading: Reading;
+  columns: string[];
+  mapping?: Upload["mapping"];
+  onChange: (reading: Reading) => void;
+}) {
+  const { reading, columns, mapping = [], onChange } = props;
+  const [typing, setTyping] = useState(false);
+  const columnsOf = (role: string) =>
+    mapping
+      .filter((item) => item.role === role)
+      .map(({ column }) => column)
+      .join(", ");
+  const choose = (role: string, column: string) => {
+    const { [role]: _, ...others } = reading.fields;
+    onChange({ ...reading, fields: column ? { ...others, [role]: column } : others });
+  };
+  const otherRoles = new Set(mapping.map(({ role }) => role).filter((role) => !(role in roles)));
+  return (
+    <div className="space-y-3">
+      <div className="grid grid-cols-2 gap-3 @2xl:grid-cols-4">
+        {Object.entries(roles).map(([role, label]) => {
+          const value = reading.fields[role] ?? "";
+          const found = !value && columnsOf(role);
+          const none =
+            value || mapping.length === 0
+              ? "Find by its name"
+              : role === "id"
+                ? "Row number"
+                : "None";
+          const automatic = found ? `${found} (found)` : none;
+          return (
+            <Field key={role} label={label}>
+              {typing || columns.length === 0 ? (
+                <Input
+                  placeholder={automatic}
+                  value={value}
+                  onChange={({ target }) => choose(role, target.value)}
+                />
+              ) : (
+                <Select value={value} onChange={({ target }) => choose(role, target.value)}>
+                  <option value="">{automatic}</option>
+                  {[...new Set([...columns, value])].filter(Boolean).map((column) => (
+                    <option key={column} value={column}>
+                      {column}
+                    </option>
+                  ))}
+                </Select>
+              )}
+            </Field>
+          );
+        })}
+        <Field label="Encoding">
+          <Input
+            placeholder="utf-8"
+            value={reading.encoding}
+            onChange={({ target }) => onChange({ ...reading, encoding: target.value.trim() })}
+          />
+        </Field>
+      </div>
+      <div className="flex flex-wrap items-center justify-between gap-x-4 text-xs">
+        <Facts facts={[...otherRoles].map((role) => [`Kept as ${role}`, columnsOf(role)])} />
+        <Checkbox
+          label="Type dotted paths that reach into JSON"
+          checked={typing}
+          onChange={() => setTyping(!typing)}
+        />
+      </div>
+    </div>
+  );
+}

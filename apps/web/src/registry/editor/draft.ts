@@ -1,0 +1,43 @@
+import { isRecord } from "@scorecast/core";
+import { listOf, specOf } from "../spec.ts";
+
+export type Path = readonly (string | number)[];
+
+export const valueAt = (root: unknown, path: Path): unknown =>
+  path.reduce(
+    (value, key) => (typeof key === "number" ? listOf(value)[key] : specOf(value)[key]),
+    root,
+  );
+
+/**
+ * A copy with one value changed, and all else as it was. Undefined removes the value, and then a
+ * list or an object that is left empty, unless that is an item of a list.
+ */
+export function withValue(root: unknown, [key, ...rest]: Path, value: unknown): unknown {
+  if (key === undefined) return value;
+  const child = withValue(valueAt(root, [key]), rest, value);
+  if (typeof key === "number") {
+    const list = listOf(root);
+    if (child !== undefined || rest.length > 0) return list.toSpliced(key, 1, child ?? {});
+    return list.length > 1 ? list.toSpliced(key, 1) : undefined;
+  }
+  const { [key]: _, ...others } = specOf(root);
+  if (child !== undefined) return { ...specOf(root), [key]: child };
+  return Object.keys(others).length > 0 ? others : undefined;
+}
+
+/** Whether a path such as `criteria[0].id` is `field` or lies inside it. */
+export const isWithin = (path: string, field: string) =>
+  path === field || path.startsWith(`${field}.`) || path.startsWith(`${field}[`);
+
+export const parsePath = (path: string): Path =>
+  [...path.matchAll(/\[(\d+)]|[^.[\]]+/g)].map(([name, index]) => (index ? Number(index) : name));
+
+/** What is no number stays text, so that validation names it. */
+export function readNumber(text: string): number | string | undefined {
+  if (text.trim() === "") return undefined;
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+export const textOf = (value: unknown) =>
+  isRecord(value) || Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");

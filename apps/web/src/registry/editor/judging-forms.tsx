@@ -1,0 +1,123 @@
+import { evidenceKinds, placeholders } from "@scorecast/core";
+import { useState } from "react";
+import { Checkbox, Disclosure, FieldError, Segmented } from "../../ui/index.ts";
+import { listOf } from "../spec.ts";
+import { CriteriaEditor } from "./criteria-editor.tsx";
+import { KindField, ModelField, RefField } from "./ref-fields.tsx";
+import { FieldGroup, NumberField, TextField } from "./spec-fields.tsx";
+import { useCurrentEditor, useSpecField } from "./use-editor.ts";
+
+const guidance = "How should an output be judged? Write it as you would for a colleague.";
+
+export function RubricForm() {
+  return (
+    <>
+      <TextField path={["text"]} label="Text" rows={3} placeholder={guidance} />
+      <CriteriaEditor hint="Each gets its own score, and their weighted mean is the overall one." />
+      <Requires />
+      <Template />
+    </>
+  );
+}
+
+const sources = [
+  { value: "registered", label: "From the registry" },
+  { value: "own", label: "Written here" },
+] as const;
+
+export function JudgeForm() {
+  const { spec, set } = useCurrentEditor();
+  const [source, setSource] = useState<"own" | "registered">(
+    typeof spec.rubric === "string" ? "own" : "registered",
+  );
+  const [otherRubric, setOtherRubric] = useState<unknown>();
+  const switchSource = (next: typeof source) => {
+    setSource(next);
+    setOtherRubric(spec.rubric);
+    set(["rubric"], otherRubric);
+  };
+  return (
+    <>
+      <FieldGroup title="Who judges">
+        <KindField
+          of="judge"
+          options={{ model: "A model", harness: "An agent, run as a harness" }}
+        />
+        {spec.kind === "harness" ? (
+          <>
+            <RefField kind="harness" />
+            <TextField path={["runtime"]} label="Runtime" placeholder="That of the run" />
+          </>
+        ) : (
+          <ModelField none="Choose a model…" />
+        )}
+      </FieldGroup>
+      <FieldGroup title="How it judges">
+        <Segmented
+          label="Source of the rubric"
+          options={sources}
+          value={source}
+          onChange={switchSource}
+        />
+        {source === "own" ? (
+          <TextField path={["rubric"]} label="Rubric text" rows={3} placeholder={guidance} />
+        ) : (
+          <RefField kind="rubric" />
+        )}
+        <NumberField
+          path={["passThreshold"]}
+          label="Pass threshold"
+          placeholder="0 to 1"
+          hint="For the overall score. Left empty, every criterion must pass."
+        />
+      </FieldGroup>
+      <CriteriaEditor hint="Optional. A judge's own criteria take the place of its rubric's." />
+      <Template />
+    </>
+  );
+}
+
+function Requires() {
+  const { value, set, error } = useSpecField(["requires"]);
+  const chosen = listOf(value);
+  const toggle = (kind: string) => {
+    const next = chosen.includes(kind)
+      ? chosen.filter((other) => other !== kind)
+      : [...chosen, kind];
+    set(next.length > 0 ? next : undefined);
+  };
+  return (
+    <FieldGroup title="Required evidence" hint="A case without it is skipped as not applicable.">
+      <div className="flex flex-wrap gap-x-5">
+        {evidenceKinds.map((kind) => (
+          <Checkbox
+            key={kind}
+            label={kind}
+            checked={chosen.includes(kind)}
+            onChange={() => toggle(kind)}
+          />
+        ))}
+      </div>
+      {error && <FieldError>{error}</FieldError>}
+    </FieldGroup>
+  );
+}
+
+function Template() {
+  const [present] = useState(useCurrentEditor().spec.promptTemplate !== undefined);
+  const names = [...placeholders, "vars.name", "metadata.name"].map((name) => `{${name}}`);
+  const field = (
+    <TextField
+      code
+      path={["promptTemplate"]}
+      label="Prompt template"
+      rows={5}
+      hint={`Must hold {verdict_instruction}. Placeholders: ${names.join(" ")}`}
+    />
+  );
+  return (
+    <div className="border-t pt-4">
+      {present ? field : <Disclosure summary="Write your own prompt template">{field}</Disclosure>}
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { Button, ButtonLink } from "../../ui/index.ts";
+import type { Target } from "./use-register.ts";
+
+/** The foot of an editor's form, which stays in view. */
+export function SaveBar(props: {
+  target: Target;
+  back: string;
+  busy: boolean;
+  disabled?: boolean;
+  onCancel?: () => void;
+  children?: ReactNode;
+}) {
+  const { kind, mode } = props.target;
+  return (
+    <div className="sticky bottom-0 z-10 flex flex-wrap items-center justify-end gap-2 rounded-b-lg border-t bg-surface px-4 py-3">
+      <div role="status" className="mr-auto flex items-center gap-1.5 text-muted text-xs">
+        {props.children}
+      </div>
+      <ButtonLink href={props.back} onClick={props.onCancel}>
+        Cancel
+      </ButtonLink>
+      <Button type="submit" variant="primary" busy={props.busy} disabled={props.disabled}>
+        {mode === "edit" ? "Save new version" : `Save ${kind}`}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { formatPath, type RegistryKind } from "@scorecast/core";
+import { createContext, use, useCallback, useEffect, useState } from "react";
+import { type Spec, specOf } from "../spec.ts";
+import { isWithin, type Path, valueAt, withValue } from "./draft.ts";
+import { useValidation } from "./use-validation.ts";
+
+/** Unsaved specs by their editor's address, so that a visit to another page loses nothing. */
+const unsaved = new Map<string, Spec>();
+
+function useNames() {
+  const [names, setNames] = useState<string[]>([]);
+  const put = useCallback((name: string, present: boolean) => {
+    setNames((all) => {
+      if (all.includes(name) === present) return all;
+      return present ? [...all, name] : all.filter((other) => other !== name);
+    });
+  }, []);
+  return [names, put] as const;
+}
+
+/** The spec is the one state. Fields change it in place, so what no field shows is kept. */
+export function useEditor(kind: RegistryKind, initial: Spec) {
+  const [address] = useState(() => location.search);
+  const [spec, setSpec] = useState(unsaved.get(address) ?? initial);
+  const [start] = useState(initial);
+  const [shown, setShown] = useNames();
+  const [touched, setTouched] = useNames();
+  const [unreadable, setUnreadable] = useNames();
+  const [submitted, setSubmitted] = useState(false);
+  const validation = useValidation(kind, spec);
+
+  useEffect(() => {
+    if (spec === start) return;
+    unsaved.set(address, spec);
+    const warn = (event: Event) => event.preventDefault();
+    window.addEventListener("beforeunload", warn);
+    return () => window.removeEventListener("beforeunload", warn);
+  }, [address, spec, start]);
+
+  return {
+    spec,
+    validation,
+    /** The paths that have a field on the page. */
+    shown,
+    setShown,
+    /** Some text, such as broken YAML, could not be read into the spec. */
+    unreadable: unreadable.length > 0,
+    setUnreadable,
+    submitted,
+    submit: () => setSubmitted(true),
+    /** A field that nobody has come to yet is not blamed for being empty. */
+    isDue: (name: string) => submitted || touched.includes(name),
+    set(path: Path, value: unknown) {
+      setTouched(formatPath(path), true);
+      setSpec((before) => specOf(withValue(before, path, value)));
+    },
+    replace: setSpec,
+    forget: () => unsaved.delete(address),
+  };
+}
+
+export type Editor = ReturnType<typeof useEditor>;
+export const EditorContext = createContext<Editor | null>(null);
+
+export function useCurrentEditor(): Editor {
+  const editor = use(EditorContext);
+  if (!editor) throw new Error("A spec's field must be inside an editor.");
+  return editor;
+}
+
+/** One value of the spec, with what validation says about it. */
+export function useSpecField(path: Path) {
+  const { spec, set, validation, setShown, isDue } = useCurrentEditor();
+  const name = formatPath(path);
+  useEffect(() => {
+    setShown(name, true);
+    return () => setShown(name, false);
+  }, [name, setShown]);
+  const value = valueAt(spec, path);
+  const about = (found: typeof validation.issues) =>
+    found
+      .filter((issue) => isWithin(issue.path, name))
+      .map(({ message }) => message)
+      .join(" ") || undefined;
+  const due = isDue(name) || (value !== undefined && value !== "");
+  return {
+    name,
+    value,
+    set: (next: unknown) => set(path, next),
+    error: due ? about(validation.issues) : undefined,
+    warning: about(validation.warnings),
+  };
+}

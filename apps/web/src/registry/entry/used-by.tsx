@@ -1,0 +1,108 @@
+import { graphql } from "@scorecast/client";
+import { formatValue } from "@scorecast/core";
+import Link from "next/link";
+import { href, useUrlState } from "../../lib/use-url-state.ts";
+import {
+  EmptyNote,
+  ErrorNotice,
+  Section,
+  StatusBadge,
+  Table,
+  TableSkeleton,
+  Td,
+  Th,
+  TimeAgo,
+  Tr,
+} from "../../ui/index.ts";
+import { kinds, registryHref } from "../kinds.ts";
+import { Pager } from "../pager.tsx";
+import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
+import type { Entry, Version } from "./use-entry.ts";
+
+const Usage = graphql(`
+  query VersionUsage($kind: RegistryKind!, $ref: String!, $after: String) {
+    registryVersion(kind: $kind, ref: $ref) {
+      usedByJudges { id name version }
+      usedByScorecards(first: 25, after: $after) {
+        nodes { id name status createdAt verdicts { passRate } }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  }
+`);
+
+export function useUsage({ kind, name }: Entry, { version }: Version, after: string | null = null) {
+  const variables = { kind: kinds[kind].api, ref: `${name}@${version}`, after };
+  const { data, error } = useRegistryQuery(Usage, variables);
+  return { usage: data?.registryVersion, error };
+}
+
+export function UsedBy({ entry, version }: { entry: Entry; version: Version }) {
+  const [params] = useUrlState();
+  const { usage, error } = useUsage(entry, version, params.get("after"));
+  if (error) return <ErrorNotice error={error} retry={refreshRegistry} />;
+  if (!usage) return <TableSkeleton rows={3} />;
+  const { usedByJudges: judges, usedByScorecards: scorecards } = usage;
+  return (
+    <div className="space-y-5">
+      {entry.kind !== "dataset" && entry.kind !== "judge" && (
+        <Section level={3} title="Judges">
+          {judges.length === 0 ? (
+            <EmptyNote>No judge refers to version {version.version}.</EmptyNote>
+          ) : (
+            <ul className="flex flex-wrap gap-x-4 gap-y-1">
+              {judges.map(({ id, name, version }) => (
+                <li key={id} className="wrap-anywhere">
+                  <Link className="link" href={registryHref("judge", { name, version })}>
+                    {name}@{version}
+                  </Link>
+                </li>
+              ))}
+            </ul>
+          )}
+        </Section>
+      )}
+      <Section level={3} title="Scorecards">
+        {scorecards.nodes.length === 0 ? (
+          <EmptyNote>No scorecard has used version {version.version} yet.</EmptyNote>
+        ) : (
+          <Table label="Scorecards">
+            <thead>
+              <tr>
+                <Th>Name</Th>
+                <Th>Status</Th>
+                <Th numeric>Pass rate</Th>
+                <Th numeric className="@max-xl:hidden">
+                  Started
+                </Th>
+              </tr>
+            </thead>
+            <tbody>
+              {scorecards.nodes.map(({ id, name, status, verdicts, createdAt }) => (
+                <Tr key={id}>
+                  <Td className="w-1/2 max-w-0 truncate">
+                    <Link
+                      href={href("/scorecard", { id })}
+                      prefetch={false}
+                      className="font-medium hover:text-accent"
+                    >
+                      {name}
+                    </Link>
+                  </Td>
+                  <Td>
+                    <StatusBadge status={status} />
+                  </Td>
+                  <Td numeric>{formatValue(verdicts.passRate, "RATIO")}</Td>
+                  <Td numeric className="text-muted @max-xl:hidden">
+                    <TimeAgo at={createdAt} />
+                  </Td>
+                </Tr>
+              ))}
+            </tbody>
+          </Table>
+        )}
+        <Pager page={scorecards.pageInfo} />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { graphql, type ResultOf } from "@scorecast/client";
+import { countOf, formatJson } from "../../lib/format.ts";
+import { Badge, EmptyNote, ErrorNotice, TableSkeleton, TextDiff } from "../../ui/index.ts";
+import { kinds } from "../kinds.ts";
+import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
+import type { Entry } from "./use-entry.ts";
+
+const Diff = graphql(`
+  query VersionDiff($kind: RegistryKind!, $from: String!, $to: String!) {
+    registryDiff(kind: $kind, from: $from, to: $to) {
+      changes { path from to }
+      cases { added removed changed addedIds removedIds changedIds }
+    }
+  }
+`);
+type Diff = NonNullable<ResultOf<typeof Diff>["registryDiff"]>;
+
+const tones = { added: "pass", removed: "fail", changed: "neutral" } as const;
+const row = "grid items-start gap-x-4 gap-y-1.5 px-3 py-2.5 sm:grid-cols-[13rem_minmax(0,1fr)]";
+
+export function VersionDiff({ entry, from, to }: { entry: Entry; from: string; to: string }) {
+  const { data, error } = useRegistryQuery(Diff, {
+    kind: kinds[entry.kind].api,
+    from: `${entry.name}@${from}`,
+    to: `${entry.name}@${to}`,
+  });
+  if (error) return <ErrorNotice error={error} retry={refreshRegistry} />;
+  if (!data) return <TableSkeleton rows={2} />;
+  if (!data.registryDiff) return <EmptyNote>One of these versions was deleted.</EmptyNote>;
+  const { changes, cases } = data.registryDiff;
+  const groups = (["added", "removed", "changed"] as const).flatMap((change) =>
+    cases?.[change] ? [{ change, count: cases[change], ids: cases[`${change}Ids`] }] : [],
+  );
+  if (changes.length + groups.length === 0)
+    return (
+      <EmptyNote>
+        {from} and {to} have the same content.
+      </EmptyNote>
+    );
+  return (
+    <ul
+      aria-label={`Changes from ${from} to ${to}`}
+      className="divide-y rounded-lg border bg-surface"
+    >
+      {groups.map(({ change, count, ids }) => (
+        <li key={change} className={row}>
+          <span>
+            <Badge tone={tones[change]}>{`${countOf(count, "case")} ${change}`}</Badge>
+          </span>
+          <span className="wrap-anywhere font-mono text-xs leading-5">
+            {ids.join(", ")}
+            {count > ids.length && ", …"}
+          </span>
+        </li>
+      ))}
+      {changes.map((change) => (
+        <FieldChange key={change.path} {...change} />
+      ))}
+    </ul>
+  );
+}
+
+function FieldChange({ path, from, to }: Diff["changes"][number]) {
+  if (path === "casesHash") return <li className="px-3 py-2.5">The cases are in another order.</li>;
+  const [before, after] = [from, to].map((value) => (value === null ? "" : formatJson(value)));
+  const change = from === null ? "added" : to === null ? "removed" : null;
+  return (
+    <li className={row}>
+      <span className="flex flex-wrap items-center gap-x-2 sm:pt-2">
+        <code className="wrap-anywhere text-xs leading-5">{path}</code>
+        {change && <Badge tone={tones[change]}>{change}</Badge>}
+      </span>
+      {typeof from === "number" && typeof to === "number" ? (
+        <span className="tabular-nums sm:px-3 sm:py-2">
+          <del className="text-fail">{from}</del> →{" "}
+          <ins className="text-pass no-underline">{to}</ins>
+        </span>
+      ) : (
+        <TextDiff before={before ?? ""} after={after ?? ""} />
+      )}
+    </li>
+  );
+}

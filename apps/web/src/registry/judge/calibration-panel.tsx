@@ -1,0 +1,123 @@
+import { graphql } from "@scorecast/client";
+import { formatValue } from "@scorecast/core";
+import { formatCount } from "../../lib/format.ts";
+import {
+  EmptyNote,
+  ErrorNotice,
+  IntervalBar,
+  Section,
+  Table,
+  TableSkeleton,
+  Td,
+  Th,
+  Tr,
+} from "../../ui/index.ts";
+import type { Entry } from "../entry/use-entry.ts";
+import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
+import { ProtectedTags } from "./protected-tags.tsx";
+
+const Calibrations = graphql(`
+  query JudgeCalibrations($name: String!) {
+    registryEntry(kind: JUDGE, name: $name) {
+      versions {
+        version
+        ... on JudgeVersion {
+          calibrations {
+            dataset
+            calibration { metric question labelled agreement kappa interval { low high } }
+          }
+        }
+      }
+    }
+  }
+`);
+
+export function CalibrationPanel({ entry }: { entry: Entry }) {
+  return (
+    <div className="space-y-6">
+      <Section
+        level={3}
+        title="Agreement with people"
+        description="Cohen's kappa against their labels: 1 is full agreement, 0 is what chance gives."
+      >
+        <KappaTable name={entry.name} />
+      </Section>
+      <ProtectedTags entry={entry} />
+    </div>
+  );
+}
+
+function KappaTable({ name }: { name: string }) {
+  const { data, error } = useRegistryQuery(Calibrations, { name });
+  if (error) return <ErrorNotice error={error} retry={refreshRegistry} />;
+  if (!data) return <TableSkeleton rows={2} />;
+  const versions = (data.registryEntry?.versions ?? []).map((item) => ({
+    version: item.version,
+    calibrations: "calibrations" in item ? item.calibrations : [],
+  }));
+  if (versions.every(({ calibrations }) => calibrations.length === 0)) {
+    return (
+      <EmptyNote>
+        Nobody has labelled an output that this judge scored. Open one of its scorecards and choose
+        Review.
+      </EmptyNote>
+    );
+  }
+  return (
+    <Table label="Kappa by version" className="whitespace-nowrap">
+      <thead>
+        <tr>
+          <Th>Version</Th>
+          <Th numeric>Kappa</Th>
+          <Th>95% interval</Th>
+          <Th numeric>Agreement</Th>
+          <Th numeric>Labels</Th>
+          <Th>Dataset</Th>
+          <Th>Question</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {versions.flatMap(({ version, calibrations }) =>
+          calibrations.length === 0 ? (
+            <Tr key={version}>
+              <Td className="font-medium tabular-nums">{version}</Td>
+              <Td colSpan={6} className="text-muted">
+                It has scored no labelled output. Re-score a reviewed scorecard with it.
+              </Td>
+            </Tr>
+          ) : (
+            calibrations.map(({ dataset, calibration }) => {
+              const { metric, question, kappa, interval, agreement, labelled } = calibration;
+              return (
+                <Tr key={`${version} ${dataset} ${metric}`}>
+                  <Td className="font-medium tabular-nums">{version}</Td>
+                  <Td numeric className="font-medium">
+                    {kappa?.toFixed(3) ?? "Undefined"}
+                  </Td>
+                  <Td>
+                    {interval && (
+                      <div className="flex items-center gap-3 text-muted tabular-nums">
+                        <IntervalBar
+                          value={kappa}
+                          interval={interval}
+                          min={-1}
+                          mark={0}
+                          className="w-28"
+                        />
+                        {interval.low.toFixed(2)} to {interval.high.toFixed(2)}
+                      </div>
+                    )}
+                  </Td>
+                  <Td numeric>{formatValue(agreement, "RATIO")}</Td>
+                  <Td numeric>{formatCount(labelled)}</Td>
+                  <Td className="text-muted">{dataset}</Td>
+                  <Td className="text-muted">{question}</Td>
+                </Tr>
+              );
+            })
+          ),
+        )}
+      </tbody>
+    </Table>
+  );
+}

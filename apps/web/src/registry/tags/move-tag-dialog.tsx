@@ -1,0 +1,96 @@
+import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { useState } from "react";
+import { useAction } from "../../lib/use-action.ts";
+import { Button, Field, Input, Notice, Section, Select } from "../../ui/index.ts";
+import { type Entry, liveVersions } from "../entry/use-entry.ts";
+import { VersionDiff } from "../entry/version-diff.tsx";
+import { describeProtection, useProtections } from "../judge/use-protections.ts";
+import { kinds } from "../kinds.ts";
+import { TagDialog } from "./tag-dialog.tsx";
+import { useSeenTag } from "./use-seen-tag.tsx";
+
+const MoveTag = graphql(
+  `mutation MoveTag($input: VersionTagMoveInput!) {
+    versionTagMove(input: $input) { __typename ...ProblemFields }
+  }`,
+  [ProblemFields],
+);
+
+export interface Move {
+  /** Left out, the person names it. */
+  tag?: string;
+  to: string;
+  back?: boolean;
+}
+
+export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => void }) {
+  const { entry, move } = props;
+  const [typed, setTyped] = useState(move.tag ?? "");
+  const [to, setTo] = useState(move.to);
+  const tag = typed.trim();
+  const request = useAction();
+  const { from, conflict } = useSeenTag(entry, tag, request.reset);
+  const protection = useProtections(entry).protections.find((item) => item.tag === tag);
+  const suggested = new Set([
+    ...entry.versionTags.map((item) => item.tag),
+    "production",
+    "candidate",
+  ]);
+  const verb = !from ? "Add" : move.back && to === move.to ? "Roll back" : "Move";
+  return (
+    <TagDialog
+      wide
+      title={move.tag ? `${verb} ${tag}` : `Tag ${entry.name}@${to}`}
+      description={`New runs that ask for ${entry.name}@${tag || "tag"} get this version. Runs that have started keep theirs.`}
+      submit={`${verb} tag`}
+      disabled={!tag || from === to}
+      {...{ conflict, request }}
+      onClose={props.onClose}
+      action={async (mutate) => {
+        const kind = kinds[entry.kind].api;
+        const input = { kind, ref: `${entry.name}@${to}`, tag, expectedVersion: from };
+        unwrap((await mutate(MoveTag, { input })).versionTagMove, "VersionTagMoved");
+      }}
+    >
+      {move.tag ? (
+        <Field label="To version" className="w-48">
+          <Select value={to} onChange={({ target }) => setTo(target.value)}>
+            {liveVersions(entry).map(({ version }) => (
+              <option key={version}>{version}</option>
+            ))}
+          </Select>
+        </Field>
+      ) : (
+        <div className="flex flex-wrap items-end gap-2">
+          <Field label="Tag" className="w-56">
+            <Input
+              spellCheck={false}
+              value={typed}
+              onChange={({ target }) => setTyped(target.value)}
+            />
+          </Field>
+          {[...suggested].map((name) => (
+            <Button key={name} variant="ghost" onClick={() => setTyped(name)}>
+              {name}
+            </Button>
+          ))}
+        </div>
+      )}
+      {protection && (
+        <Notice tone="accent" title={`${tag} is protected`}>
+          It needs {describeProtection(protection)}.
+        </Notice>
+      )}
+      {from === to && (
+        <Notice>
+          {tag} is on {to} already.
+        </Notice>
+      )}
+      {from && from !== to && (
+        <Section level={3} title={`What changes from ${from} to ${to}`}>
+          <VersionDiff key={`${from} ${to}`} entry={entry} from={from} to={to} />
+        </Section>
+      )}
+    </TagDialog>
+  );
+}

@@ -1,0 +1,76 @@
+import { graphql } from "@scorecast/client";
+import { Activity, TriangleAlert } from "lucide-react";
+import { useEffect } from "react";
+import { useQuery } from "urql";
+import { countOf, formatCount } from "../lib/format.ts";
+import {
+  Badge,
+  EmptyNote,
+  ErrorNotice,
+  Section,
+  Table,
+  TableSkeleton,
+  Td,
+  Th,
+  Tr,
+} from "../ui/index.ts";
+
+const Runtimes = graphql(`query Runtimes { runtimes { name workers { id slots } } }`);
+
+export function RuntimesSection() {
+  const [{ data, error }, reload] = useQuery({ query: Runtimes });
+  // Workers come and go unannounced.
+  useEffect(() => {
+    const timer = setInterval(() => reload(), 5000);
+    return () => clearInterval(timer);
+  }, [reload]);
+  return (
+    <Section
+      title="Runtimes"
+      description={
+        <>
+          Named pools of workers. Add one with{" "}
+          <code className="text-xs">scorecast worker --runtime NAME</code>.
+        </>
+      }
+    >
+      <ErrorNotice error={error} retry={reload} />
+      {!data && !error && <TableSkeleton rows={1} />}
+      {data?.runtimes.length === 0 && (
+        <EmptyNote>
+          No worker has started yet, so scorecards would wait. Start one with that command.
+        </EmptyNote>
+      )}
+      {data && data.runtimes.length > 0 && (
+        <Table label="Runtimes">
+          <thead>
+            <tr>
+              <Th>Name</Th>
+              <Th>State</Th>
+              <Th numeric>Slots</Th>
+            </tr>
+          </thead>
+          <tbody>
+            {data.runtimes.map(({ name, workers }) => (
+              <Tr key={name}>
+                <Td className="w-2/5 max-w-0 truncate font-medium">{name}</Td>
+                <Td>
+                  {workers.length > 0 ? (
+                    <Badge tone="pass" icon={Activity}>
+                      {countOf(workers.length, "worker")} alive
+                    </Badge>
+                  ) : (
+                    <Badge tone="warn" icon={TriangleAlert}>
+                      No worker: runs wait
+                    </Badge>
+                  )}
+                </Td>
+                <Td numeric>{formatCount(workers.reduce((sum, { slots }) => sum + slots, 0))}</Td>
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Section>
+  );
+}

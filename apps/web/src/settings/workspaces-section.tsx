@@ -1,0 +1,107 @@
+import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { useQuery } from "urql";
+import {
+  ActionDialog,
+  Button,
+  EmptyNote,
+  ErrorNotice,
+  Field,
+  Input,
+  Section,
+  Table,
+  TableSkeleton,
+  Td,
+  Th,
+  TimeAgo,
+  Tr,
+} from "../ui/index.ts";
+import { NewKeyDialog } from "./new-key-dialog.tsx";
+
+const Workspaces = graphql(`query Workspaces { workspaces { id defaultJudgeModel createdAt } }`);
+const CreateWorkspace = graphql(
+  `mutation CreateWorkspace($id: String!) {
+    workspaceCreate(id: $id) { __typename ...ProblemFields ... on WorkspaceCreated { adminKey } }
+  }`,
+  [ProblemFields],
+);
+
+export function WorkspacesSection({ personal }: { personal: boolean }) {
+  const [{ data, error }, reload] = useQuery({ query: Workspaces, pause: personal });
+  const [id, setId] = useState<string | null>(null);
+  const [created, setCreated] = useState<{ id: string; adminKey: string } | null>(null);
+  return (
+    <Section
+      title="Workspaces"
+      description="Each has its own registry, scorecards, keys and secrets."
+      actions={
+        !personal && (
+          <Button icon={Plus} onClick={() => setId("")}>
+            New workspace
+          </Button>
+        )
+      }
+    >
+      <ErrorNotice error={error} retry={reload} />
+      {personal && (
+        <EmptyNote>
+          A personal server has one workspace. For more, start it with{" "}
+          <code className="text-xs">scorecast serve --shared</code>.
+        </EmptyNote>
+      )}
+      {!personal && !data && !error && <TableSkeleton rows={2} />}
+      {data && (
+        <Table label="Workspaces">
+          <thead>
+            <tr>
+              <Th>Id</Th>
+              <Th>Default judge model</Th>
+              <Th numeric>Created</Th>
+            </tr>
+          </thead>
+          <tbody>
+            {data.workspaces.map((workspace) => (
+              <Tr key={workspace.id}>
+                <Td className="w-2/5 max-w-0 truncate font-medium">{workspace.id}</Td>
+                <Td className="wrap-anywhere text-muted">
+                  {workspace.defaultJudgeModel ?? "None"}
+                </Td>
+                <Td numeric className="text-muted">
+                  <TimeAgo at={workspace.createdAt} />
+                </Td>
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+      {id !== null && (
+        <ActionDialog
+          title="New workspace"
+          description="You get its first admin key, to hand to the team that will use it."
+          submit="Create workspace"
+          onClose={() => setId(null)}
+          action={async (mutate) => {
+            const result = await mutate(CreateWorkspace, { id: id.trim() });
+            setCreated({
+              id: id.trim(),
+              adminKey: unwrap(result.workspaceCreate, "WorkspaceCreated").adminKey,
+            });
+            reload();
+          }}
+        >
+          <Field label="Id">
+            <Input required value={id} onChange={({ target }) => setId(target.value)} />
+          </Field>
+        </ActionDialog>
+      )}
+      {created && id === null && (
+        <NewKeyDialog
+          title={`The admin key of ${created.id}`}
+          secret={created.adminKey}
+          onClose={() => setCreated(null)}
+        />
+      )}
+    </Section>
+  );
+}
