@@ -1,6 +1,6 @@
 import type { Case, RecordedOutput } from "@scorecast/core";
 import { callApi } from "./api-fetch.ts";
-import { href } from "./use-url-state.ts";
+import { href, type UrlChanges } from "./use-url-state.ts";
 
 export interface Upload {
   /** Null for a preview, which stores nothing. */
@@ -23,19 +23,27 @@ export interface UploadOptions {
 }
 
 /** Sends a table as it is: the server has the one reader. Throws a `ClientError`. */
-export async function uploadFile(file: File, options: UploadOptions): Promise<Upload> {
-  const address = href("/api/uploads", {
-    filename: file.name,
+export async function postFile<Answer>(
+  path: string,
+  file: File,
+  query: UrlChanges,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  const response = await callApi(href(path, { filename: file.name, ...query }), {
+    method: "POST",
+    headers: { "content-type": "application/octet-stream" },
+    body: file,
+    signal,
+  });
+  return response.json();
+}
+
+export function uploadFile(file: File, options: UploadOptions): Promise<Upload> {
+  const query = {
     as: options.as,
     fields: options.fields && JSON.stringify(options.fields),
     encoding: options.encoding,
     preview: options.preview ? "true" : null,
-  });
-  const response = await callApi(address, {
-    method: "POST",
-    headers: { "content-type": "application/octet-stream" },
-    body: file,
-    signal: options.signal,
-  });
-  return response.json();
+  };
+  return postFile("/api/uploads", file, query, options.signal);
 }

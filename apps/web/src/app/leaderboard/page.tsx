@@ -1,0 +1,3 @@
+"use client";
+
+export { LeaderboardPage as default } from "../../leaderboard/leaderboard-page.tsx";

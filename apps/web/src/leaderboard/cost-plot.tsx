@@ -1,0 +1,149 @@
+import { formatValue } from "@scorecast/core";
+import clsx from "clsx";
+import Link from "next/link";
+import { countOf } from "../lib/format.ts";
+import { href } from "../lib/use-url-state.ts";
+import { Card } from "../ui/index.ts";
+import { costAxis, linearAxis } from "./axis.ts";
+import { nameOf, type Row } from "./leaderboard.ts";
+
+const percent = (place: number) => `${100 * place}%`;
+const tickLabel = "absolute whitespace-nowrap text-muted text-xs tabular-nums";
+
+/** Quality against cost. A point shows its rank, and leads to its scorecard. */
+export function CostPlot({ rows, rankedBy }: { rows: Row[]; rankedBy: string }) {
+  const known = rows.flatMap((row) =>
+    row.value === null || row.costUsd === null
+      ? []
+      : { ...row, value: row.value, cost: row.costUsd },
+  );
+  const unit = known[0]?.unit;
+  if (!unit) {
+    return (
+      <p className="text-muted text-xs">
+        To plot quality against cost, give the models a price, or have the harness report its cost.
+      </p>
+    );
+  }
+  const across = costAxis(known.map(({ cost }) => cost));
+  const up = linearAxis(
+    known.flatMap(({ value, interval }) => [
+      value,
+      ...(interval ? [interval.low, interval.high] : []),
+    ]),
+  );
+  const points = known.map((row) => ({
+    ...row,
+    x: across.place(row.cost),
+    y: up.place(row.value),
+    outdone: known.some(
+      ({ rank, cost }) =>
+        rank <= row.rank && cost <= row.cost && (rank < row.rank || cost < row.cost),
+    ),
+  }));
+  const frontier = points.filter(({ outdone }) => !outdone);
+  // A name is left to the tooltip where it would run into another point.
+  const hasRoom = (point: (typeof points)[number]) =>
+    points.every(
+      (other) =>
+        other === point || Math.abs(other.y - point.y) > 0.07 || Math.abs(other.x - point.x) > 0.2,
+    );
+
+  return (
+    <Card role="group" aria-label={`${rankedBy} against cost`}>
+      <h3 className="wrap-anywhere font-semibold">
+        {rankedBy} against cost <span className="font-normal text-muted">with 95% intervals</span>
+      </h3>
+      <div className="relative mt-6 mr-5 mb-8 ml-12 h-56">
+        {up.ticks.map((tick) => (
+          <div
+            key={tick}
+            className="absolute inset-x-0 border-t"
+            style={{ bottom: percent(up.place(tick)) }}
+          >
+            <span className={`${tickLabel} -top-2 right-full pr-3`}>{formatValue(tick, unit)}</span>
+          </div>
+        ))}
+        {across.ticks.map((tick) => (
+          <div
+            key={tick}
+            className="absolute inset-y-0 border-l"
+            style={{ left: percent(across.place(tick)) }}
+          >
+            <span className={`${tickLabel} top-full -translate-x-1/2 pt-3`}>
+              {formatValue(tick, "USD")}
+            </span>
+          </div>
+        ))}
+        <svg
+          viewBox="0 0 1 1"
+          preserveAspectRatio="none"
+          aria-hidden="true"
+          className="absolute size-full overflow-visible"
+        >
+          <polyline
+            points={frontier.map(({ x, y }) => [x, 1 - y]).join(" ")}
+            fill="none"
+            stroke="var(--color-bar)"
+            strokeWidth="1.5"
+            strokeDasharray="4 4"
+            vectorEffect="non-scaling-stroke"
+          />
+          {points.map(
+            ({ scorecard, x, interval }) =>
+              interval && (
+                <line
+                  key={scorecard.id}
+                  x1={x}
+                  x2={x}
+                  y1={1 - up.place(interval.low)}
+                  y2={1 - up.place(interval.high)}
+                  stroke="var(--color-bar)"
+                  strokeOpacity="0.4"
+                  strokeWidth="4"
+                  strokeLinecap="round"
+                  vectorEffect="non-scaling-stroke"
+                />
+              ),
+          )}
+        </svg>
+        {points.map((point) => {
+          const { scorecard, rank, value, cost, x, y } = point;
+          const label = `${rank}. ${nameOf(point)}: ${formatValue(value, unit)} at ${formatValue(cost, "USD")} per case`;
+          return (
+            <Link
+              key={scorecard.id}
+              href={href("/scorecard", { id: scorecard.id })}
+              prefetch={false}
+              aria-label={label}
+              title={label}
+              style={{ left: percent(x), bottom: percent(y) }}
+              className={clsx(
+                "absolute grid size-5 -translate-x-1/2 translate-y-1/2 place-items-center rounded-full border border-accent font-medium text-xs hover:z-10 focus-visible:z-10",
+                point.outdone ? "bg-surface text-accent" : "bg-accent text-on-accent",
+              )}
+            >
+              {rank}
+              {hasRoom(point) && (
+                <span
+                  className={clsx(
+                    "absolute hidden max-w-44 truncate rounded bg-surface px-1 font-normal text-ink @3xl:block",
+                    x > 0.8 ? "right-5.5" : "left-5.5",
+                  )}
+                >
+                  {nameOf(point)}
+                </span>
+              )}
+            </Link>
+          );
+        })}
+      </div>
+      <p className="text-muted text-xs">
+        The harness's cost per case{across.logarithmic && ", on a logarithmic scale"}. A filled
+        point has no rival that is as good for less.
+        {known.length < rows.length &&
+          ` Left out, with no cost or no value: ${countOf(rows.length - known.length, "row")}.`}
+      </p>
+    </Card>
+  );
+}

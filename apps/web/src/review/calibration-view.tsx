@@ -1,0 +1,170 @@
+import { graphql, type ResultOf } from "@scorecast/client";
+import { formatValue, limits } from "@scorecast/core";
+import { Scale } from "lucide-react";
+import Link from "next/link";
+import { useState } from "react";
+import { useQuery } from "urql";
+import { countOf, formatCount } from "../lib/format.ts";
+import { href } from "../lib/use-url-state.ts";
+import {
+  Button,
+  Card,
+  EmptyNote,
+  EmptyState,
+  ErrorNotice,
+  Facts,
+  IntervalBar,
+  Section,
+  Table,
+  TableSkeleton,
+  Td,
+  Th,
+  Tr,
+} from "../ui/index.ts";
+import { ConfusionMatrix } from "./confusion-matrix.tsx";
+import type { Sitting } from "./review.ts";
+
+const CalibrationQuery = graphql(`
+  query ReviewCalibration($id: ID!, $metric: String!, $first: Int!) {
+    calibration(scorecardId: $id, metric: $metric) {
+      labelled unmeasured tied agreement kappa interval { low high }
+      classes confusion { label predicted count }
+      disagreementCount
+      disagreements(first: $first) {
+        caseId trial label predicted
+        result { taskPreview outputPreview scores { metric reason } }
+      }
+    }
+  }
+`);
+type Calibration = NonNullable<ResultOf<typeof CalibrationQuery>["calibration"]>;
+
+export function CalibrationView({ scorecard: { id }, choices: { metric } }: Sitting) {
+  const [first, setFirst] = useState(50);
+  const [{ data, error }, retry] = useQuery({
+    query: CalibrationQuery,
+    variables: { id, metric, first },
+  });
+  if (!data || error)
+    return error ? <ErrorNotice error={error} retry={retry} /> : <TableSkeleton />;
+  const { calibration } = data;
+  if (!calibration) {
+    return (
+      <EmptyState
+        icon={Scale}
+        title="No labels yet"
+        command={`scorecast calibrate ${id} --metric ${metric} --labels labels.csv`}
+      >
+        Label some outputs, or import a table of labels, to see how far {metric} agrees with people.
+      </EmptyState>
+    );
+  }
+  const { disagreements, disagreementCount } = calibration;
+  return (
+    <div className="space-y-4">
+      <div className="grid gap-4 @2xl:grid-cols-2">
+        <KappaCard calibration={calibration} />
+        <ConfusionMatrix {...calibration} />
+      </div>
+      <Section title={countOf(disagreementCount, "disagreement")}>
+        {disagreementCount === 0 ? (
+          <EmptyNote>No score differs from its label.</EmptyNote>
+        ) : (
+          <Disagreements id={id} metric={metric} rows={disagreements} />
+        )}
+        {disagreements.length < disagreementCount && (
+          <div className="flex items-center gap-3 text-muted text-xs">
+            These are the first {disagreements.length}.
+            {first < limits.pageRows ? (
+              <Button size="sm" onClick={() => setFirst(limits.pageRows)}>
+                Show more
+              </Button>
+            ) : (
+              <code>scorecast calibrate --json lists them all.</code>
+            )}
+          </div>
+        )}
+      </Section>
+    </div>
+  );
+}
+
+function KappaCard({ calibration }: { calibration: Calibration }) {
+  const { kappa, interval, agreement, labelled, unmeasured, tied } = calibration;
+  return (
+    <Card role="group" aria-label="Kappa" className="space-y-2">
+      <h2 className="font-semibold">Cohen's kappa</h2>
+      <p className="flex flex-wrap items-baseline gap-x-2 tabular-nums">
+        <span className="font-semibold text-xl tracking-tight">
+          {kappa?.toFixed(4) ?? "Undefined"}
+        </span>
+        {interval && (
+          <span className="text-muted text-xs">
+            95% interval {interval.low.toFixed(2)} to {interval.high.toFixed(2)}
+          </span>
+        )}
+      </p>
+      {interval && (
+        <IntervalBar value={kappa} interval={interval} min={Math.min(0, interval.low)} mark={0} />
+      )}
+      <p className="text-muted text-xs">
+        {kappa !== null
+          ? "0 is the agreement that chance would give, and 1 is perfect."
+          : labelled === 0
+            ? "No labelled output has a score to set against its label."
+            : "Every label and every score is the same, so chance explains the agreement."}
+      </p>
+      <Facts
+        facts={[
+          ["Agreement", formatValue(agreement, "RATIO")],
+          ["Labelled outputs", formatCount(labelled)],
+          ["Left out, not measured", unmeasured > 0 && formatCount(unmeasured)],
+          ["Left out, labels tied", tied > 0 && formatCount(tied)],
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Disagreements(props: { id: string; metric: string; rows: Calibration["disagreements"] }) {
+  const { id, metric } = props;
+  return (
+    <Table label="Disagreements">
+      <thead>
+        <tr>
+          <Th>Case</Th>
+          <Th>Labelled</Th>
+          <Th>Scored</Th>
+          <Th>Task and output</Th>
+          <Th>The score's reason</Th>
+        </tr>
+      </thead>
+      <tbody className="align-top [&_td]:py-2">
+        {props.rows.map(({ caseId, trial, label, predicted, result }) => (
+          <Tr key={`${trial} ${caseId}`}>
+            <Td>
+              <Link
+                className="link block max-w-32 truncate"
+                href={href("/scorecard", { id, case: caseId, trial })}
+                prefetch={false}
+              >
+                {caseId}
+              </Link>
+            </Td>
+            <Td className="font-medium">{label}</Td>
+            <Td className="font-medium">{predicted}</Td>
+            <Td className="wrap-anywhere w-1/2 min-w-56">
+              <p className="line-clamp-1 text-muted">{result?.taskPreview}</p>
+              <p className="line-clamp-2">{result?.outputPreview}</p>
+            </Td>
+            <Td className="wrap-anywhere w-1/3 min-w-48 text-muted">
+              <p className="line-clamp-3">
+                {result?.scores.find((score) => score.metric === metric)?.reason}
+              </p>
+            </Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,163 @@
+import type { Snapshot } from "@scorecast/core";
+import { Check, ChevronLeft, ChevronRight } from "lucide-react";
+import { SnapshotView } from "../case/snapshot-view.tsx";
+import { TraceTimeline } from "../case/trace-timeline.tsx";
+import { cutText } from "../lib/cut-text.ts";
+import { formatCount, formatJson } from "../lib/format.ts";
+import { useHotkeys } from "../lib/use-hotkeys.ts";
+import { setUrlState } from "../lib/use-url-state.ts";
+import {
+  Button,
+  CodeBlock,
+  Disclosure,
+  EmptyNote,
+  ErrorNotice,
+  IconButton,
+  Kbd,
+  Notice,
+  ProgressBar,
+  Section,
+  TableSkeleton,
+} from "../ui/index.ts";
+import type { Sitting } from "./review.ts";
+import { type Output, useLabelling } from "./use-labelling.ts";
+
+export function Labeller(sitting: Sitting) {
+  const { scorecard, choices } = sitting;
+  const { output, place, progress, given, ready, fault, label, goTo } = useLabelling(sitting);
+  const total = scorecard.resultCount;
+  const firstOpen = progress?.firstOpen ?? null;
+  useHotkeys({
+    ...Object.fromEntries(choices.labels.map((text, at) => [at + 1, () => label(text)])),
+    j: () => goTo(place + 1),
+    k: () => goTo(place - 1),
+  });
+  if (total === 0) return <EmptyNote>This scorecard has no outputs yet.</EmptyNote>;
+  if (!output || !progress) return fault ? <ErrorNotice error={fault} /> : <TableSkeleton />;
+  return (
+    <div className="space-y-3">
+      {firstOpen === null && (
+        <Notice
+          tone="pass"
+          action={
+            <Button size="sm" onClick={() => setUrlState({ tab: "calibration" })}>
+              See the calibration
+            </Button>
+          }
+        >
+          You have labelled every output.
+        </Notice>
+      )}
+      <div className="rounded-lg border bg-surface">
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-2">
+          <h2 aria-live="polite" className="wrap-anywhere flex-1 basis-32 font-semibold">
+            Case {output.caseId}
+            {scorecard.plan.trials > 1 && `, trial ${output.trial}`}
+          </h2>
+          {firstOpen !== null && firstOpen !== place && given !== undefined && (
+            <Button size="sm" variant="ghost" onClick={() => goTo(firstOpen)}>
+              First unlabelled
+            </Button>
+          )}
+          <div className="flex items-center gap-1 text-muted text-xs tabular-nums">
+            <IconButton
+              icon={ChevronLeft}
+              label="Previous"
+              shortcut="k"
+              disabled={place === 0}
+              onClick={() => goTo(place - 1)}
+            />
+            {formatCount(place + 1)} of {formatCount(total)}
+            <IconButton
+              icon={ChevronRight}
+              label="Next"
+              shortcut="j"
+              disabled={place + 1 === total}
+              onClick={() => goTo(place + 1)}
+            />
+          </div>
+        </div>
+        <Evidence key={output.id} output={output} />
+        <fieldset
+          aria-busy={!ready}
+          aria-label="Your label"
+          className="sticky bottom-0 min-w-0 space-y-2 rounded-b-lg border-t bg-surface px-4 py-3"
+        >
+          <ErrorNotice error={fault} />
+          <p className="wrap-anywhere line-clamp-4 whitespace-pre-line font-medium">
+            {cutText(choices.description ?? "Does this output pass?", 1000)}
+          </p>
+          <div className="flex flex-wrap items-center gap-2">
+            {choices.labels.map((text, at) => (
+              <Button
+                key={text}
+                aria-label={text}
+                aria-pressed={text === given}
+                aria-keyshortcuts={at < 9 ? String(at + 1) : undefined}
+                disabled={output.output === null}
+                variant={text === given ? "primary" : "secondary"}
+                className="min-w-24 max-w-full"
+                onClick={() => label(text)}
+              >
+                {at < 9 && <Kbd>{at + 1}</Kbd>}
+                <span className="truncate">{text}</span>
+                {text === given && <Check />}
+              </Button>
+            ))}
+            <div className="ml-auto flex items-center gap-2 text-muted text-xs tabular-nums">
+              {formatCount(progress.labelled)} labelled
+              <ProgressBar
+                label="Labelled"
+                value={progress.labelled}
+                total={total}
+                className="w-24"
+              />
+            </div>
+          </div>
+        </fieldset>
+      </div>
+      <p className="text-muted text-xs pointer-coarse:hidden">
+        A number saves its label and moves on. <Kbd>j</Kbd> skips, and <Kbd>k</Kbd> goes back to
+        change one.
+      </p>
+    </div>
+  );
+}
+
+function Evidence({ output }: { output: Output }) {
+  const { task, expected, context, trace, snapshot } = output;
+  return (
+    <div className="grid gap-4 p-4 @2xl:grid-cols-2">
+      <div className="min-w-0 space-y-3">
+        <Section level={3} title="Task">
+          <CodeBlock prose label="task" text={task} className="max-h-64" />
+        </Section>
+        {expected !== null && (
+          <Section level={3} title="Expected">
+            <CodeBlock prose label="expected" text={expected} className="max-h-40" />
+          </Section>
+        )}
+        {context !== null && (
+          <Disclosure summary="Context">
+            <CodeBlock label="context" text={formatJson(context)} />
+          </Disclosure>
+        )}
+      </div>
+      <div className="min-w-0 space-y-3">
+        <Section level={3} title="Output">
+          {output.output === null ? (
+            <EmptyNote>There is no output to label.</EmptyNote>
+          ) : (
+            <CodeBlock prose label="output" text={output.output} className="max-h-96" />
+          )}
+        </Section>
+        <SnapshotView snapshot={(snapshot ?? {}) as Snapshot} />
+        {Array.isArray(trace) && trace.length > 0 && (
+          <Disclosure summary="Trace">
+            <TraceTimeline trace={trace} />
+          </Disclosure>
+        )}
+      </div>
+    </div>
+  );
+}
