@@ -1,7 +1,16 @@
 import { once } from "node:events";
-import { linkSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { basename, join } from "node:path";
+import { holdLease, requireLapsed } from "./lease.ts";
 
 /*
  * The lock is a series of files in the data folder, `lock.1`, `lock.2`, …, of which the highest
@@ -45,7 +54,17 @@ export async function ownOrJoin(dataDir: string, sockets: string): Promise<Owner
         ownership.release();
         return { role: "guest", sockets: claim.sockets, line };
       }
-      if (takeNumber(dataDir, last + 1, mine)) return ownership;
+      const outOfSight = claim?.inode === mine.inode && !existsSync(join(claim.sockets, "lock"));
+      if (outOfSight) await requireLapsed(join(dataDir, `lock.${last}`));
+      if (!takeNumber(dataDir, last + 1, mine)) continue;
+      const endLease = holdLease(join(dataDir, `lock.${last + 1}`));
+      return {
+        ...ownership,
+        release() {
+          endLease();
+          ownership.release();
+        },
+      };
     }
   } catch (error) {
     ownership.release();
@@ -63,7 +82,7 @@ function readClaim(dataDir: string, number: number): Claim | undefined {
   try {
     return JSON.parse(readFileSync(join(dataDir, `lock.${number}`), "utf8"));
   } catch (error) {
-    // Replaced by a higher one a moment ago, or emptied by a power cut.
+    // Emptied by an owner that has left, or replaced by a higher one a moment ago.
     if (error instanceof SyntaxError || codeOf(error) === "ENOENT") return undefined;
     throw error;
   }

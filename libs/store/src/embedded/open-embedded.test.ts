@@ -8,6 +8,7 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -126,6 +127,22 @@ test("a first start that was interrupted begins again, and a copy of a folder is
   const copy = await openEmbedded(join(root, "copy"));
   expect(copy.owner).toBe(true);
   await Promise.all([copy.close(), embedded.close()]);
+});
+
+test("an owner whose socket is out of sight, as in another container, is not taken for dead", async () => {
+  const dataDir = join(root, "shared volume");
+  const first = await openEmbedded(dataDir, { template });
+  const claim = readFileSync(join(dataDir, "lock.1"));
+  rmSync(join(first.connection.host, "lock"));
+  await expect(openEmbedded(dataDir)).rejects.toThrow(/in use by a process that cannot be reached/);
+  await first.close();
+
+  // As after a reboot: the claim was never withdrawn, and nothing renews it.
+  writeFileSync(join(dataDir, "lock.1"), claim);
+  utimesSync(join(dataDir, "lock.1"), 0, 0);
+  const second = await openEmbedded(dataDir);
+  expect(second.owner).toBe(true);
+  await second.close();
 });
 
 test.each([
