@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { type TempFolder, tempFolder } from "../../e2e/support/temp-folder.ts";
+import { type ModelCall, startModelServer } from "../model-server/index.ts";
+import { type Figure, type Measurement, median, ratio, scorecast, timeNode } from "./measure.ts";
+import { benchCase, caseOf, delays, writeWorkload } from "./workload.ts";
+
+interface Bench {
+  folder: TempFolder;
+  /** `scorecast run`, the whole process. Its first time makes the data folder. */
+  run(): Promise<Measurement>;
+  /** The calls of the last `run` again, from the bare client. */
+  baseline(): Promise<Measurement>;
+}
+
+async function withWorkload<T>(waits: number[], work: (bench: Bench) => Promise<T>): Promise<T> {
+  const folder = tempFolder();
+  let sample: ModelCall | undefined;
+  const models = await startModelServer({
+    record: false,
+    reply(call) {
+      sample ??= call;
+      return { delayMs: caseOf(call).delayMs };
+    },
+  });
+  await writeWorkload(folder, models.openaiBaseUrl, waits);
+
+  async function run(): Promise<Measurement> {
+    const measured = await timeNode([scorecast, "run", "eval.yaml", "--json"], folder.path);
+    assert.equal(JSON.parse(measured.stdout).metrics[0].measured, waits.length);
+    return measured;
+  }
+  async function baseline(): Promise<Measurement> {
+    assert(sample && models.calls === waits.length);
+    const { n, delayMs } = caseOf(sample);
+    const url = `${models.openaiBaseUrl}/chat/completions`;
+    folder.write({
+      "call.json": {
+        url,
+        concurrency: 64,
+        body: JSON.stringify(sample.body),
+        first: benchCase(n, delayMs),
+      },
+    });
+    return timeNode([join(import.meta.dirname, "bare-client.js")], folder.path);
+  }
+  try {
+    return await work({ folder, run, baseline });
+  } finally {
+    await models.close();
+    folder.remove();
+  }
+}
+
+function againstBaseline(work: string, waits: number[], atMost: number): Promise<Figure[]> {
+  return withWorkload(waits, async ({ run, baseline }) => [
+    ratio(work, (await run()).seconds, (await baseline()).seconds, "s", atMost),
+  ]);
+}
+
+export const instant = () => againstBaseline("10,000 cases, instant judge", delays(10_000, 0), 8);
+
+export const slow = () => againstBaseline("5,000 cases, 200 ms judge", delays(5000, 200), 1.2);
+
+export const mixed = () =>
+  againstBaseline(
+    "10,000 instant cases, then 300 of 1 s",
+    [...delays(10_000, 0), ...delays(300, 1000)],
+    1.6,
+  );
+
+async function tenfold(
+  work: string,
+  measure: (bench: Bench) => Promise<Measurement>,
+): Promise<Figure[]> {
+  const small = await withWorkload(delays(10_000, 0), measure);
+  const large = await withWorkload(delays(100_000, 0), measure);
+  return [
+    ratio(`${work}: time, 100,000 cases against 10,000`, large.seconds, small.seconds, "s", 11),
+    ratio(`${work}: peak memory, 100,000 against 10,000`, large.peakMiB, small.peakMiB, "MiB", 1.5),
+  ];
+}
+
+export const scale = () => tenfold("run", ({ run }) => run());
+
+export const importing = () =>
+  tenfold("import", ({ folder }) => timeNode([scorecast, "apply", "eval.yaml"], folder.path));
+
+export function start(): Promise<Figure[]> {
+  return withWorkload(delays(1, 0), async ({ folder, run }) => {
+    const seconds = (args: string[]) =>
+      median(9, async () => (await timeNode(args, folder.path)).seconds);
+    const first = await run();
+    const later = await median(5, async () => (await run()).seconds);
+    const measured = `a new data folder: ${first.seconds.toFixed(2)} s`;
+    return [
+      {
+        work: "one case, existing data folder",
+        measured,
+        value: later * 1000,
+        unit: "ms",
+        atMost: 2000,
+      },
+      ratio(
+        "--help against a bare node",
+        1000 * (await seconds([scorecast, "--help"])),
+        1000 * (await seconds(["-e", ""])),
+        "ms",
+        3,
+      ),
+    ];
+  });
+}
