@@ -1,118 +1,29 @@
-import { kinds } from "@scorecast/engine";
+import { gunzipSync } from "node:zlib";
 import { schema } from "@scorecast/graphql";
-import { openEmbedded } from "@scorecast/store";
 import type { GraphQLObjectType, GraphQLUnionType } from "graphql";
-import pg from "pg";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { restRoutes } from "../../apps/server/src/rest/handle-rest.ts";
 import type { Api } from "../support/api.ts";
-import { startServer } from "../support/start-server.ts";
 import { mcpClient } from "./mcp-client.ts";
+import {
+  before,
+  ids,
+  mark,
+  member,
+  outsider,
+  owner,
+  ownersRows,
+  run,
+  server,
+  setUp,
+  tearDown,
+  traceId,
+  viewer,
+} from "./owner-workspace.ts";
 import { operationFor, selectAll, type Targets } from "./walk-schema.ts";
 
-// All that the owner has is called "prize" and holds this word, which no request of the walk does.
-const mark = "confidential";
-const description = mark;
-const traceId = "ab".repeat(16);
-const bundle = {
-  datasets: [{ id: "prize", description, cases: [{ id: "prize", task: mark, expected: mark }] }],
-  rubrics: [{ id: "prize", description, text: mark }],
-  models: [{ id: "prize", description, provider: "openai", model: mark }],
-  harnesses: [{ id: "prize", description, kind: "model", model: "prize" }],
-  judges: [{ id: "prize", description, kind: "model", model: "prize", rubric: { id: "prize" } }],
-};
-
-let server: Awaited<ReturnType<typeof startServer>>;
-let embedded: Awaited<ReturnType<typeof openEmbedded>>;
-let db: pg.Client;
-let owner: Api;
-let viewer: Api;
-let member: Api;
-let outsider: Api;
-let ids: { scorecard: string; open: string; key: string; result: string; versions: string[] };
-let before: unknown;
-
-const start = `mutation ($input: ScorecardStartInput!) {
-  scorecardStart(input: $input) { ... on ScorecardStarted { scorecard { id } } } }`;
-const run = { name: mark, dataset: "prize", graders: [{ id: "answer-match" }] };
-
-/** Every row of the owner's workspace, in whatever tables there are. Anyone may sign in. */
-async function ownersRows() {
-  const { rows: tables } = await db.query(
-    `select table_name as name from information_schema.columns
-     where column_name = 'workspace_id' and table_name <> 'sessions' order by 1`,
-  );
-  const rows = [(await db.query("select * from workspaces where id = 'owner'")).rows];
-  for (const { name } of tables) {
-    rows.push(
-      (await db.query(`select t::text from ${name} t where workspace_id = 'owner' order by 1`))
-        .rows,
-    );
-  }
-  return rows;
-}
-
-beforeAll(async () => {
-  server = await startServer();
-  for (const id of ["owner", "outsider"])
-    await server.api.query(`mutation { workspaceCreate(id: "${id}") { __typename } }`);
-  owner = await server.newKey("ADMIN", "owner");
-  member = await server.newKey("MEMBER", "owner");
-  viewer = await server.newKey("VIEWER", "owner");
-  outsider = await server.newKey("ADMIN", "outsider");
-
-  const made = await owner.query(
-    `mutation ($bundle: JSON!) {
-       bundleApply(bundle: $bundle) { ... on BundleApplied { versions { id } } }
-       ${kinds.map((kind) => `${kind}: versionTagMove(input: {kind: ${kind.toUpperCase()}, ref: "prize", tag: "prize"}) { __typename }`)}
-       secretSet(name: "prize", value: "never-read-back", origins: ["https://${mark}.example.com"]) { __typename }
-       keyCreate(name: "${mark}", role: VIEWER) { ... on KeyCreated { key { id } } }
-       workspaceUpdate(defaultJudgeModel: "${mark}") { __typename }
-     }`,
-    { bundle },
-  );
-  const started = async (input: object) =>
-    (await owner.query(start, { input: { ...run, ...input } })).scorecardStart.scorecard.id;
-  const scorecard = await started({ outputs: [{ caseId: "prize", output: "wrong" }] });
-  const result = await vi.waitFor(async () => {
-    const read = await owner.query(
-      `{ scorecard(id: "${scorecard}") { status results { nodes { id } } } }`,
-    );
-    expect(read.scorecard.status).toBe("COMPLETED");
-    return read.scorecard.results.nodes[0].id;
-  }, 30_000);
-  const span = {
-    traceId,
-    spanId: "cd".repeat(8),
-    name: mark,
-    startTimeUnixNano: "1",
-    endTimeUnixNano: "2",
-  };
-  await owner.fetch("/v1/traces", {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] }),
-  });
-  const versions = made.bundleApply.versions.map(({ id }) => id);
-  ids = {
-    scorecard,
-    open: await started({ open: true }),
-    key: made.keyCreate.key.id,
-    result,
-    versions,
-  };
-
-  embedded = await openEmbedded(server.settings.dataDir);
-  db = new pg.Client(embedded.connection);
-  await db.connect();
-  before = await ownersRows();
-});
-
-afterAll(async () => {
-  await db.end();
-  await embedded.close();
-  await server.close();
-});
+beforeAll(setUp);
+afterAll(tearDown);
 
 const targets = (ID: string): Targets => ({
   ID,
@@ -212,21 +123,27 @@ test("a viewer may use no mutation but signing in, and a member none of an admin
 });
 
 test("REST shows another workspace nothing, and lets neither it nor a viewer change anything", async () => {
+  const inputs = {
+    diff: { query: "?from=1&to=1" },
+    tags: { sent: '{"tags": []}' },
+    labels: { query: "?filename=l.csv", sent: "case,label\nprize,fail\n" },
+  };
   for (const { pattern } of restRoutes) {
     const [method = "", template = ""] = pattern.split(" ");
     const id = template.startsWith("/scorecards") ? ids.scorecard : "prize";
-    const query = template.endsWith("/diff") ? "?from=1&to=1" : "";
+    const { query = "", sent = '{"version": "1.0.0"}' } =
+      inputs[`${template.split("/").at(-1)}`] ?? {};
     const path = `/api${template.replace(":id", id).replace(":version", "1.0.0").replace(":tag", "prize")}${query}`;
-    const body =
-      method === "GET"
-        ? undefined
-        : JSON.stringify(template.endsWith("/tags") ? { tags: [] } : { version: "1.0.0" });
+    const body = method === "GET" ? undefined : sent;
 
-    const reads = method === "GET" || template.endsWith("/validate");
+    const reads =
+      (method === "GET" && !template.startsWith("/workspace")) || template.endsWith("/validate");
     const own = await viewer.fetch(path, { method, body });
     expect(own.status, `${pattern}: ${await own.text()}`).toBe(reads ? 200 : 403);
     const other = await outsider.fetch(path, { method, body });
-    expect(await other.text(), pattern).not.toContain(mark);
+    const zipped = other.headers.get("content-type") === "application/gzip";
+    const bytes = Buffer.from(await other.arrayBuffer());
+    expect(String(zipped ? gunzipSync(bytes) : bytes), pattern).not.toContain(mark);
     if (template.includes(":id")) expect(other.status, pattern).toBe(404);
     expect((await fetch(server.url + path, { method, body })).status, pattern).toBe(401);
   }
