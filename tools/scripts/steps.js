@@ -20,15 +20,16 @@ const env = {
   NX_LOAD_DOT_ENV_FILES: "false",
 };
 
-/** Runs a command in the checkout, and says whether it succeeded. */
+/** Runs a command in the checkout, and says whether it succeeded. Piped output shows only if not. */
 export function run(command, args, options = {}) {
-  const { status, error } = spawnSync(command, args, {
+  const { status, error, output } = spawnSync(command, args, {
     cwd: root,
     env,
     stdio: "inherit",
     ...options,
   });
   if (error) console.error(`Cannot run ${command}: ${error.message}`);
+  if (status !== 0) for (const text of output ?? []) process.stderr.write(text ?? "");
   return status === 0;
 }
 
@@ -50,11 +51,12 @@ export function install() {
 }
 
 /** Nx shares its cache between clones, so CI does not trust it. */
-export function nx(args, options) {
-  return run("nx", [...args, ...(process.env.CI ? ["--skip-nx-cache"] : [])], options);
+export function nx(...args) {
+  const flags = ["--output-style=static", ...(process.env.CI ? ["--skip-nx-cache"] : [])];
+  return run("nx", [...args, ...flags], { stdio: ["ignore", "pipe", "pipe"], maxBuffer: 2 ** 26 });
 }
 
 export function build() {
-  console.error("Building…");
-  return nx(["run", "scorecast:dist", "--output-style=static"], toStderr);
+  console.error("Building what has changed…");
+  return nx("run", "scorecast:dist");
 }

@@ -12,7 +12,7 @@ if (!install()) {
 const checks = {
   build,
   lint: () => run("biome", ["check", "--error-on-warnings", "."]),
-  types: () => nx(["run-many", "--target=typecheck", "--output-style=static"]),
+  types: () => nx("run-many", "--target=typecheck"),
   schema: () => run("tsx", ["tools/schema/check.ts"]),
 };
 const failedChecks = Object.keys(checks).filter((name) => !checks[name]());
