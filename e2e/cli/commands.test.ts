@@ -152,7 +152,7 @@ test("--local-harness runs the harness with this command's environment", async (
     "local.json": {
       datasets: [{ id: "local", cases: [...cases, { task: "past the limit" }] }],
       harnesses: [{ id: "local", kind: "command", command: ["node", "agent.js", "{{task}}"] }],
-      run: { graders: [{ id: "answer-match" }], trials: 2 },
+      run: { graders: [{ id: "answer-match" }, { id: "steps" }], trials: 2 },
     },
   });
   const runner = project.with({ env: { PLACE: "here" } });
@@ -164,7 +164,9 @@ test("--local-harness runs the harness with this command's environment", async (
     "3",
     "--json",
   );
-  expect([code, json.verdicts.pass, json.verdicts.fail]).toEqual([0, 4, 2]);
+  expect(json.verdicts).toMatchObject({ pass: 4, fail: 2 });
+  // It gave no trace, which must not arrive as a trace of no steps.
+  expect([code, json.measuredNothing]).toEqual([3, ["steps"]]);
 });
 
 test("mcp passes an MCP client's calls on to the server", async () => {

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { startModelServer, verdictFor } from "../../tools/model-server/index.ts";
 import { servedProject } from "./project.ts";
 
@@ -106,6 +106,20 @@ test("a budget worth 20 calls allows at most 24, until it is raised", async () =
   const resumed = await project.cli("resume", json.id, "--budget-usd", "1", "--json");
   expect([resumed.code, models.calls]).toEqual([0, 40]);
   expect(resumed.json.usage.judgeCostUsd).toBeCloseTo(0.4, 6);
+});
+
+test("Ctrl-C leaves a run on a server going, and pause and cancel reach it", async () => {
+  models.reset(() => ({ hang: true }));
+  const running = project.start("run", evalFile("Hanging."));
+  const [, id] = await running.waitFor(/id=([\w-]+)&/);
+  await vi.waitUntil(() => models.inFlight === 4, { timeout: 40_000 });
+  const { code, stderr } = await running.stop("SIGINT");
+  expect([code, models.inFlight]).toEqual([3, 4]);
+  expect(stderr).toContain(`scorecast cancel ${id}`);
+  expect((await project.cli("pause", id, "--json")).json.status).toBe("PAUSED");
+  expect((await project.cli("cancel", id, "--json")).json.status).toBe("CANCELLED");
+  await vi.waitUntil(() => models.inFlight === 0, { timeout: 40_000 });
+  expect((await project.cli("resume", id)).code).toBe(2);
 });
 
 test("a second run makes no calls, until a word of the rubric changes", async () => {

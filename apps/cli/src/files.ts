@@ -1,6 +1,7 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { access, constants, mkdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { UsageError } from "./exit-codes.ts";
 
@@ -41,9 +42,10 @@ export async function checkWritable(path: string, inputs: readonly string[] = []
     .catch(fileFault("write", path));
 }
 
-export async function readStream(path: string) {
+/** A file as a request's body. */
+export async function webStream(path: string) {
   await checkReadable(path);
-  return createReadStream(path);
+  return Readable.toWeb(createReadStream(path)) as ReadableStream<Uint8Array>;
 }
 
 export async function writeTo(path: string, content: string | AsyncIterable<Uint8Array>) {

@@ -1,19 +1,11 @@
-import { ClientError, graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client";
+import { type Client, graphql, type ResultOf } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
-import { type LabelRow, readLabelTable } from "@scorecast/tables";
 import { UsageError } from "../exit-codes.ts";
-import { readStream } from "../files.ts";
+import { checkReadable, webStream } from "../files.ts";
 import { type Block, lines, list, table, toned } from "../report/blocks.ts";
 import { plural } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
-
-const Label = graphql(
-  `mutation Label($input: LabelsSetInput!) {
-    labelsSet(input: $input) { __typename ... on LabelsStored { count } ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
 
 const Calibrate = graphql(`
   query Calibrate($id: ID!, $metric: String!) {
@@ -69,43 +61,33 @@ function calibrationReport(calibration: Calibration): Block[] {
   ];
 }
 
-async function readLabels(name: string, encoding: string | undefined): Promise<LabelRow[]> {
-  const labels = await readLabelTable({ name, stream: await readStream(name) }, { encoding });
-  const rows: LabelRow[] = [];
-  for await (const row of labels.rows) rows.push(row);
-  warn(labels.warnings);
-  return rows;
+interface CalibrateFlags extends JsonFlag {
+  metric: string;
+  labels?: string;
+  encoding?: string;
 }
 
-/** The server's issues point at `labels[3]`; the user needs the row. */
-const atRows = (rows: LabelRow[]) => (error: unknown) => {
-  if (!(error instanceof ClientError) || error.issues.length === 0) throw error;
-  const described = error.issues.map(({ path, message }) => {
-    const place = rows[Number(path.match(/labels\[(\d+)\]/)?.[1])]?.place;
-    return place ? `${place}: ${message}` : message;
-  });
-  throw new UsageError(described.join("\n"), { cause: error });
-};
-
-export async function calibrate(
+async function storeLabels(
+  client: Client,
   id: string,
-  flags: JsonFlag & { metric: string; labels?: string; encoding?: string },
-): Promise<void> {
-  const { metric } = flags;
-  const rows = flags.labels ? await readLabels(flags.labels, flags.encoding) : [];
-  const calibration = await withSession(async ({ client }) => {
+  { metric, labels, encoding }: CalibrateFlags,
+) {
+  if (!labels) return;
+  const query = new URLSearchParams({ filename: labels, metric, ...(encoding && { encoding }) });
+  const route = `/api/scorecards/${encodeURIComponent(id)}/labels?${query}`;
+  const response = await client.fetch(route, { method: "POST", body: await webStream(labels) });
+  warn(((await response.json()) as { warnings: string[] }).warnings);
+}
+
+export async function calibrate(id: string, flags: CalibrateFlags): Promise<void> {
+  const { metric, labels } = flags;
+  if (labels) await checkReadable(labels);
+  const { calibration } = await withSession(async ({ client }) => {
     const metrics = (await client.scorecard(id)).metrics.map((each) => each.metric);
     if (!metrics.includes(metric))
       throw new UsageError(`${id} has no metric "${metric}". It has: ${metrics.join(", ")}.`);
-    for (const author of new Set(rows.map((row) => row.author))) {
-      const own = rows.filter((row) => row.author === author);
-      const labels = own.map(({ caseId, trial, label }) => ({ caseId, trial, label }));
-      await client
-        .request(Label, { input: { scorecardId: id, metric, author, labels } })
-        .then(({ labelsSet }) => unwrap(labelsSet, "LabelsStored"))
-        .catch(atRows(own));
-    }
-    return (await client.request(Calibrate, { id, metric })).calibration;
+    await storeLabels(client, id, flags);
+    return client.request(Calibrate, { id, metric });
   });
   if (!calibration)
     throw new UsageError(`${metric} has no labels to be set against. Add --labels.`);

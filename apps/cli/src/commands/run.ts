@@ -1,4 +1,5 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { defaultSlots } from "../flag-values.ts";
 import { estimate, estimateReport } from "../run/estimate.ts";
 import { completeRuns, evalInput } from "../run/eval-input.ts";
 import { follow, printLinks } from "../run/follow.ts";
@@ -66,7 +67,8 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
         unwrap((await client.request(Start, input)).evalStart, "EvalStarted"),
       );
       warn(warnings);
-      await session.addWorker(scorecards.reduce((sum, { plan }) => sum + plan.concurrency, 0));
+      const slots = scorecards.reduce((sum, { plan }) => sum + plan.concurrency, 0);
+      await session.addWorker(flags.serve ? Math.max(slots, defaultSlots) : slots);
       const runs = scorecards.map(({ id }, index) => ({
         id,
         label: plan.runs[index]?.label ?? "",

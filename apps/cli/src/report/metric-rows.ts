@@ -31,8 +31,13 @@ function result({ kind, mode, passRate, mean, unit }: Metric): string {
 }
 
 /** The cells under `metricTitles`. A figure is never shown without its counts. */
-export function metricCells(metric: Metric): Span[] {
+export function metricCells(name: string, metrics: readonly Metric[]): Span[] {
+  const metric = metrics.find((each) => each.metric === name);
+  if (!metric) return [];
   const { interval, unit, passed, passRate, measured, skipped, errored } = metric;
+  // A script that names all its scores is only their heading.
+  const heads = metrics.some((each) => each.parent === name && each.measured > 0);
+  if (heads && measured + skipped + errored === 0) return [];
   return [
     result(metric),
     formatInterval(interval, metric.kind === "PASS_FAIL" ? "RATIO" : unit),

@@ -41,7 +41,7 @@ function render(block: Block): string {
   return [
     row(block.columns.map(({ title }) => inline(title))),
     row(block.columns.map(({ right }) => (right ? "---:" : "---"))),
-    ...block.rows.map((cells) => row(cells.map(inline))),
+    ...block.rows.map((cells) => row(block.columns.map((_, index) => inline(cells[index] ?? "")))),
   ].join("\n");
 }
 

@@ -72,6 +72,12 @@ test("a criterion is under its judge, and a figure has its counts", () => {
   expect(rows[2]).toEqual(["judge:b", "–", "–", "–", "0", "4", "0"]);
 });
 
+test("a script that names all its scores is their heading", () => {
+  const metrics = [metric("s", { ...nothing, skipped: 0 }), metric("s:a", { parent: "s" })];
+  const text = renderText(scorecardReport(scorecard({ metrics })), { colour: false });
+  expect(text).toMatch(/^s\n└ s:a +50%/m);
+});
+
 test("an unknown cost is not shown as nothing", () => {
   expect(renderText(scorecardReport(scorecard()), { colour: false })).toContain("cost unknown");
 });

@@ -130,7 +130,11 @@ function details(scorecard: ScorecardSummary, failed: readonly FailedCase[], of 
 }
 
 export function scorecardReport(scorecard: ScorecardSummary, failed: FailedCase[] = []): Block[] {
-  const rows = inOrder(scorecard.metrics).map((each) => [metricName(each), ...metricCells(each)]);
+  const { metrics } = scorecard;
+  const rows = inOrder(metrics).map((each) => [
+    metricName(each),
+    ...metricCells(each.metric, metrics),
+  ]);
   return [
     lines(...heading(scorecard)),
     lines(passRate(scorecard), ...usage(scorecard)),
@@ -147,10 +151,7 @@ export function combinedReport(entries: { label: string; scorecard: ScorecardSum
   const rows = [
     ...group(toned("strong", "Pass rate"), verdictCells),
     ...metrics.flatMap((each) =>
-      group(metricName(each), (scorecard) => {
-        const own = scorecard.metrics.find(({ metric }) => metric === each.metric);
-        return own ? metricCells(own) : [];
-      }),
+      group(metricName(each), (scorecard) => metricCells(each.metric, scorecard.metrics)),
     ),
   ];
   return [

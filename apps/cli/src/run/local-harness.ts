@@ -98,11 +98,16 @@ async function feedScorecard(
   const cases = casesOf(client, pinned(plan.dataset), progress.total / trials);
 
   async function add(batch: RecordedOutput[]): Promise<void> {
-    const outputs = batch.map(({ caseId, trial, observation }) => ({
-      caseId,
-      trial,
-      ...observation,
-    }));
+    const outputs = batch.map(({ caseId, trial, observation }) => {
+      const { trace, traceIsEmpty, ...rest } = observation;
+      // An empty trace says that no tool was called; none at all says that it is unknown.
+      return {
+        caseId,
+        trial,
+        ...rest,
+        trace: trace.length > 0 || traceIsEmpty ? trace : undefined,
+      };
+    });
     unwrap((await client.request(Add, { id, outputs })).scorecardOutputsAdd, "Scorecard");
   }
 

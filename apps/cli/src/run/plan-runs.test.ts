@@ -56,6 +56,8 @@ test.each([
 
 test.each([
   ["runs[1].graders[0]", "3: run.graders[0]"],
+  ["runs[0].judges[0]", "2: run.judges[0]"],
+  ["judges[0]", "1: judges[0]"],
   ["graders[0]", "3: run.graders[0]"],
   ["runs[0].gate.minPassRate", "4: gate.minPassRate"],
   ["datasets[0].upload", "1: datasets[0].file"],

@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import type { Client } from "@scorecast/client";
 import { parseSaved, type SavedScorecard } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
-import { isFile, readStream } from "../files.ts";
+import { isFile, webStream } from "../files.ts";
 
 /** Tells a saved scorecard from an id or a name, also while the file does not exist yet. */
 export const namesFile = async (given: string, path = given) =>
@@ -12,7 +12,7 @@ export const namesFile = async (given: string, path = given) =>
 export const savedRoute = (id: string) => `/api/scorecards/${encodeURIComponent(id)}/saved`;
 
 export async function readSaved(path: string): Promise<SavedScorecard> {
-  const content = await text(await readStream(path));
+  const content = await text(await webStream(path));
   try {
     return parseSaved(JSON.parse(content));
   } catch (cause) {

@@ -1,7 +1,6 @@
-import { Readable } from "node:stream";
 import { type Client, ClientError, type Upload, type UploadOptions } from "@scorecast/client";
 import { UsageError } from "../exit-codes.ts";
-import { checkReadable, readStream } from "../files.ts";
+import { checkReadable, webStream } from "../files.ts";
 import { plural } from "../report/words.ts";
 import { note, warn } from "../terminal/output.ts";
 import { shorten } from "../terminal/printable.ts";
@@ -30,7 +29,7 @@ const asFlags = (message: string) =>
 
 async function uploadTable(client: Client, source: Source, options: UploadOptions) {
   const { filename, as } = options;
-  const body = Readable.toWeb(await readStream(filename)) as ReadableStream<Uint8Array>;
+  const body = await webStream(filename);
   const upload = await client.upload(body, options).catch((error: unknown) => {
     // Its message names a place in the table, so it must not be given one in the eval file.
     if (!(error instanceof ClientError) || error.kind !== "InvalidSpec") throw error;
