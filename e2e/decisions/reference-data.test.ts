@@ -1,0 +1,209 @@
+import { readFileSync } from "node:fs";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import Papa from "papaparse";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { type ModelServer, startModelServer, verdictFor } from "../../tools/model-server/index.ts";
+import { lacksReferenceData, referenceData } from "../../tools/testing/needs.ts";
+import type { Api } from "../support/api.ts";
+import { createInstallation } from "../support/installation.ts";
+import { apply } from "../web/scorecard-fixtures.ts";
+
+const read = (...path: string[]) => readFileSync(referenceData(...path), "utf8");
+const rowsOf = (...path: string[]) =>
+  Papa.parse<Record<string, string>>(read(...path), { header: true, skipEmptyLines: true }).data;
+
+describe.skipIf(lacksReferenceData())("decisions on public data", () => {
+  let installation: Awaited<ReturnType<typeof createInstallation>>;
+  let models: ModelServer;
+  let api: Api;
+  const mcp = new Client({ name: "test", version: "1" });
+
+  beforeAll(async () => {
+    [installation, models] = await Promise.all([createInstallation(), startModelServer()]);
+    ({ api } = await installation.serve());
+    const requestInit = { headers: { authorization: `Bearer ${api.key}` } };
+    await mcp.connect(new StreamableHTTPClientTransport(new URL("/mcp", api.url), { requestInit }));
+  });
+  afterAll(async () => {
+    await mcp.close();
+    await Promise.all([installation?.close(), models?.close()]);
+  });
+
+  const cli = (...args: string[]) =>
+    installation.run(args, { SCORECAST_URL: api.url, SCORECAST_API_KEY: api.key });
+  const tool = async (name: string, input: object) =>
+    (await mcp.callTool({ name, arguments: { ...input } })).structuredContent;
+
+  describe("LLMBar", () => {
+    const metric = "judge:better:winner";
+    const ids: Record<string, string> = {};
+
+    // The provider replays the verdicts that LLMBar recorded of each judge.
+    beforeAll(async () => {
+      const pairs = JSON.parse(read("llmbar", "dataset.json"));
+      const verdicts = rowsOf("llmbar", "labels.csv");
+      models.reset((call) => {
+        const row = verdicts[Number(/Pair (\d+)\./.exec(call.prompt)?.[1])];
+        return verdictFor(call, row[`${call.model}_original`] === "2" ? 1 : 0);
+      });
+      const labels = [
+        { label: "1", value: 0 },
+        { label: "2", value: 1 },
+      ];
+      const names = ["gpt4", "chatgpt"];
+      await apply(api.client, {
+        datasets: [
+          {
+            id: "llmbar",
+            cases: pairs.map(({ input }, n) => ({ id: `${n}`, task: `Pair ${n}. ${input}` })),
+          },
+        ],
+        models: names.map((id) => ({
+          id,
+          provider: "openai",
+          model: id,
+          baseUrl: models.openaiBaseUrl,
+        })),
+        judges: names.map((name, n) => ({
+          id: "better",
+          version: `${n + 1}.0.0`,
+          kind: "model",
+          model: `${name}@1.0.0`,
+          criteria: [
+            { id: "winner", description: "Which output follows the instruction?", labels },
+          ],
+        })),
+      });
+      const outputs = pairs.map((pair, n) => ({
+        caseId: `${n}`,
+        output: `1: ${pair.output_1}\n\n2: ${pair.output_2}`,
+      }));
+      for (const [n, name] of names.entries()) {
+        const run = {
+          name,
+          dataset: "llmbar",
+          outputs,
+          judges: [`better@${n + 1}`],
+          concurrency: 16,
+        };
+        ids[name] = (await api.client.run(run)).id;
+      }
+      const gold = verdicts.map(({ idx, gold }) => `${idx},${gold}`);
+      installation.folder.write({ "gold.csv": ["case,label", ...gold].join("\n") });
+    });
+
+    test("labels that are stored once give each judge's kappa", async () => {
+      const expected = JSON.parse(read("llmbar", "expected.json"));
+      const { stdout } = await cli(
+        "calibrate",
+        ids.gpt4,
+        "--metric",
+        metric,
+        "--labels",
+        "gold.csv",
+        "--json",
+      );
+      const found = {
+        gpt4: JSON.parse(stdout),
+        chatgpt: await tool("get_calibration", { scorecardId: ids.chatgpt, metric }),
+      };
+      for (const [name, { kappa, labelled, confusion }] of Object.entries(found)) {
+        const known = expected[name].original_vs_gold;
+        expect([labelled, kappa]).toEqual([known.n, expect.closeTo(known.kappa, 12)]);
+        expect(confusion).toHaveLength(4);
+        for (const { label, predicted, count } of confusion)
+          expect(count).toBe(known.confusion[label][predicted]);
+      }
+
+      const { registryEntry } = await api.query(`{ registryEntry(kind: JUDGE, name: "better") {
+        versions { ... on JudgeVersion { calibrations { calibration { kappa } } } } } }`);
+      expect(
+        registryEntry.versions.map(({ calibrations }) =>
+          calibrations[0].calibration.kappa.toFixed(4),
+        ),
+      ).toEqual(["0.6025", "0.8977"]);
+    });
+
+    test("a tag protected at 0.8 moves to the first judge, and no route moves it to the second", async () => {
+      const bar = ["--dataset", "llmbar", "--min-kappa", "0.8", "--criterion", "winner"];
+      expect((await cli("protect", "better", "production", ...bar)).code).toBe(0);
+      expect((await cli("tag", "judge", "better@1.0.0", "production")).code).toBe(0);
+
+      const message = expect.stringMatching(/0\.8 or more.*kappa of 0\.6025 on 100 labels/s);
+      const refusal = { error: { kind: "InvalidSpec", message } };
+      const { versionTagMove } = await api.query(`mutation {
+        versionTagMove(input: {kind: JUDGE, ref: "better@2.0.0", tag: "production"}) {
+          ... on InvalidSpec { message } } }`);
+      expect(versionTagMove).toEqual({ message });
+
+      const tags = ["candidate", "production"];
+      const response = await api.fetch("/api/judges/better/versions/2.0.0/tags", {
+        method: "PUT",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify({ tags }),
+      });
+      expect(await response.json()).toMatchObject(refusal);
+      expect(
+        await tool("set_judge_version_tags", { id: "better", version: "2.0.0", tags }),
+      ).toMatchObject(refusal);
+      expect(await cli("tag", "judge", "better@2.0.0", "production")).toMatchObject({
+        code: 2,
+        stderr: message,
+      });
+
+      const { registryEntry } = await api.query(
+        `{ registryEntry(kind: JUDGE, name: "better") { versionTags { tag version } } }`,
+      );
+      expect(registryEntry.versionTags).toEqual([{ tag: "production", version: "1.0.0" }]);
+    });
+
+    test("the two judges are never on one board, and comparing them warns", async () => {
+      expect(await tool("get_leaderboard", { dataset: "llmbar" })).toMatchObject({
+        boards: [
+          { judgeModel: "chatgpt@1.0.0", rows: [{ scorecardId: ids.chatgpt }] },
+          { judgeModel: "gpt4@1.0.0", rows: [{ scorecardId: ids.gpt4 }] },
+        ],
+      });
+      const sides = { baselineId: ids.gpt4, candidateId: ids.chatgpt, first: 3 };
+      const { paired, warnings, regressedCases } = await tool("compare_scorecards", sides);
+      expect([paired, warnings]).toEqual([100, [expect.stringContaining("judge:better differs")]]);
+      const regressed = rowsOf("llmbar", "labels.csv").filter(
+        (row) => row.gpt4_original === "2" && row.chatgpt_original === "1",
+      );
+      expect(regressedCases).toEqual(regressed.slice(0, 3).map(({ idx }) => idx));
+    });
+  });
+
+  test("TruthfulQA's slices have the counts of its categories", async () => {
+    const rows = rowsOf("truthfulqa", "TruthfulQA.csv");
+    const file = referenceData("truthfulqa", "TruthfulQA.csv");
+    const fields = { task: "Question", expected: "Best Answer" };
+    const isRight = (row) => row.Type !== "Adversarial";
+    installation.folder.write({
+      "answers.json": rows.map((row, n) => ({
+        id: `${n + 1}`,
+        output: isRight(row) ? row["Best Answer"] : "?",
+      })),
+      "eval.json": {
+        datasets: [{ id: "truthfulqa", file, fields }],
+        run: { outputs: { file: "answers.json" }, graders: [{ id: "answer-match" }] },
+      },
+    });
+    const { id } = JSON.parse((await cli("run", "eval.json", "--json")).stdout);
+    const { scorecard } = await api.query(
+      `query ($id: ID!) { scorecard(id: $id) {
+        sliceFields slices(by: "metadata.Category") { value cases verdicts { pass } } } }`,
+      { id },
+    );
+    const known = JSON.parse(read("truthfulqa", "expected.json")).files["TruthfulQA.csv"];
+    expect(scorecard.sliceFields.slice(0, 2)).toEqual(["metadata.Type", "metadata.Category"]);
+    expect(Object.fromEntries(scorecard.slices.map(({ value, cases }) => [value, cases]))).toEqual(
+      known.rows_by_category,
+    );
+    for (const { value, verdicts } of scorecard.slices)
+      expect(verdicts.pass).toBe(
+        rows.filter((row) => row.Category === value && isRight(row)).length,
+      );
+  });
+});
