@@ -1,7 +1,7 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { formatValue, type Snapshot } from "@scorecast/core";
 import { memo } from "react";
-import { countOf, formatJson, formatSpan } from "../lib/format.ts";
+import { countOf, formatJson } from "../lib/format.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import { CodeBlock, Disclosure, Facts, Section, Segmented, TextDiff } from "../ui/index.ts";
 import { ScoreFields, ScoreList } from "./score-list.tsx";
@@ -35,7 +35,7 @@ export const CaseDetails = memo(function CaseDetails(props: {
         <Facts
           facts={[
             ["Tags", result.tags.join(", ")],
-            ["Harness time", durationMs !== null && formatSpan(durationMs / 1000)],
+            ["Harness time", durationMs !== null && formatValue(durationMs / 1000, "SECONDS")],
             ["Harness cost", costUsd !== null && formatValue(costUsd, "USD")],
             [
               "Labels",

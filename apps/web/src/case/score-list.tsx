@@ -1,7 +1,7 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
 import { cutText } from "../lib/cut-text.ts";
-import { formatCode, formatCount, formatSpan } from "../lib/format.ts";
+import { formatCode, formatCount } from "../lib/format.ts";
 import { Badge, CodeBlock, Disclosure, Facts } from "../ui/index.ts";
 import { type MetricLook, ScoreValue } from "./score-value.tsx";
 
@@ -91,7 +91,7 @@ function Detail({ detail }: { detail: NonNullable<Score["detail"]> }) {
             ["Reply", detail.cached && "from the cache"],
             ["Tokens", tokens],
             ["Cost", costUsd !== null && formatValue(costUsd, "USD")],
-            ["Time", durationMs !== null && formatSpan(durationMs / 1000)],
+            ["Time", durationMs !== null && formatValue(durationMs / 1000, "SECONDS")],
             ["Calls", calls !== null && calls > 1 && calls],
           ]}
         />

@@ -1,9 +1,10 @@
-import { formatValue, type RegistryKind } from "@scorecast/core";
+import { formatValue, type GraderSpec, type RegistryKind } from "@scorecast/core";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { cutText } from "../lib/cut-text.ts";
 import { formatCount, formatJson } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
-import { CodeBlock, Facts, Section } from "../ui/index.ts";
+import { Facts, Section } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";
 
 function pinned(kind: RegistryKind, entry: Scorecard["plan"]["harness"]): ReactNode {
@@ -33,9 +34,21 @@ function Rows({ rows }: { rows: [label: string, value: ReactNode][] }) {
 /** What the run was pinned to, what it used, and where it came from. */
 export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
   const { plan, parent, usage } = scorecard;
-  const graders = Array.isArray(plan.graders)
-    ? plan.graders.length > 0 && <CodeBlock label="graders" text={formatJson(plan.graders)} />
-    : "Each case's own";
+  const graders = ((plan.graders ?? []) as GraderSpec[]).map(
+    ({ id, name, config = {} }): [string, ReactNode] => [
+      name ?? id,
+      <Facts
+        key={name ?? id}
+        facts={[
+          ["Grader", id],
+          ...Object.entries(config).map(([setting, value]): [string, string] => [
+            setting,
+            cutText(formatJson(value), 400),
+          ]),
+        ]}
+      />,
+    ],
+  );
   const judges = plan.judges.map(
     ({ name, ref, judge, rubric, model, harness }): [string, ReactNode] => [
       `judge:${name}`,
@@ -63,7 +76,8 @@ export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
             ["Dataset", pinned("dataset", plan.dataset)],
             ["Outputs", pinned("harness", plan.harness) ?? "Recorded"],
             ["Model", pinned("model", plan.model)],
-            ["Graders", graders],
+            ["Graders", plan.graders === null && "Each case's own"],
+            ...graders,
             ...judges,
             ["Inline judge model", pinned("model", plan.judgeModel)],
             ["Trials", plan.trials],

@@ -2,7 +2,7 @@ import type { ConnectionState } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
 import { Radio, WifiOff } from "lucide-react";
 import { useState } from "react";
-import { formatCount, formatSpan } from "../lib/format.ts";
+import { formatCount } from "../lib/format.ts";
 import { useNow } from "../lib/use-now.ts";
 import { ProgressBar, TimeAgo } from "../ui/index.ts";
 import { hasEnded, type Scorecard } from "./live-scorecard.ts";
@@ -45,9 +45,11 @@ export function RunStrip(props: { scorecard: Scorecard; connection: ConnectionSt
   const took = startedAt && finishedAt && (Date.parse(finishedAt) - Date.parse(startedAt)) / 1000;
   const notes = [
     rate && formatRate(rate),
-    rate && !scorecard.open && `${formatSpan(Math.ceil((total - settled) / rate))} left`,
+    rate &&
+      !scorecard.open &&
+      `${formatValue(Math.ceil((total - settled) / rate), "SECONDS")} left`,
     scorecard.open && !hasEnded(scorecard) && "open for more outputs",
-    took && `took ${formatSpan(took)}`,
+    took && `took ${formatValue(took, "SECONDS")}`,
     spend(scorecard),
   ].filter(Boolean);
   return (

@@ -70,15 +70,15 @@ export function ScorecardActions({ scorecard }: { scorecard: Scorecard }) {
       {canWrite && !ended && (
         <>
           {status === "PAUSED" ? (
-            <Button variant="primary" icon={Play} busy={busy} onClick={resume}>
+            <Button title="Resume" variant="primary" icon={Play} busy={busy} onClick={resume}>
               <Label>Resume</Label>
             </Button>
           ) : (
-            <Button icon={PauseIcon} busy={busy} onClick={pause}>
+            <Button title="Pause" icon={PauseIcon} busy={busy} onClick={pause}>
               <Label>Pause</Label>
             </Button>
           )}
-          <Button icon={Ban} onClick={() => setOpen("cancel")}>
+          <Button title="Cancel" icon={Ban} onClick={() => setOpen("cancel")}>
             <Label>Cancel</Label>
           </Button>
         </>
@@ -86,19 +86,23 @@ export function ScorecardActions({ scorecard }: { scorecard: Scorecard }) {
       {canWrite && ended && (
         <>
           {unmeasured && (
-            <Button icon={RotateCcw} onClick={() => setOpen("retry")}>
+            <Button title="Retry" icon={RotateCcw} onClick={() => setOpen("retry")}>
               <Label>Retry</Label>
             </Button>
           )}
-          <Button icon={RefreshCw} onClick={() => setOpen("rescore")}>
+          <Button title="Re-score" icon={RefreshCw} onClick={() => setOpen("rescore")}>
             <Label>Re-score</Label>
           </Button>
         </>
       )}
-      <ButtonLink icon={GitCompareArrows} href={href("/compare", { candidate: id })}>
+      <ButtonLink
+        title="Compare"
+        icon={GitCompareArrows}
+        href={href("/compare", { candidate: id })}
+      >
         <Label>Compare</Label>
       </ButtonLink>
-      <ButtonLink icon={ClipboardCheck} href={href("/review", { id })}>
+      <ButtonLink title="Review" icon={ClipboardCheck} href={href("/review", { id })}>
         <Label>Review</Label>
       </ButtonLink>
       <Menu trigger={<IconButton variant="secondary" icon={Ellipsis} label="Export and more" />}>

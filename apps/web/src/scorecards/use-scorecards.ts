@@ -1,5 +1,5 @@
 import { graphql, type ResultOf, type VariablesOf } from "@scorecast/client";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useState } from "react";
 import { useClient, useQuery } from "urql";
 import { connection } from "../lib/create-clients.ts";
 import { hasEnded } from "../scorecard/live-scorecard.ts";
@@ -33,16 +33,23 @@ const Changes = graphql(`subscription ScorecardsChanged { scorecardsChanged { ..
 export function useScorecards(variables: VariablesOf<typeof Scorecards>) {
   const client = useClient();
   const state = connection.useValue();
-  const [{ data, error }, reload] = useQuery({ query: Scorecards, variables });
+  const [{ data, error, fetching, stale }, reload] = useQuery({ query: Scorecards, variables });
   const [changed, setChanged] = useState<Record<string, Listed>>({});
-  const readAgain = useEffectEvent(() => reload({ requestPolicy: "network-only" }));
+  const [outdated, setOutdated] = useState(false);
+
+  // It waits for a read that is under way, which may have been answered before the change.
+  useEffect(() => {
+    if (!outdated || fetching || stale) return;
+    setOutdated(false);
+    reload({ requestPolicy: "network-only" });
+  }, [outdated, fetching, stale, reload]);
 
   useEffect(() => {
     const statuses = new Map<string, string>();
     const { unsubscribe } = client.subscription(Changes, {}).subscribe(({ data }) => {
       const scorecards = data?.scorecardsChanged ?? [];
       // A start or a change of status may change which scorecards belong on the page.
-      if (scorecards.some(({ id, status }) => statuses.get(id) !== status)) readAgain();
+      if (scorecards.some(({ id, status }) => statuses.get(id) !== status)) setOutdated(true);
       for (const { id, status } of scorecards) statuses.set(id, status);
       setChanged((last) => ({
         ...last,
@@ -54,7 +61,7 @@ export function useScorecards(variables: VariablesOf<typeof Scorecards>) {
 
   // The feed does not repeat what ended while there was no connection.
   useEffect(() => {
-    if (state === "live") readAgain();
+    if (state === "live") setOutdated(true);
   }, [state]);
 
   return {

@@ -22,7 +22,7 @@ export function EntryField(props: {
     entries?.length === 0 ? (
       <>
         There is no {noun} yet.{" "}
-        <Link className="link" href={href("/registry", { kind: noun })}>
+        <Link className="link" href={href("/registry", { kind: noun, mode: "new" })}>
           Add a {noun}
         </Link>
       </>

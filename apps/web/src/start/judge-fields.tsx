@@ -18,7 +18,7 @@ export function JudgeFields(props: {
       {entries && names.length === 0 && (
         <p className="text-muted text-xs">
           There are no judges yet.{" "}
-          <Link className="link" href="/registry?kind=judge">
+          <Link className="link" href="/registry?kind=judge&mode=new">
             Add a judge
           </Link>
         </p>

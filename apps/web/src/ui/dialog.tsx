@@ -3,6 +3,13 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 
+/** Never a button: the first one may remove something, and Enter would press it. */
+function focusFirstField(event: Event) {
+  event.preventDefault();
+  const dialog = event.target as HTMLElement;
+  (dialog.querySelector<HTMLElement>("input, select, textarea") ?? dialog).focus();
+}
+
 /** A modal dialog. It is open while it is rendered. */
 export function Dialog(props: {
   title: ReactNode;
@@ -19,6 +26,7 @@ export function Dialog(props: {
         <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Radix.Content
           {...(props.description ? {} : { "aria-describedby": undefined })}
+          onOpenAutoFocus={focusFirstField}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           className={clsx(
             "fixed inset-x-3 top-[8dvh] z-40 mx-auto flex max-h-[84dvh] flex-col rounded-xl border bg-surface shadow-float outline-none",

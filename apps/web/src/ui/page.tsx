@@ -29,7 +29,7 @@ export function PageHeader(props: {
 }) {
   return (
     <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-      <div className="min-w-0 flex-1 basis-80">
+      <div className={clsx("min-w-0 flex-auto", props.description && "basis-80")}>
         <div className="flex min-h-8 flex-wrap items-center gap-x-2">
           {props.parent && (
             <span className="flex items-center gap-1.5 text-lg text-muted">

@@ -4,7 +4,7 @@ import { countOf, formatCode } from "../../lib/format.ts";
 import { setUrlState } from "../../lib/use-url-state.ts";
 import { Kbd, SearchInput, Segmented } from "../../ui/index.ts";
 import type { Scorecard } from "../live-scorecard.ts";
-import { type CaseFilter, scoreConditions, without } from "./case-view.ts";
+import { type CaseFilter, isFiltered, scoreConditions, without } from "./case-view.ts";
 import { FilterPopover } from "./filter-popover.tsx";
 
 const verdicts = [
@@ -32,6 +32,7 @@ function describeScore(filter: CaseFilter, { metrics }: Scorecard): string {
 
 export function CaseToolbar(props: { scorecard: Scorecard; filter: CaseFilter; count?: number }) {
   const { scorecard, filter, count } = props;
+  const filtered = isFiltered(filter);
   const chips = [
     { text: describeScore(filter, scorecard), names: scoreConditions },
     { text: filter.tag && `tag ${filter.tag}`, names: ["tag"] },
@@ -54,7 +55,7 @@ export function CaseToolbar(props: { scorecard: Scorecard; filter: CaseFilter; c
         label="Search cases"
         value={filter.text ?? ""}
         onChange={(text) => setUrlState({ text })}
-        className="max-w-64 flex-1 basis-36"
+        className="max-w-64 flex-1 basis-28"
       />
       {chips.map(({ text, names }) => (
         <button
@@ -68,13 +69,15 @@ export function CaseToolbar(props: { scorecard: Scorecard; filter: CaseFilter; c
           <X />
         </button>
       ))}
-      <p className="ml-auto flex min-w-24 items-center justify-end gap-1 text-muted text-xs tabular-nums">
-        <span className="mr-3 flex items-center gap-1 @max-4xl/cases:hidden">
+      <p className="ml-auto flex items-center gap-1 text-muted text-xs tabular-nums">
+        <span hidden={filtered} className="flex items-center gap-1 @max-2xl/cases:hidden">
           <Kbd>j</Kbd>
           <Kbd>k</Kbd> to step
         </span>
         <span>
-          {count !== undefined && countOf(count, scorecard.plan.trials > 1 ? "trial" : "case")}
+          {filtered &&
+            count !== undefined &&
+            countOf(count, scorecard.plan.trials > 1 ? "trial" : "case")}
         </span>
       </p>
     </div>

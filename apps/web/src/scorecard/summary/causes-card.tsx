@@ -8,6 +8,9 @@ import type { Scorecard } from "../live-scorecard.ts";
 
 const atFirst = 3;
 
+const withoutCriteria = (metrics: string[]) =>
+  metrics.filter((metric) => !metrics.some((other) => metric.startsWith(`${other}:`)));
+
 /** Why scores are missing. Each reason carries its remedy. */
 export function CausesCard({ causes }: { causes: Scorecard["causes"] }) {
   const [all, setAll] = useState(false);
@@ -21,7 +24,12 @@ export function CausesCard({ causes }: { causes: Scorecard["causes"] }) {
               <button
                 type="button"
                 onClick={() =>
-                  showCases({ status, code, metric: metrics.length === 1 ? metrics[0] : null })
+                  showCases({
+                    status,
+                    code,
+                    metric:
+                      withoutCriteria(metrics).length === 1 ? withoutCriteria(metrics)[0] : null,
+                  })
                 }
                 className="flex h-6 w-full items-center gap-1.5 font-medium hover:underline"
               >
@@ -37,7 +45,7 @@ export function CausesCard({ causes }: { causes: Scorecard["causes"] }) {
               </button>
               <p className="pl-5">{cutText(reason, 600)}</p>
               <p className="mt-0.5 truncate pl-5 text-muted" title={metrics.join(", ")}>
-                {metrics.join(", ")}
+                {withoutCriteria(metrics).join(", ")}
               </p>
             </li>
           ),
