@@ -118,8 +118,8 @@ function EntryTable({ kind, entries }: { kind: RegistryKind; entries: Listed[] }
               </div>
             </Td>
             <Td className="whitespace-nowrap tabular-nums">{latest?.version ?? "Pre-release"}</Td>
-            <Td className="w-1/5 @max-2xl:hidden">
-              <div className="flex flex-wrap gap-1">
+            <Td className="w-1/4 @max-2xl:hidden">
+              <div className="flex min-w-64 flex-wrap gap-1">
                 {versionTags.map(({ tag, version }) => (
                   <Badge key={tag} tone="accent" icon={Tag}>
                     {tag} <span className="font-normal">{version}</span>
@@ -130,7 +130,7 @@ function EntryTable({ kind, entries }: { kind: RegistryKind; entries: Listed[] }
             <Td className="w-1/5 max-w-0 truncate text-muted @max-xl:hidden">
               {latest && summaryOf(kind, latest.spec)}
             </Td>
-            <Td className="w-2/5 max-w-0 truncate text-muted @max-4xl:hidden">
+            <Td className="w-1/3 max-w-0 truncate text-muted @max-4xl:hidden">
               {latest?.description}
             </Td>
             <Td numeric className="text-muted">

@@ -7,6 +7,9 @@ export type Spec = Record<string, unknown>;
 export const specOf = (value: unknown): Spec => (isRecord(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+export const textOf = (value: unknown) =>
+  isRecord(value) || Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");
+
 export function refText(value: unknown): string {
   if (typeof value === "string") return value;
   return typeof specOf(value).id === "string" ? formatRef(value as Ref) : "";

@@ -113,9 +113,9 @@ export function CaseBrowser({ name, version }: { name: string; version: Version 
             .map((field) => (
               <Section key={field} level={3} title={<span className="capitalize">{field}</span>}>
                 <CodeBlock
-                  prose={typeof open[field] === "string"}
+                  prose={field === "tags" || typeof open[field] === "string"}
                   label={field}
-                  text={formatJson(open[field])}
+                  text={field === "tags" ? listOf(open.tags).join(", ") : formatJson(open[field])}
                 />
               </Section>
             ))}

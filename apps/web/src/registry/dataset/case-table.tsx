@@ -1,15 +1,13 @@
 import { type CaseSpec, taskOf } from "@scorecast/core";
 import { Table, Td, Th, Tr } from "../../ui/index.ts";
-import { listOf, type Spec, specOf } from "../spec.ts";
+import { listOf, type Spec, specOf, textOf } from "../spec.ts";
 
 const start = (text: unknown) => String(text ?? "").slice(0, 240);
 
 const restOf = ({ tags, metadata }: Spec) =>
   [
     ...listOf(tags),
-    ...Object.entries(specOf(metadata)).map(
-      ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
-    ),
+    ...Object.entries(specOf(metadata)).map(([name, value]) => `${name}: ${textOf(value)}`),
   ].join(", ");
 
 const reveal = (row: HTMLElement | null) => {

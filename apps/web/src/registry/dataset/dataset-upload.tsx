@@ -17,7 +17,7 @@ import { SaveBar } from "../editor/save-bar.tsx";
 import { Warning } from "../editor/spec-fields.tsx";
 import { type Target, useRegister } from "../editor/use-register.ts";
 import { fromSpec } from "../editor/use-validation.ts";
-import { type Spec, specOf } from "../spec.ts";
+import type { Spec } from "../spec.ts";
 import { CaseTable } from "./case-table.tsx";
 import { ColumnMapping } from "./column-mapping.tsx";
 import { exportPath } from "./export-path.ts";
@@ -115,10 +115,7 @@ export function DatasetUpload(props: { target: Target; initial: Spec; back: stri
             {preview.warnings.length > 0 && (
               <Notice tone="warn">{preview.warnings.join("\n")}</Notice>
             )}
-            <CaseTable
-              label="Preview"
-              cases={preview.sample.flatMap((row) => (row.case ? [specOf(row.case)] : []))}
-            />
+            <CaseTable label="Preview" cases={preview.sample.flatMap((row) => row.case ?? [])} />
           </Section>
         )}
         {!versionError && <ErrorNotice error={error} />}

@@ -1,4 +1,3 @@
-import { isRecord } from "@scorecast/core";
 import { listOf, specOf } from "../spec.ts";
 
 export type Path = readonly (string | number)[];
@@ -38,6 +37,3 @@ export function readNumber(text: string): number | string | undefined {
   if (text.trim() === "") return undefined;
   return Number.isFinite(Number(text)) ? Number(text) : text;
 }
-
-export const textOf = (value: unknown) =>
-  isRecord(value) || Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");

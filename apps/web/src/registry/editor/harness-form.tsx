@@ -1,8 +1,8 @@
 import { harnessPlaceholders } from "@scorecast/core";
 import { Plus, X } from "lucide-react";
 import { Button, Field, IconButton, Input } from "../../ui/index.ts";
-import { listOf } from "../spec.ts";
-import { textOf } from "./draft.ts";
+import { listOf, textOf } from "../spec.ts";
+
 import { KindField, ModelField } from "./ref-fields.tsx";
 import { ChoiceField, FieldGroup, JsonField, NumberField, TextField } from "./spec-fields.tsx";
 import { useCurrentEditor, useSpecField } from "./use-editor.ts";

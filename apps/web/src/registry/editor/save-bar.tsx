@@ -13,8 +13,8 @@ export function SaveBar(props: {
 }) {
   const { kind, mode } = props.target;
   return (
-    <div className="sticky bottom-0 z-10 flex flex-wrap items-center justify-end gap-2 rounded-b-lg border-t bg-surface px-4 py-3">
-      <div role="status" className="mr-auto flex items-center gap-1.5 text-muted text-xs">
+    <div className="sticky bottom-0 z-10 flex items-center justify-end gap-2 rounded-b-lg border-t bg-surface px-4 py-3">
+      <div role="status" className="flex flex-1 items-center gap-1.5 text-muted text-xs">
         {props.children}
       </div>
       <ButtonLink href={props.back} onClick={props.onCancel}>

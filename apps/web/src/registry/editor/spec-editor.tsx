@@ -25,16 +25,19 @@ const views = [
 export function SpecEditor(props: { target: Target; initial: Spec; back: string }) {
   const { target } = props;
   const { kind } = target;
-  const editor = useEditor(kind, props.initial);
+  const editor = useEditor(target, props.initial);
   const { spec, validation } = editor;
   const { register, taken } = useRegister(target, spec.id);
   const { run, busy, error } = useAction();
   const [view, setView] = useState<"form" | "yaml">("form");
 
+  const [sent, setSent] = useState<Spec>();
+
   const save = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
     const form = event.currentTarget;
     editor.submit();
+    setSent(spec);
     run((mutate) => register(mutate, spec).then(editor.forget)).then(() =>
       form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus(),
     );
@@ -43,15 +46,17 @@ export function SpecEditor(props: { target: Target; initial: Spec; back: string 
   const { id: _id, version: _version, ...content } = spec;
   const subject =
     kind === "judge" ? { draft: content } : kind === "rubric" && { rubricDraft: content };
-  // Validation lists an invalid spec's problems at their fields, and takes them away as they are mended.
-  const refusal = error?.kind === "InvalidSpec" || error?.kind === "VersionConflict" ? null : error;
+  // What validation found too is shown at its fields, and not a second time.
+  const explained =
+    Boolean(error?.issues.length) && (!validation.current || validation.issues.length > 0);
+  const refusal = sent === spec && !explained ? error : null;
   return (
     <div className={clsx("grid items-start gap-4", subject && "@4xl:grid-cols-2")}>
       <form
         noValidate
         aria-label="Definition"
         onSubmit={save}
-        className="@container min-w-0 rounded-lg border bg-surface"
+        className="@container min-w-0 rounded-lg border bg-surface **:scroll-mb-24"
       >
         <div className="space-y-4 p-4">
           <div className="flex items-center justify-between gap-3">
@@ -60,6 +65,7 @@ export function SpecEditor(props: { target: Target; initial: Spec; back: string 
               <Segmented label="View" options={views} value={view} onChange={setView} />
             </fieldset>
           </div>
+          {editor.restored && <Notice>Your unsaved changes are back. Cancel discards them.</Notice>}
           {view === "yaml" ? (
             <Suspense fallback={<Skeleton className="h-80" />}>
               <YamlView kind={kind} editor={editor} />
@@ -94,7 +100,11 @@ export function SpecEditor(props: { target: Target; initial: Spec; back: string 
           <Status editor={editor} />
         </SaveBar>
       </form>
-      {subject && <TryPanel subject={subject} />}
+      {subject && (
+        <div className="top-16 min-w-0 @4xl:sticky @4xl:max-h-[calc(100dvh-5rem)] @4xl:overflow-y-auto">
+          <TryPanel subject={subject} />
+        </div>
+      )}
     </div>
   );
 }
@@ -136,7 +146,7 @@ function Status({ editor: { validation, unreadable, submitted } }: { editor: Edi
     return (
       <>
         <CircleAlert className={clsx(submitted && "text-fail")} />
-        {countOf(issues.length, "thing")} to fill in or mend
+        {submitted ? countOf(issues.length, "problem") : "Not valid yet"}
       </>
     );
   }

@@ -3,7 +3,8 @@ import clsx from "clsx";
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Field, Input, Select, Textarea } from "../../ui/index.ts";
-import { type Path, readNumber, textOf } from "./draft.ts";
+import { textOf } from "../spec.ts";
+import { type Path, readNumber } from "./draft.ts";
 import { useCurrentEditor, useSpecField } from "./use-editor.ts";
 
 interface Props {
@@ -124,11 +125,11 @@ export function JsonField(props: Props) {
 
 export function FieldGroup(props: { title: string; hint?: ReactNode; children: ReactNode }) {
   return (
-    <fieldset className="min-w-0 space-y-3 border-t pt-4">
-      <legend className="contents">
-        <span className="block font-semibold">{props.title}</span>
-      </legend>
-      {props.hint && <p className="text-muted text-xs">{props.hint}</p>}
+    <fieldset aria-label={props.title} className="min-w-0 space-y-3 border-t pt-4">
+      <div>
+        <h3 className="font-semibold">{props.title}</h3>
+        {props.hint && <p className="text-muted text-xs">{props.hint}</p>}
+      </div>
       {props.children}
     </fieldset>
   );

@@ -1,10 +1,11 @@
-import { formatPath, type RegistryKind } from "@scorecast/core";
+import { formatPath } from "@scorecast/core";
 import { createContext, use, useCallback, useEffect, useState } from "react";
 import { type Spec, specOf } from "../spec.ts";
 import { isWithin, type Path, valueAt, withValue } from "./draft.ts";
+import type { Target } from "./use-register.ts";
 import { useValidation } from "./use-validation.ts";
 
-/** Unsaved specs by their editor's address, so that a visit to another page loses nothing. */
+/** Unsaved specs by what was being edited, so that a visit to another page loses nothing. */
 const unsaved = new Map<string, Spec>();
 
 function useNames() {
@@ -19,9 +20,10 @@ function useNames() {
 }
 
 /** The spec is the one state. Fields change it in place, so what no field shows is kept. */
-export function useEditor(kind: RegistryKind, initial: Spec) {
-  const [address] = useState(() => location.search);
-  const [spec, setSpec] = useState(unsaved.get(address) ?? initial);
+export function useEditor({ kind, mode, name, version }: Target, initial: Spec) {
+  const key = JSON.stringify([kind, mode, name, version]);
+  const [restored] = useState(unsaved.has(key));
+  const [spec, setSpec] = useState(unsaved.get(key) ?? initial);
   const [start] = useState(initial);
   const [shown, setShown] = useNames();
   const [touched, setTouched] = useNames();
@@ -31,14 +33,15 @@ export function useEditor(kind: RegistryKind, initial: Spec) {
 
   useEffect(() => {
     if (spec === start) return;
-    unsaved.set(address, spec);
+    unsaved.set(key, spec);
     const warn = (event: Event) => event.preventDefault();
     window.addEventListener("beforeunload", warn);
     return () => window.removeEventListener("beforeunload", warn);
-  }, [address, spec, start]);
+  }, [key, spec, start]);
 
   return {
     spec,
+    restored,
     validation,
     /** The paths that have a field on the page. */
     shown,
@@ -55,7 +58,7 @@ export function useEditor(kind: RegistryKind, initial: Spec) {
       setSpec((before) => specOf(withValue(before, path, value)));
     },
     replace: setSpec,
-    forget: () => unsaved.delete(address),
+    forget: () => unsaved.delete(key),
   };
 }
 

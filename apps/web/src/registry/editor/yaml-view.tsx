@@ -26,7 +26,8 @@ const extensions = [
     ".cm-scroller": { fontFamily: "var(--font-mono)", lineHeight: "1.25rem" },
     ".cm-content": { caretColor: "var(--color-ink)", padding: "0.5rem 0", outline: "none" },
     ".cm-gutters": {
-      background: "var(--color-canvas)",
+      background: "none",
+      paddingInline: "0.25rem",
       color: "var(--color-muted)",
       border: "none",
     },

@@ -57,7 +57,7 @@ export function EntryPage(props: { kind: RegistryKind; name: string; lost: boole
         </Notice>
       )}
       {entry && (
-        <div className="grid items-start gap-x-6 gap-y-4 @4xl:grid-cols-[18rem_minmax(0,1fr)]">
+        <div className="group/entry grid items-start gap-x-6 gap-y-4 @4xl:grid-cols-[18rem_minmax(0,1fr)]">
           <VersionList entry={entry} selected={version} editable={canWrite && !entry.shared} />
           {version ? (
             <VersionTabs entry={entry} version={version} />

@@ -120,7 +120,7 @@ function CriteriaTable({ criteria }: { criteria: Criterion[] }) {
           <Tr key={criterion.id} className="align-top *:py-2">
             <Td className="whitespace-nowrap font-medium">{criterion.id}</Td>
             <Td className="wrap-anywhere w-1/2 whitespace-pre-wrap">{criterion.description}</Td>
-            <Td className="text-muted">{answerOf(criterion)}</Td>
+            <Td className="min-w-36 text-muted">{answerOf(criterion)}</Td>
             <Td numeric>{criterion.weight}</Td>
             <Td numeric>{criterion.passThreshold ?? formatValue(null, "NUMBER")}</Td>
           </Tr>

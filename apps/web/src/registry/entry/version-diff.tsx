@@ -1,7 +1,9 @@
 import { graphql, type ResultOf } from "@scorecast/client";
-import { countOf, formatJson } from "../../lib/format.ts";
+import { isRecord } from "@scorecast/core";
+import { countOf } from "../../lib/format.ts";
 import { Badge, EmptyNote, ErrorNotice, TableSkeleton, TextDiff } from "../../ui/index.ts";
 import { kinds } from "../kinds.ts";
+import { textOf } from "../spec.ts";
 import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
 import type { Entry } from "./use-entry.ts";
 
@@ -60,9 +62,17 @@ export function VersionDiff({ entry, from, to }: { entry: Entry; from: string; t
   );
 }
 
+function lines(value: unknown): string {
+  if (isRecord(value))
+    return Object.entries(value)
+      .map(([name, item]) => `${name}: ${textOf(item)}`)
+      .join("\n");
+  return Array.isArray(value) ? value.map(lines).join("\n") : textOf(value);
+}
+
 function FieldChange({ path, from, to }: Diff["changes"][number]) {
   if (path === "casesHash") return <li className="px-3 py-2.5">The cases are in another order.</li>;
-  const [before, after] = [from, to].map((value) => (value === null ? "" : formatJson(value)));
+
   const change = from === null ? "added" : to === null ? "removed" : null;
   return (
     <li className={row}>
@@ -71,12 +81,11 @@ function FieldChange({ path, from, to }: Diff["changes"][number]) {
         {change && <Badge tone={tones[change]}>{change}</Badge>}
       </span>
       {typeof from === "number" && typeof to === "number" ? (
-        <span className="tabular-nums sm:px-3 sm:py-2">
-          <del className="text-fail">{from}</del> →{" "}
-          <ins className="text-pass no-underline">{to}</ins>
+        <span className="tabular-nums sm:py-2">
+          <span className="text-muted">{from} →</span> <span className="font-semibold">{to}</span>
         </span>
       ) : (
-        <TextDiff before={before ?? ""} after={after ?? ""} />
+        <TextDiff before={lines(from)} after={lines(to)} />
       )}
     </li>
   );

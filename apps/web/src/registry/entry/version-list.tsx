@@ -17,7 +17,7 @@ export function VersionList(props: { entry: Entry; selected?: Version; editable:
   const [removing, setRemoving] = useState<string | null>(null);
   const [deleting, setDeleting] = useState<Version | null>(null);
   return (
-    <section className="min-w-0">
+    <section className="min-w-0 @max-4xl:group-has-data-drawer/entry:hidden">
       <h2 className="flex h-9 items-center gap-1.5 font-semibold @4xl:mb-3">
         Versions <span className="font-normal text-muted text-xs">{entry.versions.length}</span>
       </h2>

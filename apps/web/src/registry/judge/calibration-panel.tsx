@@ -102,7 +102,7 @@ function KappaTable({ name }: { name: string }) {
                           interval={interval}
                           min={-1}
                           mark={0}
-                          className="w-28"
+                          className="w-28 @max-2xl:hidden"
                         />
                         {interval.low.toFixed(2)} to {interval.high.toFixed(2)}
                       </div>

@@ -70,7 +70,7 @@ export function TryPanel({
   const typedField = (name: keyof typeof example, label: string, className?: string) => (
     <Field label={label} className={className}>
       <Textarea
-        rows={2}
+        className="field-sizing-content max-h-40"
         value={typed[name]}
         onChange={({ target }) => setTyped({ ...typed, [name]: target.value })}
       />
@@ -92,7 +92,7 @@ export function TryPanel({
             {picked.dataset && (
               <Field label="Output to judge">
                 <Textarea
-                  rows={2}
+                  className="field-sizing-content max-h-40"
                   placeholder="What your system might answer"
                   value={datasetOutput}
                   onChange={({ target }) => setDatasetOutput(target.value)}

@@ -35,8 +35,8 @@ export function TagHistory({ entry }: { entry: Entry }) {
                 {change.tag}
               </Badge>
             </Td>
-            <Td className="whitespace-nowrap tabular-nums">{describe(change)}</Td>
-            <Td className="max-w-48 truncate text-muted">{change.by}</Td>
+            <Td className="tabular-nums">{describe(change)}</Td>
+            <Td className="max-w-48 truncate @max-xl:max-w-20 text-muted">{change.by}</Td>
             <Td numeric className="text-muted">
               <TimeAgo at={change.at} />
             </Td>

@@ -18,15 +18,7 @@ export function useSeenTag(entry: Entry, tag: string, onReview: () => void) {
     onReview();
   };
   const conflict = from !== now && (
-    <Notice
-      tone="warn"
-      title={`${tag} changed while you were looking`}
-      action={
-        <Button size="sm" onClick={review}>
-          Review again
-        </Button>
-      }
-    >
+    <Notice tone="warn" title={`${tag} changed while you were looking`}>
       {last?.by ?? "Someone"} {now ? `put it on ${now}` : "removed it"}
       {last && (
         <>
@@ -35,6 +27,9 @@ export function useSeenTag(entry: Entry, tag: string, onReview: () => void) {
         </>
       )}
       . You saw it on {from ?? "no version"}, so your change has not been made.
+      <Button size="sm" className="mt-2 mb-1 flex!" onClick={review}>
+        Review again
+      </Button>
     </Notice>
   );
   return { from, conflict };
