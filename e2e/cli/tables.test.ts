@@ -55,6 +55,15 @@ test.each([
   expect([code, json.verdicts.pass]).toEqual([0, 1]);
 });
 
+test("a large table that is refused while it is being sent exits 2", async () => {
+  project.write({
+    "large.csv": `id,question,output\n${`1,${"q".repeat(200)},a\n`.repeat(100_000)}`,
+  });
+  const { code, stderr } = await project.cli("run", "large.csv");
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/^Error: large.csv, line 3: .*duplicate.*\n$/);
+});
+
 test("a table's remedies are flags", async () => {
   project.write({ "replies.csv": "question,expected,reply\na,Paris,in Paris" });
   expect(await project.cli("run", "replies.csv")).toMatchObject({

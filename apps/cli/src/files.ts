@@ -1,8 +1,8 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { access, constants, mkdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { ReadableStream } from "node:stream/web";
 import { UsageError } from "./exit-codes.ts";
 
 const reasons: Record<string, string> = {
@@ -45,7 +45,8 @@ export async function checkWritable(path: string, inputs: readonly string[] = []
 /** A file as a request's body. */
 export async function webStream(path: string) {
   await checkReadable(path);
-  return Readable.toWeb(createReadStream(path)) as ReadableStream<Uint8Array>;
+  // `Readable.toWeb` crashes when a server refuses the body before all of it is sent.
+  return ReadableStream.from(createReadStream(path)) as globalThis.ReadableStream<Uint8Array>;
 }
 
 export async function writeTo(path: string, content: string | AsyncIterable<Uint8Array>) {
