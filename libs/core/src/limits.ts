@@ -15,4 +15,6 @@ export const limits = {
   /** One OTLP request after unzipping, and all the spans of one trace. */
   traceBytes: 32 * MiB,
   traceSpans: 10_000,
+  /** An exported workspace, gzipped. */
+  workspaceFileBytes: 16 * 1024 * MiB,
 } as const;

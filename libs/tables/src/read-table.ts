@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { type CaseSpec, limits, taskOf } from "@scorecast/core";
+import { type CaseSpec, InvalidSpec, isOtlp, limits, taskOf } from "@scorecast/core";
 import type { RawRow } from "./formats/format.ts";
 import { openRows } from "./formats/open-rows.ts";
+import { traceRows } from "./formats/trace-rows.ts";
 import { labelOf, plainName } from "./mapping/column.ts";
 import { isUsualName, listMapping, mapColumns, type Role } from "./mapping/map-columns.ts";
 import { readId } from "./mapping/row-reader.ts";
@@ -18,17 +19,17 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
   const named = Object.values(fields).flatMap((value) => value ?? []);
   const wanted = new Set(named.flatMap((name) => [name, name.split(".")[0] ?? ""]).map(plainName));
   const isKnown = (name: string) => isUsualName(name) || wanted.has(plainName(name));
-  const { columns, sample, batches, close, warnings, warn } = await openRows(
-    source,
-    encoding,
-    isKnown,
-  );
+  const opened = await openRows(source, encoding, isKnown);
+  const { columns, sample, batches, close, warnings, warn } = isOtlp(opened.sample[0]?.values)
+    ? await traceRows(source.name, opened, options)
+    : opened;
   let mapping: ReturnType<typeof mapColumns>;
   try {
     mapping = mapColumns(source.name, columns, sample, options);
   } catch (error) {
     await close();
-    throw error;
+    // With the columns, a client can offer a choice among them.
+    throw error instanceof InvalidSpec ? Object.assign(error, { columns }) : error;
   }
   if (!columns.some(isKnown))
     warn(source.name, "No column has a usual name, so all are vars. Is the header missing?");

@@ -21,6 +21,7 @@ export interface TableOutput {
   trace?: Json;
   context?: string | string[];
   snapshot?: Json;
+  durationMs?: number;
 }
 
 export interface TableRow {

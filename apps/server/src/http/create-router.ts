@@ -3,7 +3,7 @@ import { EntryNotFound, limits } from "@scorecast/core";
 import { type Actor, deliverObservation, type Engine } from "@scorecast/engine";
 import type { GraphQL } from "../graphql/create-graphql.ts";
 import type { Subscriptions } from "../graphql/subscriptions.ts";
-import { readJson, sendError, sendJson } from "../rest/respond.ts";
+import { readJson, sendError, sendJson, sendRefusal } from "../rest/respond.ts";
 import type { Settings } from "../settings.ts";
 import type { Gate } from "./gate.ts";
 import { handleSession } from "./handle-session.ts";
@@ -37,7 +37,7 @@ export function createRouter({ engine, settings, gate, graphql, subscriptions, i
       const wait = gate.overRate(actor);
       if (!wait) return handle(engine, actor, request, response);
       response.setHeader("retry-after", wait.seconds);
-      sendJson(response, 429, { error: { kind: "LimitExceeded", message: wait.message } });
+      sendRefusal(response, 429, { kind: "LimitExceeded", message: wait.message });
     };
 
   const ready: Handler = async (_request, response) => {
@@ -65,6 +65,8 @@ export function createRouter({ engine, settings, gate, graphql, subscriptions, i
     (await import("../rest/handle-rest.ts")).handleRest(...args);
   const mcp: KeyedHandler = async (...args) =>
     (await import("../mcp/handle-mcp.ts")).handleMcp(...args);
+  const otlp: KeyedHandler = async (...args) =>
+    (await import("../otlp/handle-otlp.ts")).handleOtlp(...args);
   const web: Handler = async (request, response) =>
     (await import("./serve-web.ts")).serveWeb(settings.webDir, pathOf(request), request, response);
   const unknown: Handler = (request) => {
@@ -88,6 +90,7 @@ export function createRouter({ engine, settings, gate, graphql, subscriptions, i
     ],
     ["egress", /^POST \/api\/egress\/[\w-]+$/, egress],
     ["api", / \/api(\/|$)/, keyed(rest)],
+    ["otlp", / \/v1\/traces$/, keyed(otlp)],
     ["mcp", / \/mcp$/, keyed(mcp)],
     ["web", /^(GET|HEAD) /, web],
   ];

@@ -8,7 +8,7 @@ const MiB = 2 ** 20;
 /** Room for the fields around a value that is itself nested to the limit. */
 const envelopeDepth = 10;
 
-class LimitExceeded extends Problem {
+export class LimitExceeded extends Problem {
   readonly kind = "LimitExceeded";
 }
 
@@ -22,8 +22,11 @@ const statuses: Record<string, number> = {
   TagConflict: 409,
   InvalidState: 409,
   LimitExceeded: 413,
+  UnsupportedMediaType: 415,
   Internal: 500,
 };
+
+export const statusOf = (kind: string) => statuses[kind] ?? 400;
 
 export class MethodNotAllowed extends Problem {
   readonly kind = "MethodNotAllowed";
@@ -45,6 +48,14 @@ export async function readJson(request: IncomingMessage, maxBytes = 64 * MiB): P
       `The request is over the limit of ${limit}. Send less, and tables to /api/uploads.`,
     );
   };
+  return parseJson(await readBody(request, maxBytes, tooLarge), "");
+}
+
+export async function readBody(
+  request: IncomingMessage,
+  maxBytes: number,
+  tooLarge: () => Problem,
+): Promise<Buffer> {
   if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge();
   const chunks: Buffer[] = [];
   let bytes = 0;
@@ -53,7 +64,7 @@ export async function readJson(request: IncomingMessage, maxBytes = 64 * MiB): P
     if (bytes > maxBytes) throw tooLarge();
     chunks.push(chunk);
   }
-  return parseJson(Buffer.concat(chunks), "");
+  return Buffer.concat(chunks);
 }
 
 /** The parser's own message is left out, because it quotes the text, which may hold a key. */
@@ -69,15 +80,23 @@ export function parseJson(bytes: Uint8Array, path: string): unknown {
 }
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
-  const text = JSON.stringify(body);
+  send(response, status, "application/json; charset=utf-8", JSON.stringify(body));
+}
+
+export function send(
+  response: ServerResponse,
+  status: number,
+  mediaType: string,
+  body: string | Uint8Array,
+): void {
   response.writeHead(status, {
-    "content-type": "application/json; charset=utf-8",
-    "content-length": Buffer.byteLength(text),
+    "content-type": mediaType,
+    "content-length": Buffer.byteLength(body),
   });
   const { req: request } = response;
-  if (request.complete) return void response.end(text);
+  if (request.complete) return void response.end(body);
   // Ending may close the connection, and a client that is still sending would lose the answer.
-  response.write(text);
+  response.write(body);
   finished(request, () => response.end());
   request.on("data", () => {}).resume();
 }
@@ -101,7 +120,19 @@ export function sendError(engine: Engine, response: ServerResponse, error: unkno
   if (response.headersSent) return void response.destroy();
   if (error instanceof MethodNotAllowed) response.setHeader("allow", error.allowed);
   if (refusal.kind === "Unauthenticated") response.setHeader("www-authenticate", "Bearer");
-  sendJson(response, statuses[refusal.kind] ?? 400, { error: refusal });
+  sendRefusal(response, statusOf(refusal.kind), refusal);
+}
+
+/** GraphQL clients and gateways look for `errors`, so their route has the refusal in both forms. */
+export function sendRefusal(
+  response: ServerResponse,
+  status: number,
+  error: { kind: string; message: string },
+): void {
+  const { kind, message } = error;
+  const toGraphQL = /^\/graphql(\?|$)/.test(response.req.url ?? "");
+  const errors = toGraphQL ? [{ message, extensions: { code: kind, kind } }] : undefined;
+  sendJson(response, status, { error, errors });
 }
 
 function codeOf(error: unknown): string {

@@ -7,15 +7,19 @@ type Message = Record<string, unknown>;
 
 /** Whether this is an OTLP trace export, or a list of them. */
 export function isOtlp(value: unknown): boolean {
+  const isBatch = (item: unknown) =>
+    isRecord(item) && Boolean(item.scopeSpans ?? item.instrumentationLibrarySpans ?? item.resource);
   const isRequest = (item: unknown) =>
-    isRecord(item) && Array.isArray(item.resourceSpans ?? item.batches);
+    isRecord(item) &&
+    (Array.isArray(item.resourceSpans) ||
+      (Array.isArray(item.batches) && item.batches.every(isBatch)));
   return Array.isArray(value) ? value.length > 0 && value.every(isRequest) : isRequest(value);
 }
 
 /** The spans of an export: OTLP/JSON, decoded protobuf or Tempo's `batches`, or a list of those. */
-export function otlpSpans(request: unknown): Span[] {
-  if (!Array.isArray(request)) return requestSpans(request, "");
-  return request.flatMap((item, index) => requestSpans(item, `[${index}]`));
+export function otlpSpans(request: unknown, path = ""): Span[] {
+  if (!Array.isArray(request)) return requestSpans(request, path);
+  return request.flatMap((item, index) => requestSpans(item, `${path}[${index}]`));
 }
 
 function requestSpans(request: unknown, path: string): Span[] {

@@ -106,19 +106,24 @@ async function addTraces(
   const bundle = { datasets: [{ id: name, description, tags, upload: upload.id }] };
   try {
     return await submit(engine, actor, bundle, async (submission) => {
-      const dataset = await (await submission.pinner()).require("dataset", name, "dataset");
+      const pinner = await submission.pinner();
+      const dataset = await pinner.require("dataset", name, "dataset");
       const now = await findEntry(submission.engine.db, workspaceId, "dataset", name);
       const known = new Set([dataset, ...(before?.versions ?? [])].map(({ id }) => id));
       if (now?.versions.some(({ id, deletedAt }) => !known.has(id) && !deletedAt))
         throw new Overtaken();
 
-      const run = { ...grading, dataset: name, outputsUpload: upload.id, limit: traceIds.length };
-      const scorecard = scores ? await startRun(submission, actor, run) : null;
-      const warnings = [...gaps].map(
-        ([gap, [id, ...more]]) =>
+      for (const [gap, [id, ...more]] of gaps) {
+        pinner.warnings.add(
           `Trace ${id}${more.length > 0 ? ` (and ${more.length} more)` : ""}: ${gap}`,
-      );
-      return { dataset, scorecard, warnings: [...warnings, ...(scorecard?.warnings ?? [])] };
+        );
+      }
+      const run = { ...grading, dataset: name, outputsUpload: upload.id, limit: traceIds.length };
+      // With this pinner, the scorecard keeps those warnings.
+      const scorecard = scores
+        ? await startRun({ ...submission, pinner: async () => pinner }, actor, run)
+        : null;
+      return { dataset, scorecard, warnings: [...pinner.warnings] };
     });
   } finally {
     await deleteUpload(engine.db, workspaceId, upload.id);

@@ -8,6 +8,8 @@ export interface RawRow {
   cells?: boolean;
   /** An empty row was skipped just before this one. */
   afterGap?: boolean;
+  /** Set where the row is a trace. */
+  durationMs?: number | undefined;
 }
 
 export interface FormatInput {

@@ -1,3 +1,4 @@
+import { isOtlp } from "@scorecast/core";
 import { isObject } from "../written.ts";
 
 export const NOT_A_ROW = 'Each row must be an object, such as {"task": "…", "expected": "…"}.';
@@ -13,5 +14,5 @@ export function rowListKey(
     return Array.isArray(value) && value.length > 0 && value.every(isObject);
   });
   const isRow = keys.some((key) => isKnown(key) && !/^(id|metadata|tags)$/i.test(key));
-  return isRow || lists.length !== 1 ? undefined : lists[0];
+  return isRow || isOtlp(object) || lists.length !== 1 ? undefined : lists[0];
 }

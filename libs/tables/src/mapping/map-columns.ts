@@ -1,5 +1,7 @@
+import { isOtlp } from "@scorecast/core";
 import { caseColumns, isResultHeader } from "../export/csv-form.ts";
 import type { RawRow } from "../formats/format.ts";
+import { parseEmbedded } from "../formats/parse-json.ts";
 import { quoted, refuse } from "../refuse.ts";
 import type { TableOptions } from "../table.ts";
 import { type Column, filledAt, findColumn, labelOf, plainName } from "./column.ts";
@@ -76,15 +78,7 @@ export function mapColumns(
   const answers = free(["answer"]);
   const otherExpected = roles.expected || free(usualNames.expected).length > answers.length;
   if (!roles.output && outputs.length === 0 && otherExpected) outputs = answers;
-  if (as !== "cases") {
-    assign("output", outputs);
-    if (!roles.output)
-      refuse(
-        file,
-        `No column holds the output. Call it "output", or name it with "fields", as in ` +
-          `fields: { output: … }. The columns are ${quoted(columns)}.`,
-      );
-  }
+  if (as !== "cases") assign("output", outputs);
   if (as !== "cases" || byCase) assign("trial", free(usualNames.trial));
   if (as === "outputs" || !promptfoo) assign("context", free(usualNames.context));
   if (as !== "outputs" && !promptfoo) {
@@ -104,6 +98,13 @@ export function mapColumns(
     });
     assign(role, fitting);
   }
+  const hasTraces = sample.some((row) => isOtlp(parseEmbedded(filledAt(row, roles.trace))));
+  if (as !== "cases" && !roles.output && !hasTraces && !fields.trace)
+    refuse(
+      file,
+      `No column holds the output. Call it "output", or name it with "fields", as in ` +
+        `fields: { output: … }. The columns are ${quoted(columns)}.`,
+    );
   // Elsewhere, an "image" is a picture and not a container.
   const native = columns.includes("task") && columns.every((name) => caseColumns.includes(name));
   if (as !== "outputs" && (native || roles.env || roles.graders)) assign("image", free(["image"]));
