@@ -169,6 +169,14 @@ function addAdministration(program: Command): void {
     .requiredOption("--default-judge-model <ref>", 'the model of inline judges; "" for none')
     .action(lazy(workspaces, "update"));
 
+  const transfer = () => import("./commands/transfer.ts");
+  data(program, "export <file>", "write the whole workspace to a file").action(
+    lazy(transfer, "exportTo"),
+  );
+  data(program, "import <file>", "fill an empty workspace from that file").action(
+    lazy(transfer, "importFrom"),
+  );
+
   const keys = () => import("./commands/key.ts");
   const key = program.command("key").description("list, create or revoke API keys");
   const role = new Option("--role <role>", "what it may do").choices(["viewer", "member", "admin"]);

@@ -58,3 +58,25 @@ export interface Plan {
   /** Set when no case can be tried at all. */
   unavailable?: Cause | undefined;
 }
+
+/** Everything that a plan pins, with its kind. The same version may come more than once. */
+export function pinnedVersions(plan: Plan): [RegistryKind, Pinned<RegistryKind>][] {
+  type Pin = [RegistryKind, Pinned<RegistryKind> | undefined];
+  const withModel = (harness: PinnedHarness | undefined): Pin[] => [
+    ["harness", harness],
+    ["model", harness?.model],
+  ];
+  const pins: Pin[] = [
+    ["dataset", plan.dataset],
+    ...withModel(plan.harness),
+    ["model", plan.judgeModel],
+    ...Object.values(plan.inlineRubrics).map((rubric): Pin => ["rubric", rubric]),
+    ...plan.judges.flatMap(({ entry, rubric, model, harness }): Pin[] => [
+      ["judge", entry],
+      ["rubric", rubric],
+      ["model", model],
+      ...withModel(harness),
+    ]),
+  ];
+  return pins.flatMap(([kind, pinned]) => (pinned ? [[kind, pinned]] : []));
+}

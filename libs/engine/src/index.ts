@@ -36,6 +36,7 @@ export type { Started } from "./scorecards/submit.ts";
 export * from "./scorecards/try-judge.ts";
 export { costOf, judgeSpend } from "./scorecards/usage.ts";
 export * from "./traces/index.ts";
+export * from "./transfer/index.ts";
 export * from "./uploads/index.ts";
 export { deliverObservation } from "./worker/egress.ts";
 export { recoverEmbedded } from "./worker/recovery.ts";

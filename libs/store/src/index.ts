@@ -22,4 +22,5 @@ export * from "./scorecards/scorecard-entity.ts";
 export * from "./scorecards/scorecard-store.ts";
 export * from "./scorecards/write-results.ts";
 export * from "./traces/index.ts";
+export * from "./transfer/index.ts";
 export * from "./uploads/index.ts";

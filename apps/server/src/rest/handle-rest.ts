@@ -7,9 +7,16 @@ import { labelsRoute } from "./labels-route.ts";
 import { registryRoutes } from "./registry-routes.ts";
 import { MethodNotAllowed, sendError } from "./respond.ts";
 import type { Route } from "./route.ts";
+import { transferRoutes } from "./transfer-routes.ts";
 import { uploadRoute } from "./upload-route.ts";
 
-export const restRoutes: Route[] = [uploadRoute, labelsRoute, ...exportRoutes, ...registryRoutes];
+export const restRoutes: Route[] = [
+  uploadRoute,
+  labelsRoute,
+  ...exportRoutes,
+  ...transferRoutes,
+  ...registryRoutes,
+];
 
 const matchers = restRoutes.map(({ pattern, handle }) => {
   const [method = "", path = ""] = pattern.split(" ");

@@ -5,9 +5,9 @@ import {
   InvalidSpec,
   judgeMetric,
   newWork,
-  type Pinned,
   type PinnedJudge,
   type Plan,
+  pinnedVersions,
   type RunSpec,
 } from "@scorecast/core";
 import {
@@ -167,19 +167,5 @@ export async function requirePrices(plan: Plan, origin: ScorecardOrigin): Promis
 }
 
 function versionIdsOf(plan: Plan): string[] {
-  const versions: (Pick<Pinned<"model">, "versionId"> | undefined)[] = [
-    plan.dataset,
-    plan.harness,
-    plan.harness?.model,
-    plan.judgeModel,
-    ...Object.values(plan.inlineRubrics),
-    ...plan.judges.flatMap(({ entry, rubric, model, harness }) => [
-      entry,
-      rubric,
-      model,
-      harness,
-      harness?.model,
-    ]),
-  ];
-  return [...new Set(versions.flatMap((version) => version?.versionId ?? []))];
+  return [...new Set(pinnedVersions(plan).flatMap(([, { versionId }]) => versionId ?? []))];
 }

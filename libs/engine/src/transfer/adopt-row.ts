@@ -1,0 +1,169 @@
+import {
+  graderSpecSchema,
+  InvalidSpec,
+  idSchema,
+  isRecord,
+  limits,
+  normalizeVersion,
+  type Plan,
+  parseJsonText,
+  parseSpec,
+  pinnedVersions,
+  type RegistryKind,
+  reclaim,
+  registryKinds,
+  snapshotSchema,
+} from "@scorecast/core";
+import {
+  type MovedTable,
+  type ScorecardStatus,
+  storableJson,
+  type TextRow,
+} from "@scorecast/store";
+import { z } from "zod";
+import type { Engine } from "../engine.ts";
+import { checkEntry } from "../registry/check-entry.ts";
+import { hasEnded } from "../scorecards/change-run.ts";
+import { checkCase } from "../uploads/check-case.ts";
+import type { ImportedIds } from "./imported-ids.ts";
+
+export interface Adoption {
+  /** Its database is the import's transaction. */
+  engine: Engine;
+  workspaceId: string;
+  ids: ImportedIds;
+  pausedRuns: number;
+}
+
+/**
+ * Makes a row of a file fit for this database, in place. Anyone can edit a file, so what a worker
+ * would act on passes the checks that it passed when it was first stored. Throws `InvalidSpec`.
+ */
+export async function adoptRow(table: MovedTable, row: TextRow, adoption: Adoption): Promise<void> {
+  for (const [column, target] of Object.entries(table.refers ?? {})) {
+    if (row[column] != null) row[column] = adoption.ids.require(target, row[column]);
+  }
+  await adopters[table.name]?.(row, adoption);
+}
+
+/** The uuids that are given their values here, and not by a table's `refers`. */
+export const adoptedIds = [
+  "uploads.id",
+  "registry_versions.id",
+  "scorecards.id",
+  "scorecards.parent_id",
+  "scorecards.version_ids",
+];
+
+const adopters: Record<string, (row: TextRow, adoption: Adoption) => unknown> = {
+  async uploads(row, { ids }) {
+    row.id = await ids.define("uploads", row.id);
+  },
+  cases: (row) => checkCase(jsonIn(row, "data"), 1, ""),
+  observations: (row) => row.evidence && parseSpec(evidenceSchema, jsonIn(row, "evidence")),
+  async registry_versions(row, adoption) {
+    row.id = await adoption.ids.define("registry_versions", row.id);
+    const { kind, name, version } = parseSpec(versionSchema, row);
+    if (normalizeVersion(version) !== version) throw InvalidSpec.at("version", "It is not semver.");
+    if ((kind === "dataset") !== Boolean(row.upload_id))
+      throw InvalidSpec.at("upload_id", "Datasets have cases, and nothing else has.");
+    await checkContent(kind, jsonIn(row, "content"), adoption, name);
+  },
+  scorecards: adoptScorecard,
+};
+
+const evidenceSchema = z.object({ snapshot: snapshotSchema.optional() });
+const versionSchema = z.object({
+  kind: z.enum(Object.keys(registryKinds) as RegistryKind[]),
+  name: idSchema,
+  version: z.string(),
+});
+
+const pin = z.looseObject({ content: z.looseObject({}) });
+const harnessPin = pin.extend({ model: pin.optional() }).optional();
+const planSchema = z.object({
+  dataset: pin,
+  harness: harnessPin,
+  graders: z.array(graderSpecSchema).nullable(),
+  judges: z.array(
+    z.object({
+      entry: pin.optional(),
+      rubric: pin.optional(),
+      model: pin.optional(),
+      harness: harnessPin,
+    }),
+  ),
+  judgeModel: pin.optional(),
+  inlineRubrics: z.record(z.string(), pin),
+  trials: z.int().min(1).max(limits.trials),
+  concurrency: z.int().min(1).max(limits.concurrency),
+  runtime: idSchema,
+});
+
+const range = z.object({
+  from: z.int().min(0),
+  to: z.int().min(0),
+  runtime: idSchema.optional(),
+  strikes: z.int().optional(),
+});
+const workSchema = z.object({
+  unclaimed: z.array(range),
+  tickets: z.record(z.string(), range),
+  nextTicket: z.int(),
+  pace: z.number(),
+});
+
+async function adoptScorecard(row: TextRow, adoption: Adoption): Promise<void> {
+  const { ids, engine } = adoption;
+  row.id = await ids.define("scorecards", row.id);
+  row.parent_id &&= await ids.mention("scorecards", row.parent_id);
+
+  const gate = row.gate && jsonIn(row, "gate");
+  if (isRecord(gate) && gate.baseline && gate.baseline !== "saved") {
+    row.gate = storableJson({ ...gate, baseline: await ids.mention("scorecards", gate.baseline) });
+  }
+
+  const plan = jsonIn(row, "plan") as Plan;
+  parseSpec(planSchema, plan, ["plan"]);
+  const versionIds = new Set<string>();
+  for (const [kind, pinned] of pinnedVersions(plan)) {
+    await checkContent(kind, pinned.content, adoption);
+    pinned.versionId &&= await ids.mention("registry_versions", pinned.versionId);
+    if (pinned.versionId) versionIds.add(pinned.versionId);
+  }
+  // A shared server reads no folder that a user names.
+  if (engine.config.mode === "shared") plan.dir = undefined;
+  row.plan = storableJson(plan);
+  row.version_ids = `{${[...versionIds]}}`;
+
+  // Jobs and workers stay behind, and a run never spends money again unasked.
+  const work = parseSpec(workSchema, jsonIn(row, "work"), ["work"]);
+  reclaim(work);
+  row.work = JSON.stringify(work);
+  row.host = null;
+  if (hasEnded(row.status as ScorecardStatus)) {
+    if (!row.finished_at) throw InvalidSpec.at("finished_at", "It is missing.");
+    return;
+  }
+  adoption.pausedRuns += 1;
+  if (row.status !== "PAUSED")
+    row.status_reason = "It was under way when it was exported. Resume goes on where it stopped.";
+  row.status = "PAUSED";
+}
+
+async function checkContent(
+  kind: RegistryKind,
+  content: unknown,
+  { engine, workspaceId }: Adoption,
+  id = "pinned",
+) {
+  if (!isRecord(content)) throw InvalidSpec.at("content", "It is no object.");
+  if (kind !== "dataset")
+    await checkEntry(engine.db, workspaceId, { kind, spec: { ...content, id }, path: kind });
+}
+
+function jsonIn(row: TextRow, column: string): unknown {
+  const value = parseJsonText(row[column] ?? "");
+  if (value === undefined) throw InvalidSpec.at(column, "It is not JSON.");
+  return value;
+}
