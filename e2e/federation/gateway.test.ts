@@ -1,0 +1,190 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import pg from "pg";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { apiOf } from "../support/api.ts";
+import { checkout } from "../support/cli.ts";
+import { startServer } from "../support/start-server.ts";
+
+let server, example, gatewayUrl, member, judgeVersionId;
+
+const through = ({ key }) => apiOf(gatewayUrl, key);
+
+async function openScorecard(name) {
+  const { scorecardStart } = await member.query(
+    `mutation ($name: String!) {
+       scorecardStart(input: { name: $name, dataset: "sums", open: true, graders: [{ id: "answer-match" }] }) {
+         ... on ScorecardStarted { scorecard { id } } } }`,
+    { name },
+  );
+  const { id } = scorecardStart.scorecard;
+  await member.query(
+    "mutation ($name: String!, $id: ID!, $judge: ID) { releaseCreate(version: $name, scorecardId: $id, judgeVersionId: $judge) { version } }",
+    { name, id, judge: judgeVersionId },
+  );
+  return id;
+}
+
+beforeAll(async () => {
+  server = await startServer({ SCORECAST_SUBSCRIPTIONS_PER_KEY: "2" });
+  example = spawn(process.execPath, [join(checkout, "examples/federation/start.js")], {
+    env: { SCORECAST_URL: server.url, SCORECAST_API_KEY: server.adminKey, PORT: "0" },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let log = "";
+  example.stderr.on("data", (text) => (log += text));
+  const [said] = await Promise.race([once(example.stdout, "data"), once(example, "exit")]);
+  gatewayUrl = /http:\/\/[\d.:]+/.exec(said)?.[0];
+  expect(gatewayUrl, log).toBeDefined();
+  member = through(await server.newKey("MEMBER"));
+
+  const bundle = {
+    datasets: [
+      { id: "sums", cases: ["1", "2"].map((id) => ({ id, task: `${id} + 0`, expected: id })) },
+    ],
+    judges: [{ id: "quality", kind: "model", model: "small", rubric: "Is it right?" }],
+  };
+  await member.query("mutation ($bundle: JSON!) { bundleApply(bundle: $bundle) { __typename } }", {
+    bundle,
+  });
+  judgeVersionId = (
+    await member.query('{ registryEntry(kind: JUDGE, name: "quality") { latest { id } } }')
+  ).registryEntry.latest.id;
+  await server.api.query('mutation { workspaceCreate(id: "other") { __typename } }');
+});
+afterAll(async () => {
+  example.kill();
+  await once(example, "close");
+  await server.close();
+});
+
+test("one query spans both subgraphs, and reads each kind of entity in one batch", async () => {
+  const names = ["1.0", "1.1", "1.2", "1.3", "1.4"];
+  for (const name of names) await openScorecard(name);
+  const sql = vi.spyOn(pg.Client.prototype, "query");
+  onTestFinished(() => sql.mockRestore());
+  const { releases } = await member.query(
+    "{ releases { version scorecard { name releases { version } } approvedBy { name version } } }",
+  );
+  expect(releases).toEqual(
+    names.toReversed().map((version) => ({
+      version,
+      scorecard: { name: version, releases: [{ version }] },
+      approvedBy: { name: "quality", version: "1.0.0" },
+    })),
+  );
+  const reads = (table) =>
+    sql.mock.calls.filter(([query]) => (query.text ?? query).includes(`from "${table}"`)).length;
+  expect([reads("scorecards"), reads("registry_versions")]).toEqual([1, 1]);
+
+  const { scorecards } = await member.query(
+    '{ scorecards(name: "1.2") { nodes { releases { approvedBy { name } } } } }',
+  );
+  expect(scorecards.nodes).toEqual([{ releases: [{ approvedBy: { name: "quality" } }] }]);
+});
+
+test("each request has its caller's key, never the gateway's", async () => {
+  const id = await openScorecard("private");
+  const [viewer, stranger] = [
+    through(await server.newKey("VIEWER")),
+    through(await server.newKey("MEMBER", "other")),
+  ];
+  const whoAmI = (api) => api.query("{ viewer { role workspace { id } } }");
+  expect(
+    (await Promise.all([member, viewer, stranger].map(whoAmI))).map(
+      ({ viewer }) => `${viewer.role} ${viewer.workspace.id}`,
+    ),
+  ).toEqual(["MEMBER default", "VIEWER default", "MEMBER other"]);
+  expect(
+    (await viewer.ask("mutation ($id: ID!) { scorecardCancel(id: $id) { __typename } }", { id }))
+      .errors[0].message,
+  ).toContain("role member");
+
+  const { data } = await stranger.ask(
+    'mutation ($id: ID!) { releaseCreate(version: "theirs", scorecardId: $id) { scorecard { name } } }',
+    { id },
+  );
+  expect(data).toEqual({ releaseCreate: { scorecard: null } });
+
+  for (const query of ["{ viewer { role } }", "{ releases { version } }"]) {
+    const { errors } = await through({ key: "wrong" }).ask(query);
+    expect(errors[0].message).toMatch(/^This key is unknown/);
+  }
+});
+
+const updates = `subscription ($id: ID!) { scorecardUpdates(id: $id) {
+  final results { caseId scores { metric pass } } scorecard { releases { version } } } }`;
+
+const transports = {
+  WebSocket(api, id) {
+    const socket = api.socket();
+    onTestFinished(() => socket.dispose());
+    return socket.iterate({ query: updates, variables: { id } });
+  },
+  SSE(api, id) {
+    const leaving = new AbortController();
+    onTestFinished(() => leaving.abort());
+    return Object.assign(api.events(updates, { id }, leaving.signal), {
+      return: async () => leaving.abort(),
+    });
+  },
+};
+
+/** The first answer, whether the transport delivers an error or throws it. */
+const firstOf = (answers) =>
+  answers.next().then(
+    ({ value }) => value,
+    (errors) => ({ errors }),
+  );
+
+describe.each(Object.entries(transports))("over %s", (name, subscribe) => {
+  test("a subscription streams scores, with fields of both subgraphs", async () => {
+    const id = await openScorecard(name);
+    const answers = subscribe(through(await server.newKey("VIEWER")), id);
+    async function until(wanted) {
+      for (;;) {
+        const { data, errors } = await firstOf(answers);
+        expect(errors).toBeUndefined();
+        if (wanted(data.scorecardUpdates)) return data.scorecardUpdates;
+      }
+    }
+    await until(() => true);
+    for (const caseId of ["1", "2"]) {
+      await member.query(
+        'mutation ($id: ID!, $caseId: String!) { scorecardOutputsAdd(id: $id, outputs: [{ caseId: $caseId, output: "1" }]) { __typename } }',
+        { id, caseId },
+      );
+      expect(await until(({ results }) => results.length > 0)).toEqual({
+        final: false,
+        results: [{ caseId, scores: [{ metric: "answer-match", pass: caseId === "1" }] }],
+        scorecard: { releases: [{ version: name }] },
+      });
+    }
+    await member.query("mutation ($id: ID!) { scorecardClose(id: $id) { __typename } }", { id });
+    await until(({ final }) => final);
+    expect((await answers.next()).done).toBe(true);
+  });
+
+  test("a key's workspace and its limit on subscriptions hold", async () => {
+    const id = await openScorecard(`limited ${name}`);
+    const key = through(await server.newKey("VIEWER"));
+    const held = [subscribe(key, id), subscribe(key, id)];
+    for (const answers of held) expect((await firstOf(answers)).data).toBeTruthy();
+    expect((await firstOf(subscribe(key, id))).errors[0].message).toContain(
+      "may hold 2 subscriptions",
+    );
+    expect(
+      (await firstOf(subscribe(through(await server.newKey("VIEWER")), id))).data,
+    ).toBeTruthy();
+    expect(
+      (await firstOf(subscribe(through(await server.newKey("VIEWER", "other")), id))).errors[0]
+        .message,
+    ).toContain("There is no scorecard");
+
+    await held[0].return();
+    await expect
+      .poll(async () => (await firstOf(subscribe(key, id))).data, { timeout: 30_000 })
+      .toBeTruthy();
+  });
+});

@@ -1,0 +1,58 @@
+import { createServer } from "node:http";
+import { createGatewayRuntime, getGraphQLWSOptions } from "@graphql-hive/gateway-runtime";
+import * as httpTransport from "@graphql-mesh/transport-http";
+import * as wsTransport from "@graphql-mesh/transport-ws";
+import { composeServices } from "@theguild/federation-composition";
+import { parse } from "graphql";
+import { useServer } from "graphql-ws/use/ws";
+import { WebSocketServer } from "ws";
+import { ask, listen } from "./http.js";
+
+/** `apiKey` only reads the schemas, once. Every request after that goes on with its caller's key. */
+async function compose(subgraphs, apiKey) {
+  const services = [];
+  for (const [name, url] of Object.entries(subgraphs)) {
+    const { _service } = await ask(url, `Bearer ${apiKey}`, "{ _service { sdl } }");
+    services.push({ name, url, typeDefs: parse(_service.sdl) });
+  }
+  const { supergraphSdl, errors } = composeServices(services);
+  if (errors) throw new AggregateError(errors, "The subgraphs do not compose.");
+  return supergraphSdl;
+}
+
+/** `subgraphs` holds their addresses by name. One must be `scorecast`. */
+export async function startGateway({ subgraphs, apiKey, port = 0 }) {
+  const gateway = createGatewayRuntime({
+    supergraph: await compose(subgraphs, apiKey),
+    logging: "error",
+    transports: { http: httpTransport, ws: wsTransport },
+    propagateHeaders: {
+      fromClientToSubgraphs: ({ request }) => ({
+        authorization: request.headers.get("authorization"),
+      }),
+    },
+    transportEntries: {
+      scorecast: {
+        options: {
+          subscriptions: {
+            kind: "ws",
+            options: { connectionParams: { authorization: "{context.headers.authorization}" } },
+          },
+        },
+      },
+    },
+  });
+
+  const server = createServer(gateway);
+  // A WebSocket client sends its key as a connection parameter. From here on it is a header.
+  const asRequest = ({ connectionParams }) => ({
+    request: new Request("http://gateway/graphql", {
+      headers: { authorization: String(connectionParams?.authorization ?? "") },
+    }),
+  });
+  useServer(
+    getGraphQLWSOptions(gateway, asRequest),
+    new WebSocketServer({ server, path: "/graphql" }),
+  );
+  return listen(server, port);
+}
