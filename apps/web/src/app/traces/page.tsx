@@ -1,0 +1,3 @@
+"use client";
+
+export { TracesPage as default } from "../../traces/traces-page.tsx";
