@@ -61,7 +61,7 @@ function Row({ row, reach, chosen }: { row: Difference; reach: number; chosen: b
       <Td className="whitespace-nowrap">
         <Badge tone={tone}>{words}</Badge>
         {casesNeeded !== null && (
-          <p className="text-muted text-xs">About {formatCount(casesNeeded)} cases needed</p>
+          <p className="py-0.5 text-muted text-xs">About {formatCount(casesNeeded)} cases needed</p>
         )}
       </Td>
       <Td numeric>{formatValue(row.baseline, unit)}</Td>

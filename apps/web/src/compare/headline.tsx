@@ -7,9 +7,9 @@ import { conclusionOf } from "./conclusion.ts";
 
 /** The answer in plain words, by the cases' verdicts. */
 export function Headline({ comparison: { verdicts, paired } }: { comparison: Comparison }) {
-  const { tone, icon: Icon, words } = conclusionOf(verdicts);
+  const { tone, icon: Icon, headline } = conclusionOf(verdicts);
   const figures = [
-    ["Baseline", formatValue(verdicts.baseline, "RATIO")],
+    ["Baseline pass rate", formatValue(verdicts.baseline, "RATIO")],
     ["Candidate", formatValue(verdicts.candidate, "RATIO")],
     ["Difference", formatDelta(verdicts.delta, "RATIO")],
     ["Cases paired", formatCount(paired)],
@@ -27,11 +27,7 @@ export function Headline({ comparison: { verdicts, paired } }: { comparison: Com
           <Icon className="size-5" />
         </span>
         <div>
-          <h2 className="font-semibold text-base">
-            {tone === "neutral"
-              ? `Pass rate: ${words.toLowerCase()}`
-              : `The candidate is ${words.toLowerCase()}`}
-          </h2>
+          <h2 className="font-semibold text-base">{headline}</h2>
           <p className="text-muted">{verdicts.summary}</p>
         </div>
       </div>

@@ -30,7 +30,10 @@ export function PairList(props: {
     top.current?.scrollIntoView();
   };
   return (
-    <Section title={`Cases, by ${metric ?? "verdict"}`}>
+    <Section
+      title={`Cases, by ${metric ?? "verdict"}`}
+      description="Choose a metric above to see the cases behind it."
+    >
       <div ref={top} className="flex scroll-mt-3 flex-wrap justify-between gap-2">
         <Segmented
           label="Cases to show"

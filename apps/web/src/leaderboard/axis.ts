@@ -4,10 +4,10 @@ export interface Axis {
   place(value: number): number;
 }
 
-/** About four round steps that take in all the values. */
+/** About five round steps that take in all the values. */
 export function linearAxis(values: readonly number[]): Axis {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  const rough = (most - least || Math.abs(most) || 1) / 4;
+  const rough = (most - least || Math.abs(most) || 1) / 5;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const first = Math.floor(least / step + 1e-9);

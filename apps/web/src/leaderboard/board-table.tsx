@@ -51,8 +51,9 @@ export function BoardTable(props: { label: string; rows: Row[]; rankedBy: string
             <Td numeric className="font-medium">
               {formatValue(row.value, row.unit)}
             </Td>
-            <Td className="w-1/4 min-w-28">
+            <Td className="@max-2xl:p-0 @2xl:w-1/4 @2xl:min-w-28">
               <IntervalBar
+                className="@max-2xl:hidden"
                 value={row.value}
                 interval={row.interval}
                 min={Math.min(...ends)}

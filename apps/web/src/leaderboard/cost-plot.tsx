@@ -42,19 +42,23 @@ export function CostPlot({ rows, rankedBy }: { rows: Row[]; rankedBy: string }) 
     ),
   }));
   const frontier = points.filter(({ outdone }) => !outdone);
-  // A name is left to the tooltip where it would run into another point.
-  const hasRoom = (point: (typeof points)[number]) =>
-    points.every(
-      (other) =>
-        other === point || Math.abs(other.y - point.y) > 0.07 || Math.abs(other.x - point.x) > 0.2,
-    );
+  // Names keep off the rising line, and are left to the tooltip where they would cover a point.
+  const nameSide = (point: (typeof points)[number]) =>
+    (point.outdone ? [1, -1] : [-1, 1]).find((side) => {
+      const middle = point.x + 0.1 * side;
+      const isClear = ({ x, y }: typeof point) =>
+        Math.abs(y - point.y) > 0.07 || Math.abs(x - middle) > 0.11;
+      return (
+        middle > 0.1 && middle < 0.9 && points.every((each) => each === point || isClear(each))
+      );
+    });
 
   return (
     <Card role="group" aria-label={`${rankedBy} against cost`}>
       <h3 className="wrap-anywhere font-semibold">
         {rankedBy} against cost <span className="font-normal text-muted">with 95% intervals</span>
       </h3>
-      <div className="relative mt-6 mr-5 mb-8 ml-12 h-56">
+      <div className="relative mt-6 mr-5 mb-11 ml-12 h-56 @3xl:h-72">
         {up.ticks.map((tick) => (
           <div
             key={tick}
@@ -109,13 +113,13 @@ export function CostPlot({ rows, rankedBy }: { rows: Row[]; rankedBy: string }) 
         </svg>
         {points.map((point) => {
           const { scorecard, rank, value, cost, x, y } = point;
-          const label = `${rank}. ${nameOf(point)}: ${formatValue(value, unit)} at ${formatValue(cost, "USD")} per case`;
+          const label = `${nameOf(point)}: ${formatValue(value, unit)} at ${formatValue(cost, "USD")} per case`;
+          const side = nameSide(point);
           return (
             <Link
               key={scorecard.id}
               href={href("/scorecard", { id: scorecard.id })}
               prefetch={false}
-              aria-label={label}
               title={label}
               style={{ left: percent(x), bottom: percent(y) }}
               className={clsx(
@@ -124,11 +128,13 @@ export function CostPlot({ rows, rankedBy }: { rows: Row[]; rankedBy: string }) 
               )}
             >
               {rank}
-              {hasRoom(point) && (
+              <span className="sr-only">. {label}</span>
+              {side && (
                 <span
+                  aria-hidden
                   className={clsx(
-                    "absolute hidden max-w-44 truncate rounded bg-surface px-1 font-normal text-ink @3xl:block",
-                    x > 0.8 ? "right-5.5" : "left-5.5",
+                    "absolute hidden max-w-44 truncate px-1 font-normal text-ink @3xl:block",
+                    side < 0 ? "right-5 bottom-2.5" : "top-2.5 left-5",
                   )}
                 >
                   {nameOf(point)}

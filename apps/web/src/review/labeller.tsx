@@ -2,7 +2,6 @@ import type { Snapshot } from "@scorecast/core";
 import { Check, ChevronLeft, ChevronRight } from "lucide-react";
 import { SnapshotView } from "../case/snapshot-view.tsx";
 import { TraceTimeline } from "../case/trace-timeline.tsx";
-import { cutText } from "../lib/cut-text.ts";
 import { formatCount, formatJson } from "../lib/format.ts";
 import { useHotkeys } from "../lib/use-hotkeys.ts";
 import { setUrlState } from "../lib/use-url-state.ts";
@@ -77,21 +76,22 @@ export function Labeller(sitting: Sitting) {
             />
           </div>
         </div>
-        <Evidence key={output.id} output={output} />
+        <Evidence key={output.id} output={output} standard={choices.description} />
         <fieldset
           aria-busy={!ready}
           aria-label="Your label"
           className="sticky bottom-0 min-w-0 space-y-2 rounded-b-lg border-t bg-surface px-4 py-3"
         >
           <ErrorNotice error={fault} />
-          <p className="wrap-anywhere line-clamp-4 whitespace-pre-line font-medium">
-            {cutText(choices.description ?? "Does this output pass?", 1000)}
+          <p className="font-medium">
+            {choices.labels.join() === "pass,fail"
+              ? "Does this output pass?"
+              : "Which label fits this output?"}
           </p>
           <div className="flex flex-wrap items-center gap-2">
             {choices.labels.map((text, at) => (
               <Button
                 key={text}
-                aria-label={text}
                 aria-pressed={text === given}
                 aria-keyshortcuts={at < 9 ? String(at + 1) : undefined}
                 disabled={output.output === null}
@@ -99,7 +99,11 @@ export function Labeller(sitting: Sitting) {
                 className="min-w-24 max-w-full"
                 onClick={() => label(text)}
               >
-                {at < 9 && <Kbd>{at + 1}</Kbd>}
+                {at < 9 && (
+                  <span aria-hidden className="pointer-coarse:hidden">
+                    <Kbd>{at + 1}</Kbd>
+                  </span>
+                )}
                 <span className="truncate">{text}</span>
                 {text === given && <Check />}
               </Button>
@@ -124,7 +128,7 @@ export function Labeller(sitting: Sitting) {
   );
 }
 
-function Evidence({ output }: { output: Output }) {
+function Evidence({ output, standard }: { output: Output; standard: string | null }) {
   const { task, expected, context, trace, snapshot } = output;
   return (
     <div className="grid gap-4 p-4 @2xl:grid-cols-2">
@@ -134,7 +138,7 @@ function Evidence({ output }: { output: Output }) {
         </Section>
         {expected !== null && (
           <Section level={3} title="Expected">
-            <CodeBlock prose label="expected" text={expected} className="max-h-40" />
+            <CodeBlock prose label="expected" text={expected} className="max-h-64" />
           </Section>
         )}
         {context !== null && (
@@ -151,6 +155,11 @@ function Evidence({ output }: { output: Output }) {
             <CodeBlock prose label="output" text={output.output} className="max-h-96" />
           )}
         </Section>
+        {standard !== null && (
+          <Section level={3} title="What the judge was asked">
+            <CodeBlock prose label="rubric" text={standard} className="max-h-40" />
+          </Section>
+        )}
         <SnapshotView snapshot={(snapshot ?? {}) as Snapshot} />
         {Array.isArray(trace) && trace.length > 0 && (
           <Disclosure summary="Trace">

@@ -62,7 +62,8 @@ function describeMetrics(plan: Plan): Map<string, string | undefined> {
   const descriptions = new Map<string, string | undefined>();
   for (const judge of [...inline, ...plan.judges]) {
     const { text, criteria } = judgingOf(judge);
-    descriptions.set(judgeMetric(judge.id), text);
+    const listed = criteria.map(({ id, description }) => `${id}: ${description}`).join("\n");
+    descriptions.set(judgeMetric(judge.id), text ?? (listed || undefined));
     for (const { id, description } of criteria)
       descriptions.set(judgeMetric(judge.id, id), description);
   }
