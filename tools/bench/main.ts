@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from "node:os";
 import type { Figure } from "./measure.ts";
 import { importing, instant, mixed, scale, slow, start } from "./runs.ts";
 import { subscribers } from "./subscribers.ts";
+import { web } from "./web.ts";
 import { workers } from "./workers.ts";
 
 const benchmarks: Record<string, () => Promise<Figure[]>> = {
@@ -13,6 +14,7 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   start,
   subscribers,
   workers,
+  web,
 };
 
 const asked = process.argv.slice(2);

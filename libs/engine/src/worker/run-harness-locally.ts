@@ -27,6 +27,9 @@ export interface LocalHarnessOptions {
   signal: AbortSignal;
 }
 
+// Outputs come in case order. This lets the others run on behind one slow case.
+const readAhead = { highWaterMark: 1000 };
+
 function unregistered<K extends "harness" | "model">({
   id,
   ...content
@@ -94,7 +97,7 @@ export async function* runHarnessLocally(
     };
     yield* Readable.from(options.cases)
       .flatMap((item: Case) => Array.from({ length: trials }, (_, trial) => ({ item, trial })))
-      .map(observe, { concurrency, signal });
+      .map(observe, { concurrency, signal, ...readAhead });
   } finally {
     ended.abort();
     await outbound.close();
