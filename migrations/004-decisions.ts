@@ -30,5 +30,12 @@ export default class Decisions extends Migration {
         primary key (workspace_id, judge, tag)
       );
     `);
+
+    // Statistics make an id that is newer than they are look like one row. Both indexes that start
+    // with it then cost the same, and a look-up by the wrong one reads the whole run or dataset.
+    this.addSql(`
+      alter table case_results alter scorecard_id set statistics 0;
+      alter table cases alter upload_id set statistics 0;
+    `);
   }
 }
