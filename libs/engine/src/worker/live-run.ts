@@ -1,7 +1,13 @@
 import { setMaxListeners } from "node:events";
 import type { Machine } from "@scorecast/adapters";
-import { type CallControl, formatValue } from "@scorecast/core";
-import { isTransient, type RunSignals, readRunSignals, type ScorecardRow } from "@scorecast/store";
+import { type CallControl, formatValue, type Range } from "@scorecast/core";
+import {
+  isTransient,
+  type RunSignals,
+  readRanges,
+  readRunSignals,
+  type ScorecardRow,
+} from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { changeRun, hasEnded } from "../scorecards/change-run.ts";
 import { concludeGate } from "../scorecards/gate.ts";
@@ -9,6 +15,7 @@ import { accountOf, budgetSpent, spentUsd } from "../scorecards/usage.ts";
 import type { Batch } from "./batch.ts";
 import { commitBatch } from "./commit-batch.ts";
 import type { Committer } from "./committer.ts";
+import { gathered } from "./gathered.ts";
 import { patiently } from "./patiently.ts";
 import { replyCache } from "./reply-cache.ts";
 import { RunTools } from "./run-tools.ts";
@@ -67,6 +74,12 @@ export class LiveRun {
     });
     return this.#tools;
   }
+
+  /** Jobs that start together read their cases in one query. */
+  readonly readRange = gathered((ranges: Range[]) => {
+    const { engine, stopping } = this.worker;
+    return patiently(stopping, () => readRanges(engine.db, this.scorecard, ranges));
+  });
 
   flush(): Promise<void> {
     return this.worker.committer.flush(this);

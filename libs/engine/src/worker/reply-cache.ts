@@ -3,39 +3,22 @@ import type { ReplyCache } from "@scorecast/core";
 import { findReplies } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import type { Batch } from "./batch.ts";
+import { gathered } from "./gathered.ts";
 import { patiently } from "./patiently.ts";
 
-/** Look-ups made while one is under way share the next query. New replies go with the next commit. */
+/** New replies are stored by the next commit. */
 export function replyCache(
   engine: Engine,
   workspaceId: string,
   signal: AbortSignal,
   batch: () => Batch,
 ): ReplyCache {
-  let gathering: { keys: string[]; found: Promise<Map<string, string>> } | undefined;
-  let previous: Promise<unknown> = Promise.resolve();
-
-  function gather() {
-    const keys: string[] = [];
-    const found = previous
-      .then(() => new Promise(setImmediate))
-      .then(() => {
-        gathering = undefined;
-        return patiently(signal, () => findReplies(engine.db, workspaceId, keys));
-      });
-    previous = found.catch(() => {});
-    return { keys, found };
-  }
-
+  const find = gathered(async (keys: string[]) => {
+    const found = await patiently(signal, () => findReplies(engine.db, workspaceId, keys));
+    return keys.map((key) => found.get(key));
+  });
   return {
-    async get(call) {
-      const key = hash("sha256", call, "base64");
-      gathering ??= gather();
-      gathering.keys.push(key);
-      return (await gathering.found).get(key);
-    },
-    put(call, reply) {
-      batch().replies.set(hash("sha256", call, "base64"), reply);
-    },
+    get: (call) => find(hash("sha256", call, "base64")),
+    put: (call, reply) => void batch().replies.set(hash("sha256", call, "base64"), reply),
   };
 }

@@ -1,5 +1,5 @@
 import { type JobEnd, jobSliceMs, type Range } from "@scorecast/core";
-import { type Job, readRange } from "@scorecast/store";
+import type { Job } from "@scorecast/store";
 import { keptSteps } from "./kept-steps.ts";
 import type { LiveRun } from "./live-run.ts";
 import { patiently } from "./patiently.ts";
@@ -32,7 +32,7 @@ async function runRange(run: LiveRun, job: Job): Promise<JobEnd> {
   const { ticket, range } = job;
   if (!run.mayContinue(ticket)) return { ticket, rest: [range], cases: 0, durationMs: 0 };
 
-  const trials = await patiently(stopping, () => readRange(engine.db, run.scorecard, range));
+  const trials = await run.readRange(range);
   if (trials[0]?.ordinal !== range.from)
     throw new Error(`The case of result ${range.from} is missing.`);
   const ordinals = trials.map(({ ordinal }) => ordinal);

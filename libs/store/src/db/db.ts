@@ -37,8 +37,15 @@ export function dbOf(root: EntityManager): Db {
         await source.releaseConnection(client);
       }
     },
-    transaction(work) {
-      return inTransaction ? work(db) : root.fork().transactional((em) => work(dbOf(em)));
+    async transaction(work) {
+      if (inTransaction) return work(db);
+      // Not `em.transactional`: its AsyncLocalStorage would slow every promise in the process.
+      const connection = root.getConnection();
+      return connection.transactional((context) => {
+        const em = root.fork();
+        em.setTransactionContext(context);
+        return work(dbOf(em));
+      });
     },
   };
   return db;
