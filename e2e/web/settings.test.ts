@@ -1,0 +1,129 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { apiOf } from "../support/api.ts";
+import { lacksBrowser } from "./browser.ts";
+import {
+  field,
+  heading,
+  markup,
+  newKey,
+  pageFaults,
+  startTeamServer,
+} from "./registry-fixtures.ts";
+import { button, eventually, textOf } from "./scorecard-fixtures.ts";
+
+describe.skipIf(lacksBrowser())("settings", () => {
+  let team: Awaited<ReturnType<typeof startTeamServer>>;
+  beforeAll(async () => {
+    team = await startTeamServer();
+  });
+  afterEach(() => Promise.all(team.browser.contexts().map((context) => context.close())));
+  afterAll(() => team?.close());
+
+  test("a key is shown once, works, and stops working when it is revoked", async () => {
+    const api = await team.newWorkspace();
+    const { page, faults } = await team.open(api, "/settings");
+    const dialog = page.getByRole("dialog");
+    await button(page, "New key").click();
+    await field(dialog, "Name").fill(markup);
+    await field(dialog, "Role").selectOption("VIEWER");
+    await button(dialog, "Create key").click();
+    const key = apiOf(api.url, await dialog.locator("code").first().innerText());
+    expect(await key.query("{ viewer { name role } }")).toEqual({
+      viewer: { name: markup, role: "VIEWER" },
+    });
+    await button(dialog, "Done").click();
+    await button(page, `Revoke ${markup}`).waitFor();
+    expect(await page.content()).not.toContain(key.key);
+    expect(await pageFaults(page)).toEqual([]);
+
+    await button(page, `Revoke ${markup}`).click();
+    await button(dialog, "Revoke key").click();
+    await page.getByText("Revoked", { exact: true }).waitFor();
+    expect([(await key.fetch("/api/judges")).status, faults]).toEqual([401, []]);
+  });
+
+  test("a secret keeps its origins when its value is replaced", async () => {
+    const api = await team.newWorkspace();
+    const secrets = async () => (await api.query("{ secrets { name origins } }")).secrets;
+    const { page } = await team.open(api, "/settings");
+    const dialog = page.getByRole("dialog");
+    await button(page, "New secret").click();
+    await field(dialog, "Name").fill("TOKEN");
+    await field(dialog, "Value").fill("first-value");
+    await field(dialog, "Origins").fill("llm.example.com");
+    await button(dialog, "Save secret").click();
+    await textOf(dialog.getByRole("alert")).toContain("exact address");
+    expect(await pageFaults(page)).toEqual([]);
+    await field(dialog, "Origins").fill("https://llm.example.com/v1\n");
+    await field(dialog, "Command harnesses may have it").check();
+    await button(dialog, "Save secret").click();
+
+    await button(page, "Replace TOKEN").click();
+    expect(await field(dialog, "Value").inputValue()).toBe("");
+    await field(dialog, "Value").fill("second-value");
+    await button(dialog, "Save secret").click();
+    await dialog.waitFor({ state: "hidden" });
+    expect(await secrets()).toEqual([
+      { name: "TOKEN", origins: ["https://llm.example.com", "command"] },
+    ]);
+
+    await button(page, "Delete TOKEN").click();
+    await button(dialog, "Delete secret").click();
+    await page.getByText("No secrets yet").waitFor();
+    expect(await secrets()).toEqual([]);
+  });
+
+  test("the default judge model is set and cleared", async () => {
+    const api = await team.newWorkspace();
+    const model = async () =>
+      (await api.query("{ viewer { workspace { defaultJudgeModel } } }")).viewer.workspace
+        .defaultJudgeModel;
+    const { page } = await team.open(api, "/settings");
+    await field(page, "Model").selectOption("By the provider's name…");
+    await field(page, "Provider and name").fill("anthropic:some-model");
+    await button(page, "Save").click();
+    await button(page, "Saved").waitFor();
+    expect(await model()).toBe("anthropic:some-model");
+    await field(page, "Model").selectOption("None");
+    await button(page, "Save").click();
+    await eventually(model).toBeNull();
+  });
+
+  test("the operator makes a workspace, and each role is offered only what it may do", async () => {
+    const { page } = await team.open(team.operator, "/settings");
+    await button(page, "New workspace").click();
+    await field(page, "Id").fill("search");
+    await button(page, "Create workspace").click();
+    await heading(page, "The admin key of search").waitFor();
+    const admin = apiOf(
+      team.operator.url,
+      await page.getByRole("dialog").locator("code").first().innerText(),
+    );
+
+    async function offered(api) {
+      const { page } = await team.open(api, "/settings");
+      await page.getByRole("row", { name: /default 1 worker alive/ }).waitFor();
+      const main = page.getByRole("main");
+      expect(await main.getByRole("alert").count()).toBe(0);
+      return main.locator("h2, button:not([aria-label])").allTextContents();
+    }
+    expect(await offered(admin)).toEqual([
+      "Secrets",
+      "New secret",
+      "Default judge model",
+      "Save",
+      "Keys",
+      "New key",
+      "Runtimes",
+    ]);
+    expect(await offered(await newKey(admin, "m", "MEMBER"))).toEqual([
+      "Secrets",
+      "Default judge model",
+      "Runtimes",
+    ]);
+    expect(await offered(await newKey(admin, "v", "VIEWER"))).toEqual([
+      "Default judge model",
+      "Runtimes",
+    ]);
+  });
+});
