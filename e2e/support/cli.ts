@@ -9,6 +9,8 @@ export interface CliOptions {
   /** Added to an environment that has no Scorecast setting and no provider's key. */
   env?: Record<string, string | undefined> | undefined;
   input?: string;
+  /** In place of the checkout's own command. */
+  bin?: string;
 }
 
 export interface CliResult {
@@ -34,8 +36,9 @@ const inherited = Object.entries(process.env).filter(
 );
 
 /** Starts the built command: `npm run build`, or `node tools/build/bundle.js` without the web app. */
-export function startCli(args: string[], { cwd, env, input = "" }: CliOptions): CliProcess {
-  const child = spawn(process.execPath, [join(checkout, "apps/cli/bin/scorecast.js"), ...args], {
+export function startCli(args: string[], options: CliOptions): CliProcess {
+  const { cwd, env, input = "", bin = join(checkout, "apps/cli/bin/scorecast.js") } = options;
+  const child = spawn(process.execPath, [bin, ...args], {
     cwd,
     env: { ...Object.fromEntries(inherited), ...env },
   });

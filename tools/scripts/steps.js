@@ -53,10 +53,14 @@ export function install() {
 /** Nx shares its cache between clones, so CI does not trust it. */
 export function nx(...args) {
   const flags = ["--output-style=static", ...(process.env.CI ? ["--skip-nx-cache"] : [])];
-  return run("nx", [...args, ...flags], { stdio: ["ignore", "pipe", "pipe"], maxBuffer: 2 ** 26 });
+  return run("nx", [...new Set([...args, ...flags])], {
+    stdio: ["ignore", "pipe", "pipe"],
+    maxBuffer: 2 ** 26,
+  });
 }
 
-export function build() {
+/** The target `dist` is the command with its web app. `package` adds what only others use. */
+export function build(target = "package", ...flags) {
   console.error("Building what has changed…");
-  return nx("run", "scorecast:dist");
+  return nx("run", `scorecast:${target}`, ...flags);
 }

@@ -1,0 +1,1 @@
+export default { test: { globalSetup: "./serve.js", testTimeout: 60_000 } };
