@@ -58,7 +58,9 @@ export async function calibrateScores(
 
   // A case may have several outputs, so their places stand in for its id.
   const items = outputs.flatMap(({ labels, score }, place) => {
-    const label = mostGiven(labels.map((text) => normalizeLabel(text, plan) ?? text));
+    // Another metric with the same question may have other labels, which have no vote here.
+    const votes = labels.flatMap((text) => normalizeLabel(text, plan) ?? []);
+    const label = mostGiven(votes.length > 0 ? votes : labels.slice(0, 1));
     return label === null ? [] : [{ caseId: String(place), label, score: score ?? undefined }];
   });
   const { disagreements, ...figures } = calibrate(plan, items);
