@@ -15,7 +15,7 @@ export interface ClientOptions {
   url: string;
   /** Left out in a browser that is signed in by cookie. */
   apiKey?: string | undefined;
-  /** A WebSocket class where there is no global one: on Node 20, that of the package `ws`. */
+  /** A WebSocket class in place of the usual one: the browser's, or in the package's Node build `ws`. */
   webSocket?: unknown;
 }
 
