@@ -30,13 +30,16 @@ const request = z.strictObject({
   output_config: z
     .strictObject({
       format: z.strictObject({ type: z.literal("json_schema"), schema: strictSchema }).optional(),
-      effort: z.string().optional(),
+      effort: z.enum(["low", "medium", "high", "xhigh", "max"]).optional(),
     })
     .optional(),
   temperature: z.number().min(0).max(1).optional(),
   top_p: z.number().min(0).max(1).optional(),
   stream: z.literal(false).optional(),
-  ...unchecked("top_k", "stop_sequences", "thinking", "metadata", "service_tier", "tools"),
+  stop_sequences: z.array(z.string()).optional(),
+  service_tier: z.enum(["auto", "standard_only"]).optional(),
+  ...unchecked("top_k", "thinking", "metadata", "tools", "tool_choice"),
+  ...unchecked("cache_control", "inference_geo", "speed"),
 });
 
 const errorTypes: Record<number, string> = {
@@ -46,6 +49,7 @@ const errorTypes: Record<number, string> = {
   403: "permission_error",
   404: "not_found_error",
   429: "rate_limit_error",
+  504: "timeout_error",
   529: "overloaded_error",
 };
 

@@ -18,10 +18,16 @@ export interface Dialect {
 
 export const wellFormedText = z.string().refine((text) => text.isWellFormed(), "lone surrogate");
 
-const bounds = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+/** What either provider refuses, since one schema is sent to both. */
+const unsupported = [
+  ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+  ...["minLength", "maxLength", "maxItems", "uniqueItems", "oneOf", "not"],
+];
 
 function isStrict(schema: Record<string, unknown>): boolean {
-  if (bounds.some((bound) => bound in schema)) return false;
+  if (unsupported.some((keyword) => keyword in schema)) return false;
+  const inner = [schema.items ?? [], schema.anyOf ?? [], Object.values(schema.$defs ?? {})].flat();
+  if (!inner.every((each) => isStrict(each as Record<string, unknown>))) return false;
   if (schema.type !== "object") return true;
   const properties = Object.entries(schema.properties ?? {});
   const required = Array.isArray(schema.required) ? schema.required : [];
@@ -35,7 +41,7 @@ export const strictSchema = z
   .record(z.string(), z.unknown())
   .refine(
     (schema) => schema.type === "object" && isStrict(schema),
-    "a strict schema is an object with every property required, no additional properties and no numeric bounds",
+    "a strict schema is an object with every property required, no additional properties and no bounds",
   );
 
 /** Parameters that exist, but that this server has no rule for. */

@@ -13,11 +13,19 @@ const request = z.strictObject({
   model: z.string().min(1),
   messages: z
     .array(
-      z.strictObject({
-        role: z.enum(["system", "developer", "user", "assistant"]),
-        content: z.union([wellFormedText, z.array(part).min(1)]),
-        name: z.string().optional(),
-      }),
+      z
+        .strictObject({
+          role: z.enum(["system", "developer", "user", "assistant"]),
+          content: z.union([wellFormedText, z.array(part).min(1)]),
+          name: z.string().optional(),
+        })
+        .refine(
+          ({ role, content }) =>
+            role === "user" ||
+            typeof content === "string" ||
+            content.every(({ type }) => type === "text"),
+          "only a user's message may hold an image",
+        ),
     )
     .min(1),
   response_format: z
@@ -38,7 +46,10 @@ const request = z.strictObject({
   temperature: z.number().min(0).max(2).optional(),
   top_p: z.number().min(0).max(1).optional(),
   stream: z.literal(false).optional(),
-  ...unchecked("seed", "stop", "user", "n", "reasoning_effort", "verbosity", "metadata", "store"),
+  stop: z.union([z.string(), z.array(z.string()).max(4)]).optional(),
+  ...unchecked("logprobs", "top_logprobs", "prediction", "tool_choice", "safety_identifier"),
+  ...unchecked("prompt_cache_key", "prompt_cache_options", "prompt_cache_retention"),
+  ...unchecked("seed", "user", "n", "reasoning_effort", "verbosity", "metadata", "store"),
   ...unchecked("frequency_penalty", "presence_penalty", "logit_bias", "service_tier", "tools"),
 });
 

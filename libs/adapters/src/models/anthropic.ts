@@ -2,6 +2,7 @@ import { isRecord, type Message, type ModelRequest, NotMeasured } from "@scoreca
 import {
   type BilledUsage,
   type Completion,
+  chatMessages,
   type Model,
   type Protocol,
   textOfParts,
@@ -14,6 +15,7 @@ const maxImageBytes = 5 * 1024 * 1024;
 const stops = new Map<unknown, Completion["stop"]>([
   ["max_tokens", "truncated"],
   ["model_context_window_exceeded", "truncated"],
+  ["pause_turn", "truncated"],
   ["refusal", "refused"],
 ]);
 
@@ -24,7 +26,9 @@ export const anthropic: Protocol = {
   headers: (key) => ({ "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) }),
 
   body(model, request) {
-    const system = request.messages.filter(isSystem).map(({ content }) => content);
+    const system = chatMessages(request)
+      .filter(isSystem)
+      .map(({ content }) => content);
     return {
       max_tokens: model.maxTokens ?? defaultMaxTokens,
       ...model.params,
@@ -38,7 +42,8 @@ export const anthropic: Protocol = {
   read({ content, stop_reason, usage }) {
     if (!Array.isArray(content)) return undefined;
     return {
-      text: textOfParts(content),
+      // The provider disowns such a reply. An empty one is invalid, and is asked for once more.
+      text: stop_reason === "schema_enforcement_failed" ? "" : textOfParts(content),
       stop: stops.get(stop_reason) ?? "end",
       usage: isRecord(usage) ? usageOf(usage) : undefined,
     };
@@ -57,11 +62,12 @@ function outputConfig({ outputMode = "json_schema", params }: Model, request: Mo
   };
 }
 
-function messagesOf({ messages, images = [] }: ModelRequest): object[] {
-  return messages
+function messagesOf(request: ModelRequest): object[] {
+  const { images = [] } = request;
+  return chatMessages(request)
     .filter((message) => !isSystem(message))
     .map(({ role, content }, index, all) => ({
-      role: role === "assistant" ? role : "user",
+      role,
       content:
         images.length > 0 && index === all.length - 1
           ? [...images.map(imageBlock), { type: "text", text: content }]

@@ -3,7 +3,8 @@ import { afterAll, afterEach, beforeEach, describe, expect, it, type Mock, vi } 
 import { startModelServer } from "../../../../tools/model-server/index.ts";
 import { createOutbound, type Outbound } from "../outbound/create-outbound.ts";
 import { createModelTransport } from "./create-model-transport.ts";
-import { modelPrice } from "./prices.ts";
+import { openai } from "./openai.ts";
+import { modelPrice, pricingOf } from "./prices.ts";
 
 const key = "the-test-key-123";
 const server = await startModelServer({ apiKey: key });
@@ -117,6 +118,18 @@ describe.each(["openai", "anthropic"])("%s", (provider) => {
   ])("takes %j in one call", async (reply, outcome) => {
     expect(await call(reply, { provider })).toMatchObject(outcome);
     expect(server.calls).toBe(1);
+  });
+
+  it("sends a case's messages under the roles that the provider knows", async () => {
+    const roles = ["System", "human", "AI", "tool"];
+    await call("ok", { provider }, { messages: roles.map((role) => ({ role, content: role })) });
+    const sent = server.requests[0].body.messages.map(({ role }) => role);
+    expect(sent).toEqual([
+      ...(provider === "openai" ? ["system"] : []),
+      "user",
+      "assistant",
+      "user",
+    ]);
   });
 
   it("is rejected for what the provider forbids, and names the setting", async () => {
@@ -250,4 +263,21 @@ it("prices listed models, cached tokens at their own rate, and unknown ones as n
     (600 * 3 + 400 * 0.3 + 100 * 15) / 1e6,
     12,
   );
+});
+
+it.each([
+  ["schema_enforcement_failed", { text: "", stop: "end" }],
+  ["pause_turn", { stop: "truncated" }],
+  ["model_context_window_exceeded", { stop: "truncated" }],
+])("takes no whole reply from Anthropic's %s", async (stop_reason, reply) => {
+  const body = { content: [{ type: "text", text: '{"score": 1}' }], stop_reason };
+  expect(await call({ body }, { provider: "anthropic" })).toMatchObject(reply);
+});
+
+it("prices the cache writes that an OpenAI-compatible server reports", async () => {
+  const prompt_tokens_details = { cached_tokens: 400, cache_write_tokens: 500 };
+  const usage = { prompt_tokens: 1000, completion_tokens: 0, prompt_tokens_details };
+  const pricing = await pricingOf({ provider: "anthropic", model: "claude-sonnet-4-5" });
+  const reply = openai.read({ choices: [{ message: { content: "Hi" } }], usage });
+  expect(pricing.cost(reply.usage)).toBeCloseTo((100 * 3 + 400 * 0.3 + 500 * 3.75) / 1e6, 12);
 });

@@ -1,6 +1,7 @@
 import { isRecord, type ModelRequest } from "@scorecast/core";
 import {
   type BilledUsage,
+  chatMessages,
   type Model,
   type Protocol,
   textOfParts,
@@ -46,7 +47,9 @@ function responseFormat({ outputMode = "json_schema" }: Model, { replySchema }: 
   return { type: outputMode, json_schema: { name: "verdict", strict: true, schema: replySchema } };
 }
 
-function messagesOf({ messages, images }: ModelRequest): object[] {
+function messagesOf(request: ModelRequest): object[] {
+  const { images } = request;
+  const messages = chatMessages(request);
   const last = messages.at(-1);
   if (!last || !images?.length) return messages;
   const content = [
@@ -62,13 +65,14 @@ function usageOf(usage: Record<string, unknown>): BilledUsage | undefined {
   if (inputTokens === undefined || outputTokens === undefined) return undefined;
   const reasoningTokens =
     tokenCount(fieldsOf(usage.completion_tokens_details).reasoning_tokens) ?? 0;
-  const cached = tokenCount(fieldsOf(usage.prompt_tokens_details).cached_tokens) ?? 0;
+  const { cached_tokens, cache_write_tokens } = fieldsOf(usage.prompt_tokens_details);
+  const cacheReadTokens = Math.min(tokenCount(cached_tokens) ?? 0, inputTokens);
   return {
     inputTokens,
     // Some compatible servers count reasoning beside the completion, not within it.
     outputTokens: reasoningTokens > outputTokens ? outputTokens + reasoningTokens : outputTokens,
-    cacheReadTokens: Math.min(cached, inputTokens),
-    cacheWriteTokens: 0,
+    cacheReadTokens,
+    cacheWriteTokens: Math.min(tokenCount(cache_write_tokens) ?? 0, inputTokens - cacheReadTokens),
     reasoningTokens,
   };
 }

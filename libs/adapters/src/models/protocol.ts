@@ -1,4 +1,4 @@
-import type { ContentOf, ModelReply, ModelRequest, TokenUsage } from "@scorecast/core";
+import type { ContentOf, Message, ModelReply, ModelRequest, TokenUsage } from "@scorecast/core";
 
 export type Model = ContentOf<"model">;
 
@@ -35,4 +35,20 @@ export function textOfParts(parts: unknown[]): string {
   return (parts as ({ type?: unknown; text?: unknown } | null)[])
     .map((part) => (part?.type === "text" && typeof part.text === "string" ? part.text : ""))
     .join("");
+}
+
+const roles = new Map([
+  ["system", "system"],
+  ["developer", "developer"],
+  ["assistant", "assistant"],
+  ["ai", "assistant"],
+  ["model", "assistant"],
+]);
+
+/** A case's messages may have any role. Providers refuse all but their own, and a bare `tool` too. */
+export function chatMessages({ messages }: ModelRequest): Message[] {
+  return messages.map((message) => ({
+    ...message,
+    role: roles.get(message.role.toLowerCase()) ?? "user",
+  }));
 }
