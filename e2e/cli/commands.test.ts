@@ -40,6 +40,22 @@ test.each([
   expect(await project.registered("DATASET", "wrong")).toBe(false);
 });
 
+test("validate --json gives each problem and warning its path and line", async () => {
+  const validate = async (promptTemplate) => {
+    project.write({ "r.yaml": `rubrics:\n  - id: r\n    promptTemplate: "${promptTemplate}"` });
+    return (await project.cli("validate", "r.yaml", "--json")).json;
+  };
+  const found = (words) => [
+    { path: "rubrics[0].promptTemplate", line: 3, message: expect.stringContaining(words) },
+  ];
+  expect(await validate("{task}")).toEqual({ valid: false, issues: found("Add"), warnings: [] });
+  expect(await validate("{tsak} {verdict_instruction}")).toEqual({
+    valid: true,
+    issues: [],
+    warnings: found("{tsak}"),
+  });
+});
+
 test("a failed gate exits 1, and the reports are still written", async () => {
   project.write({
     "answers.csv": answers,

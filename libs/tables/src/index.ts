@@ -1,3 +1,4 @@
+export * from "./eval-file/invalid-eval-file.ts";
 export * from "./eval-file/read-eval-file.ts";
 export * from "./export/export-cases.ts";
 export * from "./export/export-results.ts";

@@ -1,7 +1,7 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { table } from "../report/blocks.ts";
 import { planRuns } from "../run/plan-runs.ts";
-import { describeAll, evalFileSource, located, type Source } from "../run/source.ts";
+import { evalFileSource, inFile, located, type Source } from "../run/source.ts";
 import { checkTables, uploadTables } from "../run/upload-tables.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
@@ -26,7 +26,7 @@ export async function apply(path: string, flags: JsonFlag): Promise<void> {
       unwrap((await client.request(Apply, { bundle })).bundleApply, "BundleApplied"),
     );
   });
-  warn(warnings.map((warning) => describeAll(source, [warning])));
+  warn(inFile(warnings).map((warning) => source.refusal([warning]).message));
   const rows = versions.map((each) => [
     each.kind.toLowerCase(),
     `${each.name}@${each.version}`,

@@ -1,12 +1,12 @@
 import { parseEvalFile } from "@scorecast/tables";
 import { expect, test } from "vitest";
 import { planRuns } from "./plan-runs.ts";
-import { describeAll } from "./source.ts";
+import { inFile } from "./source.ts";
 import { tableSource } from "./table-source.ts";
 
 async function sourceOf(...lines) {
-  const { data, describe } = await parseEvalFile(lines.join("\n"), "evals/eval.yaml");
-  return { path: "evals/eval.yaml", spec: data, describe };
+  const { data, refusal } = await parseEvalFile(lines.join("\n"), "evals/eval.yaml");
+  return { path: "evals/eval.yaml", spec: data, refusal };
 }
 
 const dataset = "datasets: [{ id: d, file: cases.csv }]";
@@ -68,7 +68,9 @@ test.each([
     "  graders: [{ id: steps }]",
     "gate: { minPassRate: 1 }",
   );
-  expect(describeAll(source, [{ path, message: "No." }])).toBe(`evals/eval.yaml:${place}: No.`);
+  expect(source.refusal(inFile([{ path, message: "No." }])).message).toBe(
+    `evals/eval.yaml:${place}: No.`,
+  );
 });
 
 test.each([

@@ -80,8 +80,8 @@ export function tableSource(path: string, flags: TableFlags): Source {
       models,
       run: { name: file.slice(0, 200), graders, judgeModel: ref },
     },
-    describe: (issues) =>
-      issues.map((issue) => `${flagOf(issue.path)}: ${issue.message}`).join("\n"),
+    refusal: (issues) =>
+      new UsageError(issues.map((issue) => `${flagOf(issue.path)}: ${issue.message}`).join("\n")),
     table: { gradersGiven: match !== undefined || rubric !== undefined },
   };
 }

@@ -5,7 +5,9 @@ import type { ContentOf } from "../specs/kinds.ts";
 import { folderPathParts } from "./folder-path.ts";
 import { harnessPlaceholders, isHarnessPlaceholder, placeholdersIn } from "./template.ts";
 
-type Harness = ContentOf<"harness">;
+/** A field that does not fit the schema is left out. */
+type Sound<T> = T extends { kind: infer Kind } ? Partial<T> & { kind: Kind } : never;
+type Harness = Sound<ContentOf<"harness">>;
 
 const templateKeys = ["system", "prompt", "command", "env", "url", "body", "headers", "target"];
 
@@ -21,12 +23,12 @@ export function checkHarness(harness: Harness): SpecIssue[] {
 
   if (harness.target !== undefined) report("target", targetProblem(harness.target, harness));
   if (harness.kind === "command") {
-    report("command[0]", !harness.command[0]?.trim() && "Name the program to run.");
+    report("command[0]", harness.command?.[0]?.trim() === "" && "Name the program to run.");
     for (const name of Object.keys(harness.env ?? {}))
       report(`env.${name}`, !/^[^=\0]+$/.test(name) && 'A name cannot be empty or hold "=".');
     return issues;
   }
-  report("url", urlProblem(harness.url));
+  if (harness.url !== undefined) report("url", urlProblem(harness.url));
   return [...issues, ...checkHeaders(harness.headers)];
 }
 

@@ -1,9 +1,9 @@
 import { didYouMean } from "../nearest.ts";
 import type { SpecIssue } from "../problems.ts";
 import type { Criterion } from "../specs/rubric.ts";
-import { placeholders } from "./render-prompt.ts";
+import { placeholders } from "./placeholders.ts";
 
-type Checked = Pick<Criterion, "id" | "scale" | "labels">;
+type Checked = Partial<Pick<Criterion, "id" | "scale" | "labels">>;
 
 /** The registration check for rubrics and judges alike. Paths are relative to the spec. */
 export function checkJudging(spec: {
@@ -38,7 +38,8 @@ function criterionIssues({ id, scale, labels }: Checked, index: number, all: rea
     issues.push({ path: `criteria[${index}].${field}`, message });
 
   const first = all.findIndex((other) => other.id === id);
-  if (first < index) add("id", `criteria[${first}] has the id "${id}" too. Ids must be unique.`);
+  if (id && first < index)
+    add("id", `criteria[${first}] has the id "${id}" too. Ids must be unique.`);
   if (scale && !(scale.min < scale.max && Number.isFinite(scale.max - scale.min)))
     add("scale", '"min" must be less than "max", as in {min: 1, max: 5}.');
   if (scale && labels) add("labels", 'A criterion has "scale" or "labels". Remove one of them.');

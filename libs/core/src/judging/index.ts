@@ -4,6 +4,7 @@ export * from "./check-model.ts";
 export * from "./evidence.ts";
 export * from "./judge-metric-plans.ts";
 export * from "./judging.ts";
+export * from "./placeholders.ts";
 export * from "./read-verdict.ts";
 export * from "./render-prompt.ts";
 export * from "./verdict-format.ts";

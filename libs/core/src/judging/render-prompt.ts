@@ -3,20 +3,8 @@ import type { Observation } from "../harness/observation.ts";
 import type { Case } from "../specs/case.ts";
 import { contextText, evidenceLimit, screenshotsOf, shortenEvidence } from "./evidence.ts";
 import type { Judging } from "./judging.ts";
+import { placeholders } from "./placeholders.ts";
 import { verdictInstruction } from "./verdict-format.ts";
-
-export const placeholders = [
-  "task",
-  "rubric",
-  "criteria",
-  "expected",
-  "final_answer",
-  "response",
-  "trace",
-  "dom",
-  "context",
-  "verdict_instruction",
-] as const;
 
 export interface JudgePrompt {
   text: string;

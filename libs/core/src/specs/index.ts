@@ -2,6 +2,7 @@ export * from "./bundle.ts";
 export * from "./case.ts";
 export * from "./common.ts";
 export * from "./dataset.ts";
+export * from "./entry-findings.ts";
 export * from "./eval-file.ts";
 export * from "./fields.ts";
 export * from "./gate.ts";

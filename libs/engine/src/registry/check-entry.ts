@@ -1,12 +1,11 @@
 import {
   type ContentOf,
   canonicalJson,
-  checkHarness,
-  checkJudging,
-  checkModel,
   type DatasetSpec,
+  entryFindings,
   InvalidSpec,
   isRecord,
+  limits,
   normalizeVersion,
   parseSpec,
   type RegistryKind,
@@ -18,6 +17,7 @@ import { type Db, findUpload, storable } from "@scorecast/store";
 import { sha256 } from "../sha256.ts";
 import { type CheckedRows, checkRows } from "../uploads/check-rows.ts";
 import { under } from "../uploads/place.ts";
+import { pastDatasetLimit } from "../uploads/row-checker.ts";
 
 /** A spec, and where the input holds it. */
 export interface GivenEntry {
@@ -40,23 +40,6 @@ export interface CheckedEntry {
   warnings: SpecIssue[];
 }
 
-interface Findings {
-  issues: SpecIssue[];
-  warnings?: SpecIssue[];
-}
-
-/** What a kind's schema cannot say. */
-const checks: { [K in RegistryKind]?: (spec: SpecOf<K>) => Findings } = {
-  rubric: checkJudging,
-  judge: checkJudging,
-  model: (spec) => ({ issues: checkModel(spec) }),
-  harness: (spec) => ({ issues: checkHarness(spec) }),
-};
-
-function findingsOf<K extends RegistryKind>(kind: K, spec: SpecOf<K>): Findings {
-  return checks[kind]?.(spec) ?? { issues: [] };
-}
-
 /** Throws an `InvalidSpec` that lists the entry's problems. Stores nothing. */
 export async function checkEntry(
   db: Db,
@@ -64,7 +47,8 @@ export async function checkEntry(
   { kind, spec: given, path }: GivenEntry,
 ): Promise<CheckedEntry> {
   const inline = kind === "dataset" ? inlineCases(given, path) : undefined;
-  const issues = [...(inline?.issues ?? [])];
+  const findings = entryFindings(kind, given);
+  const issues = [...(inline?.issues ?? []), ...under(path, findings.issues)];
   let spec: SpecOf<RegistryKind>;
   try {
     // Inline cases have had their own check, so a stand-in spares them a second one.
@@ -77,8 +61,6 @@ export async function checkEntry(
       ? new InvalidSpec([...under(path, error.issues), ...issues])
       : error;
   }
-  const findings = findingsOf(kind, spec);
-  issues.push(...under(path, findings.issues));
   if (issues.length > 0) throw new InvalidSpec(issues);
 
   const { id: name, version, ...rest } = spec;
@@ -104,6 +86,7 @@ function inlineCases(dataset: unknown, path: string): CheckedRows | undefined {
   const cases = isRecord(dataset) && dataset.cases;
   if (!Array.isArray(cases) || cases.length === 0) return undefined;
   const list = path ? `${path}.cases` : "cases";
+  if (cases.length > limits.datasetCases) throw InvalidSpec.at(list, pastDatasetLimit());
   return checkRows(
     cases.map((item, index) => ({ place: `${list}[${index}]`, case: item ?? null })),
   );

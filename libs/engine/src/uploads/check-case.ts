@@ -2,7 +2,6 @@ import {
   type Case,
   canonicalJson,
   caseSpecSchema,
-  checkJudging,
   type GraderSpec,
   graderFiles,
   graderMetricPlan,
@@ -17,7 +16,6 @@ import {
 import { type NewCase, storableJson } from "@scorecast/store";
 import { isInlineJudge } from "../scorecards/inline-judge.ts";
 import { sha256 } from "../sha256.ts";
-import { under } from "./place.ts";
 
 export interface CheckedCase extends NewCase {
   /** The same for the same case, whatever the order of its keys. */
@@ -55,7 +53,6 @@ function graderShape(graders: GraderSpec[]): string {
   const shapes = graders.map((grader, index) => {
     if (!isInlineJudge(grader)) return { ...graderMetricPlan(grader), files: graderFiles(grader) };
     const judging = parseSpec(inlineJudgeSchema, grader.config ?? {}, ["graders", index, "config"]);
-    issues.push(...under(`graders[${index}].config`, checkJudging(judging).issues));
     const rubric = typeof judging.rubric === "object" ? judging.rubric : null;
     return { metric: judgeMetric(grader.name ?? "inline"), criteria: judging.criteria, rubric };
   });

@@ -95,12 +95,12 @@ it("reads the same from Windows, and from JSON indented with tabs", async () => 
 });
 
 it("locates a path, else its nearest ancestor", async () => {
-  const { locate, describe } = await parseEvalFile(text, "eval.yaml");
+  const { locate, refusal } = await parseEvalFile(text, "eval.yaml");
   expect(locate("judges[0].rubric")).toEqual({ line: 13, column: 5 });
   expect(locate("run.graders[1].config.absent").line).toBe(21);
   expect(locate("run.graders[9]").line).toBe(19);
   expect(locate("gate.metrics.judge:v1.2.minMean").line).toBe(24);
-  expect(describe([{ path: "run.judges[0]", message: "No." }])).toBe(
+  expect(refusal([{ path: "run.judges[0]", message: "No." }]).message).toBe(
     "eval.yaml:17: run.judges[0]: No.",
   );
 });
@@ -111,6 +111,42 @@ it("lists every problem, in the file's order", async () => {
     'eval.yaml:2: run.concurency: Unknown key "concurency". Did you mean "concurrency"?',
     "eval.yaml:3: run.trials: Use a number that is at least 1.",
     'eval.yaml:5: datasets[0]: Give either "file" or "cases".',
+  ]);
+});
+
+it("lists an entry's other problems beside those with its schema", async () => {
+  const source = `rubrics:
+  - id: r
+    colour: red
+    promptTemplate: Judge {response}
+    criteria:
+      - { id: a, description: A, weight: 0 }
+      - { id: a, description: B, labels: 3 }
+      - null
+models:
+  - { id: m, provider: opnai, model: m, baseUrl: "localhost:80" }
+harnesses:
+  - { id: h, kind: command, command: ["{{tsak}}"], timeoutSec: soon }
+  - { id: i, kind: http }
+  - { id: j, kind: other, url: 3 }
+run:
+  graders: [{ id: judge, config: { promptTemplate: Judge it } }]
+`;
+  const { located } = await parseEvalFile(source, "eval.yaml").catch((error) => error);
+  expect(located.map(({ line, path }) => `${line} ${path}`)).toEqual([
+    "3 rubrics[0].colour",
+    "4 rubrics[0].promptTemplate",
+    "6 rubrics[0].criteria[0].weight",
+    "7 rubrics[0].criteria[1].labels",
+    "7 rubrics[0].criteria[1].id",
+    "8 rubrics[0].criteria[2]",
+    "10 models[0].provider",
+    "10 models[0].baseUrl",
+    "12 harnesses[0].timeoutSec",
+    "12 harnesses[0].command[0]",
+    "13 harnesses[1].url",
+    "14 harnesses[2].kind",
+    "16 run.graders[0].config.promptTemplate",
   ]);
 });
 

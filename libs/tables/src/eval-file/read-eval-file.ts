@@ -2,14 +2,18 @@ import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
 import {
   type EvalFileSpec,
+  entryFindings,
   evalFileSchema,
-  InvalidSpec,
+  isRecord,
+  type RegistryKind,
+  registryKinds,
   type SpecIssue,
   specIssues,
 } from "@scorecast/core";
 import { asWritten } from "../as-written.ts";
 import { decodeText, readWhole } from "../formats/bytes.ts";
 import { refuse } from "../refuse.ts";
+import { InvalidEvalFile, type LocatedIssue } from "./invalid-eval-file.ts";
 
 export interface EvalFile {
   /** As it was given. */
@@ -19,11 +23,9 @@ export interface EvalFile {
   data: EvalFileSpec;
   /** Where a path like `judges[0].rubric` is written, else its nearest ancestor. */
   locate(issuePath: string): { line: number; column: number };
-  /** A line for each issue, like `eval.yaml:12: …`, in the file's order. */
-  describe(issues: SpecIssue[]): string;
+  /** The error that gives each issue its line. */
+  refusal(issues: SpecIssue[]): InvalidEvalFile;
 }
-
-const LISTED = 100;
 
 const unreadable: Record<string, string> = {
   ENOENT: "There is no such file. Check the path.",
@@ -50,29 +52,36 @@ export async function parseEvalFile(text: string, name: string): Promise<EvalFil
   const { parseYaml } = await import("../formats/parse-yaml.ts");
   const { data: written, faults, locate } = parseYaml(text);
 
-  const list = (problems: { line: number; message: string }[]) => {
-    const lines = problems
-      .toSorted((a, b) => a.line - b.line)
-      .map(({ line, message }) => `${name}:${line}: ${message}`);
-    const unique = [...new Set(lines)];
-    const more = unique.length > LISTED ? [`${name}: and ${unique.length - LISTED} more.`] : [];
-    return [...unique.slice(0, LISTED), ...more].join("\n");
-  };
-  const describe = (issues: SpecIssue[]) =>
-    list(
-      issues.map(({ path, message }) => ({
-        line: locate(path).line,
-        message: path ? `${path}: ${message}` : message,
-      })),
-    );
+  const withLine = (issue: SpecIssue): LocatedIssue => ({
+    ...issue,
+    line: locate(issue.path).line,
+  });
+  const refusal = (issues: SpecIssue[]) => new InvalidEvalFile(name, issues.map(withLine));
 
   // One slip in the syntax sets off several faults on its line; the first names the cause.
-  const causes = faults.filter(({ line }, index) => line !== faults[index - 1]?.line);
-  if (causes.length > 0) throw InvalidSpec.at("", list(causes));
-  if (written === null)
-    refuse(`${name}:1`, 'The file is empty. Add "datasets" and a "run", or try "scorecast init".');
+  const causes = faults
+    .filter(({ line }, index) => line !== faults[index - 1]?.line)
+    .map(({ line, message }) => ({ path: "", message, line }));
+  if (causes.length > 0) throw new InvalidEvalFile(name, causes);
+  if (written === null) {
+    const message = 'The file is empty. Add "datasets" and a "run", or try "scorecast init".';
+    throw new InvalidEvalFile(name, [{ path: "", message, line: 1 }]);
+  }
   const data = asWritten(evalFileSchema, written);
-  const issues = specIssues(evalFileSchema, data);
-  if (issues.length > 0) throw InvalidSpec.at("", describe(issues));
-  return { path: name, dir: dirname(resolve(name)), data: data as EvalFileSpec, locate, describe };
+  const issues = [...specIssues(evalFileSchema, data), ...entryIssues(data)];
+  if (issues.length > 0) throw refusal(issues);
+  return { path: name, dir: dirname(resolve(name)), data: data as EvalFileSpec, locate, refusal };
+}
+
+/** What registration would refuse beyond the schema, so that one attempt lists it all. */
+function entryIssues(file: unknown): SpecIssue[] {
+  return Object.entries(registryKinds).flatMap(([kind, { plural }]) => {
+    const entries = isRecord(file) && file[plural];
+    return (Array.isArray(entries) ? entries : []).flatMap((entry, index) =>
+      entryFindings(kind as RegistryKind, entry).issues.map(({ path, message }) => ({
+        path: `${plural}[${index}].${path}`,
+        message,
+      })),
+    );
+  });
 }
