@@ -29,6 +29,13 @@ test("a wrong eval file starts no database", async () => {
   expect(existsSync(join(project.dir, ".scorecast"))).toBe(false);
 });
 
+test("Ctrl-C before a run starts exits 3, and starts nothing", async () => {
+  const running = project.start("run", "eval.json");
+  await until(() => existsSync(join(project.dir, ".scorecast")));
+  expect(await running.stop("SIGINT")).toMatchObject({ code: 3, stdout: "" });
+  expect(models.calls).toBe(0);
+});
+
 test.each(["SIGINT", "SIGKILL"])(
   "after %s the run is paused, and resume does only the rest",
   async (signal) => {

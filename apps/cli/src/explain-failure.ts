@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { ClientError } from "@scorecast/client";
 import { Problem } from "@scorecast/core";
 import { type ExitCode, exitCodes, UsageError } from "./exit-codes.ts";
+import { Interrupted } from "./terminal/interruption.ts";
 import { note } from "./terminal/output.ts";
 
 const remedies: Record<string, string> = {
@@ -13,6 +14,10 @@ const serverFaults = new Set(["Unreachable", "RequestFailed", "Internal", "Inter
 
 /** Says what went wrong, and answers with the exit code. */
 export function explainFailure(error: unknown): ExitCode {
+  if (error instanceof Interrupted) {
+    note("Interrupted.");
+    return exitCodes.unfinished;
+  }
   if (error instanceof ClientError) {
     const remedy = process.env.SCORECAST_URL && remedies[error.kind];
     note(`Error: ${error.message}${remedy ? `\n${remedy}` : ""}`);

@@ -1,6 +1,7 @@
 import { type Client, createClient, graphql, type TadaDocumentNode } from "@scorecast/client";
 import WebSocket from "ws";
 import { UsageError } from "./exit-codes.ts";
+import { closing } from "./terminal/interruption.ts";
 import { note } from "./terminal/output.ts";
 
 /** A server to talk to: the one at SCORECAST_URL, or one in this process. */
@@ -56,14 +57,15 @@ export async function withSession<T>(
   if (url) return use(remoteSession(url));
 
   const { readSettings, startScorecast } = await import("@scorecast/server");
-  const scorecast = await startScorecast(readSettings(process.env), {
-    http: { host: "127.0.0.1", port: 0, serving },
-    worker: works ? "later" : undefined,
-    notice: note,
-  });
+  const start = () =>
+    startScorecast(readSettings(process.env), {
+      http: { host: "127.0.0.1", port: 0, serving },
+      worker: works ? "later" : undefined,
+      notice: note,
+    });
   let worker: { stop(): Promise<void> } | undefined;
-  try {
-    return await use({
+  return closing(start, (scorecast) =>
+    use({
       client: connect(scorecast.url, scorecast.adminKey),
       apiKey: scorecast.adminKey,
       linkBase: scorecast.linkBase,
@@ -72,10 +74,8 @@ export async function withSession<T>(
         worker = await scorecast.addWorker({ slots });
       },
       stopWorker: async () => worker?.stop(),
-    });
-  } finally {
-    await scorecast.close();
-  }
+    }),
+  );
 }
 
 /** For a command that is one request. */
