@@ -63,6 +63,18 @@ describe.each(databases)("comparisons on $name", (database) => {
     await expect(pairs({ metric: "answer-mach" })).rejects.toThrow('Did you mean "answer-match"?');
   });
 
+  test("a comparison with a run under way follows it", async () => {
+    const started = await kit.start(casesOf(2), { graders });
+    const early = await compareStored(kit.engine, started, started);
+    expect([early.paired, early.warnings[0]]).toEqual([0, expect.stringContaining("queued")]);
+    await kit.worker();
+    const ended = await kit.reach(started);
+    expect(await compareStored(kit.engine, ended, ended)).toMatchObject({
+      paired: 2,
+      warnings: [],
+    });
+  });
+
   test("a case that was renumbered is paired by its input, with all its trials", async () => {
     await kit.worker();
     const baseline = await record(casesOf(2), "yn yn", { trials: 2 });

@@ -40,8 +40,30 @@ export interface PairRequest extends PageRequest {
   metric?: string | null | undefined;
 }
 
+const keptMs = 60_000;
+let latest: { key: string; comparison: Promise<Comparison> } | undefined;
+
+/**
+ * Both scorecards were read for the actor. The latest comparison, and no other, is kept for a
+ * minute, so that each page of its pairs does not read all cases again.
+ */
+export function compareStored(
+  engine: Engine,
+  before: ScorecardRow,
+  after: ScorecardRow,
+): Promise<Comparison> {
+  const key = [before, after].flatMap(({ id, seq, status }) => [id, seq, status]).join();
+  if (latest?.key === key) return latest.comparison;
+  const forget = () => {
+    if (latest?.key === key) latest = undefined;
+  };
+  latest = { key, comparison: compare(engine, before, after) };
+  latest.comparison.then(() => void setTimeout(forget, keptMs).unref(), forget);
+  return latest.comparison;
+}
+
 /** By way of their saved forms, so that ids and files give one and the same answer. */
-export async function compareStored(
+async function compare(
   engine: Engine,
   before: ScorecardRow,
   after: ScorecardRow,

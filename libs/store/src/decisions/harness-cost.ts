@@ -7,7 +7,7 @@ export async function meanOutputCost(db: Db, inputs: RunInputs): Promise<number 
     `select case when not exists (
          select from observations
          where workspace_id = $1 and upload_id = $2 and evidence->>'costUsd' is null)
-       then (select avg((evidence->>'costUsd')::float8) from observations
+       then (select avg((evidence->>'costUsd')::numeric)::float8 from observations
          where workspace_id = $1 and upload_id = $2) end as cost`,
     [inputs.workspaceId, inputs.outputsUploadId],
   );
