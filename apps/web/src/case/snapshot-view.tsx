@@ -32,6 +32,8 @@ export function SnapshotView({ snapshot }: { snapshot: Snapshot }) {
               <Disclosure key={path} summary={<code className="wrap-anywhere">{path}</code>}>
                 {typeof content === "string" ? (
                   <CodeBlock label="file" text={content} />
+                ) : content && "link" in content ? (
+                  <Facts facts={[["Link to", content.link]]} />
                 ) : (
                   <Badge>{content === null ? "Deleted" : "Binary file"}</Badge>
                 )}

@@ -5,11 +5,11 @@ import {
   type ErrorCode,
   NotMeasured,
   type SecretReader,
-  type Snapshot,
   type TemplateValues,
 } from "@scorecast/core";
 import type { Outbound } from "../outbound/create-outbound.ts";
 import type { CaseWorkbench } from "../sandbox/case-workbench.ts";
+import type { Changes } from "../sandbox/changed-files.ts";
 import type { Machine } from "../sandbox/create-machine.ts";
 
 export interface HarnessDeps {
@@ -41,7 +41,7 @@ export interface HarnessResponse {
   fetched?: string | undefined;
   /** The part of a service's reply that `answerPath` chose. */
   answer?: string | undefined;
-  files?: Snapshot["files"];
+  changes?: Changes;
   durationMs: number;
 }
 

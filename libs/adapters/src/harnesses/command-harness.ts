@@ -57,10 +57,10 @@ export async function runCommandHarness(
       throw new HarnessFault(describeEnd("The harness", result), response, code);
     }
     if (!before) return response;
-    const files = await explained(() => changedFiles(folder, before)).catch((error: Error) => {
+    const changes = await explained(() => changedFiles(folder, before)).catch((error: Error) => {
       throw new HarnessFault(error.message, response);
     });
-    return { ...response, files };
+    return { ...response, changes };
   };
 
   const { target } = harness;

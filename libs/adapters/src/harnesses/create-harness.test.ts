@@ -125,7 +125,13 @@ describe.each([
       case: { env },
       after: ["sh", "-c", "echo c >> a; cat a"],
     });
-    expect(snapshot.files).toEqual({ a: "b\n", gone: null, bin: { base64: "/w==" } });
+    expect(snapshot.files).toEqual({
+      a: "b\n",
+      gone: null,
+      bin: { base64: "/w==" },
+      link: { link: `${outside}/file` },
+      dir: { link: outside },
+    });
     expect(after.stdout).toBe("b\nc\n");
   });
 

@@ -118,7 +118,8 @@ async function observeOnce(harness: HarnessOf<"command" | "http">, given: Attemp
     const durationMs = Math.round(response.durationMs + (slot ? performance.now() - waitFrom : 0));
     const observation = readDelivery(harness, response, pushed, role);
     // What is in the folder counts, not what the harness says that it changed.
-    const snapshot = { ...observation.snapshot, ...(response.files && { files: response.files }) };
+    const { files: _files, executable: _executable, ...page } = observation.snapshot;
+    const snapshot = response.changes ? { ...page, ...response.changes } : observation.snapshot;
     // Stated either way, since a client may send this observation on as a recorded output.
     return { traceIsEmpty: false, ...observation, snapshot, durationMs };
   } finally {

@@ -12,6 +12,7 @@ export const caps = {
   /** Threads count too. */
   processes: 256,
   fileBytes: 256 * MiB,
+  folderBytes: 4096 * MiB,
   tmpBytes: 256 * MiB,
 } as const;
 

@@ -42,9 +42,9 @@ export class CaseWorkbench implements Workbench {
     return this.options.case.env?.kind === "repo";
   }
 
-  run({ command, stdin, files = {}, timeoutSec }: CommandJob): Promise<CommandResult> {
+  run({ command, stdin, files = {}, timeoutSec, sandbox }: CommandJob): Promise<CommandResult> {
     return explained(async () => {
-      const place = await this.confined();
+      const place = this.unconfined(sandbox) ? this.launcher.asUser : await this.confined();
       await writeFiles(await this.folder(), files);
       return this.runInFolder(place, { command, stdin, timeoutSec: timeoutSec ?? caps.graderSec });
     });
@@ -52,6 +52,11 @@ export class CaseWorkbench implements Workbench {
 
   runScript(script: Script, context: string): Promise<CommandResult> {
     return explained(() => runScript(this, script, context));
+  }
+
+  /** Only personal mode honours a grader's `sandbox: false`. */
+  unconfined(sandbox: boolean | undefined): boolean {
+    return sandbox === false && this.launcher.options.mode === "personal";
   }
 
   /** The sandbox, with the case's image unless another is given. */
@@ -83,7 +88,7 @@ export class CaseWorkbench implements Workbench {
         const { env } = this.options.case;
         if (env?.kind === "repo") await writeFiles(folder, env.files);
         if (env?.kind === "repo" && env.setup) await this.#setUp(folder, env.setup);
-        await writeFiles(folder, this.#restore?.files ?? {});
+        await writeFiles(folder, this.#restore?.files ?? {}, this.#restore?.executable);
         return folder;
       } catch (error) {
         await removeFolder(folder);

@@ -110,6 +110,8 @@ describe.skipIf(noSandbox)("commands", () => {
     expect(await scoreOf("command", config, { case: repo({}, setup) })).toMatchObject({
       pass: true,
     });
+    const restore = { files: { dir: { link: outside }, file: { link: `${outside}/kept` } } };
+    expect(await scoreOf("command", config, { restore })).toMatchObject({ pass: true });
     const escaping = repo({ [`..${outside}/kept`]: "x" });
     expect((await scoreOf("command", config, { case: escaping })).reason).toMatch(/leads out/);
     expect(readFileSync(join(outside, "kept"), "utf8")).toBe("kept");
@@ -119,6 +121,8 @@ describe.skipIf(noSandbox)("commands", () => {
     ["tests-pass", { command: "sleep 9", timeoutSec: 0.3 }, { pass: false }],
     ["tests-pass", { command: ["no-such-runner"] }, { code: "SCRIPT_FAILED" }],
     ["tests-pass", { command: "no-such-runner" }, { code: "SCRIPT_FAILED" }],
+    ["tests-pass", { command: "python3 -S -m pytest" }, { code: "SCRIPT_FAILED" }],
+    ["tests-pass", { command: "python3 -S -m solution" }, { pass: false }],
     ["command", { command: "grep -q 0.7" }, { pass: true }],
     ["command", { command: "getent hosts localhost" }, { pass: true }],
     ["command", { command: "exit 3" }, { pass: false }],
@@ -131,6 +135,15 @@ describe.skipIf(noSandbox)("commands", () => {
     ["script-score", { command: "true" }, { code: "SCRIPT_FAILED" }],
   ])("%s %j", async (id, config, score) => {
     expect(await scoreOf(id, config, { output: "log\nscore: 0.75\n" })).toMatchObject(score);
+  });
+
+  test("sandbox: false gives tests the user's own files, in personal mode only", async () => {
+    const command = ["test", "-e", folderWith({})];
+    const passes = async (machine, sandbox) =>
+      (await grade(machine, { id: "tests-pass", config: { command, sandbox } })).score.pass;
+    expect(await passes(personal, false)).toBe(true);
+    expect(await passes(personal, true)).toBe(false);
+    expect(await passes(shared, false)).toBe(false);
   });
 
   test("a failed setup is an error, not a fail", async () => {

@@ -32,8 +32,14 @@ function partsOf(path: string): string[] {
 
 const lstat = (path: string) => fs.lstat(path).catch(() => undefined);
 
+export const looksExecutable = (bytes: Buffer) => /^(#!|.ELF)/.test(bytes.toString("latin1", 0, 4));
+
 /** Replaces whatever is in the way. Null deletes. */
-export async function writeFiles(folder: string, files: Files): Promise<void> {
+export async function writeFiles(
+  folder: string,
+  files: Files,
+  executable: Snapshot["executable"] = {},
+): Promise<void> {
   // Deletions first: a deleted file's name may now be a folder's.
   const entries = Object.entries(files).sort(
     ([, a], [, b]) => Number(b === null) - Number(a === null),
@@ -47,10 +53,13 @@ export async function writeFiles(folder: string, files: Files): Promise<void> {
     }
     await fs.rm(path, { recursive: true, force: true });
     if (content === null) continue;
+    if (typeof content !== "string" && "link" in content) {
+      await fs.symlink(content.link, path);
+      continue;
+    }
     const bytes =
       typeof content === "string" ? Buffer.from(content) : Buffer.from(content.base64, "base64");
-    // Files are stored without their mode, so what is a program follows from how it starts.
-    const isProgram = /^(#!|.ELF)/.test(bytes.toString("latin1", 0, 4));
+    const isProgram = Object.hasOwn(executable, name) ? executable[name] : looksExecutable(bytes);
     await fs.writeFile(path, bytes, { flag: "wx", mode: isProgram ? 0o755 : 0o644 });
   }
 }

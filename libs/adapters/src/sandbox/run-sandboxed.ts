@@ -7,6 +7,7 @@ import { type SandboxRoot, systemPath } from "./host-root.ts";
 import { treeMemory } from "./process-tree.ts";
 import { CannotStart, type ProcessJob, runProcess, type Stop } from "./run-process.ts";
 import { sandboxUid } from "./sandbox-user.ts";
+import { watchFolder } from "./watch-folder.ts";
 
 export interface SandboxJob extends ProcessJob {
   root: SandboxRoot;
@@ -54,6 +55,7 @@ export async function runSandboxed(job: SandboxJob): Promise<CommandResult> {
   let status = "";
   let uncapped: Error | undefined;
   let watch: NodeJS.Timeout | undefined;
+  let unwatchFolder: (() => void) | undefined;
 
   const onSpawn = (child: ChildProcess, stop: Stop) => {
     const pipe = (fd: number) => child.stdio.at(fd) as Duplex;
@@ -82,6 +84,7 @@ export async function runSandboxed(job: SandboxJob): Promise<CommandResult> {
       if (treeMemory(child.pid as number, caps.memoryBytes) <= caps.memoryBytes) return;
       stop({ cap: "memory", reason: `used more than ${inMiB(caps.memoryBytes)} of memory` });
     }, 200);
+    if (job.folder) unwatchFolder = watchFolder(job.folder, env, stop);
   };
 
   const result = await runProcess(
@@ -89,10 +92,15 @@ export async function runSandboxed(job: SandboxJob): Promise<CommandResult> {
     { uid: sandboxUid, extraPipes: 4, onSpawn },
   )
     .catch((error: unknown) => {
-      if (!(error instanceof CannotStart) || /no such program/.test(error.reason)) throw error;
+      if (!(error instanceof CannotStart)) throw error;
+      if (/no such program/.test(error.reason))
+        throw new NotMeasured("SANDBOX_UNAVAILABLE", "There is no prlimit: install util-linux.");
       throw new CannotStart(program, error.reason.replace(/^.*?: /, ""));
     })
-    .finally(() => clearInterval(watch));
+    .finally(() => {
+      clearInterval(watch);
+      unwatchFolder?.();
+    });
 
   // bubblewrap reports an exit code only for a program that it started.
   const killed = result.exitCode === null && !uncapped;
@@ -101,7 +109,7 @@ export async function runSandboxed(job: SandboxJob): Promise<CommandResult> {
   if (missing)
     throw new CannotStart(
       program,
-      `${missing}. The sandbox has only the system's programs, or the image's.`,
+      `${missing}. The sandbox has only the system's programs, or the image's. In personal mode, a grader with sandbox: false has yours.`,
     );
   const why = outputTail(result.stderr) || uncapped?.message;
   throw new NotMeasured("SANDBOX_UNAVAILABLE", `The sandbox did not start: ${why}`);

@@ -28,7 +28,7 @@ export async function runScript(
 ): Promise<CommandResult> {
   const { launcher, dir, options } = workbench;
   const personal = launcher.options.mode === "personal";
-  const unconfined = personal && script.sandbox === false;
+  const unconfined = workbench.unconfined(script.sandbox);
   const place = unconfined ? launcher.asUser : await workbench.confined(script.image);
   const home = place.sandboxed ? undefined : dir;
   const scratch = await newFolder();

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { createServer } from "node:net";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { lacks } from "../../../../tools/testing/needs.ts";
 import { caps } from "./caps.ts";
 import { folderWith, grade, installed, processesWith, testMachine } from "./fixtures.ts";
@@ -76,6 +76,20 @@ print(json.dumps({"value": 1, "reason": " ".join(p for p in places if os.access(
       await expect.poll(() => processesWith(marker), { timeout: 10_000 }).toBe(0);
     },
   );
+
+  test("a script that fills its folder with many files is stopped", async () => {
+    // Lowered, to spare the disk.
+    const { folderBytes } = caps;
+    Object.assign(caps, { folderBytes: 2 ** 20 });
+    onTestFinished(() => void Object.assign(caps, { folderBytes }));
+    const { score } = await python(
+      "import os, time\nfor n in range(8): open(str(n), 'wb').write(os.urandom(2**18))\ntime.sleep(20)",
+    );
+    expect(score).toMatchObject({
+      code: "SCRIPT_FAILED",
+      reason: "The script filled its folder past 1 MiB, and was stopped.",
+    });
+  });
 
   test("a script cannot call a server on this machine", async () => {
     let connections = 0;

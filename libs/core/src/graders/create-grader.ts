@@ -1,4 +1,4 @@
-import { InvalidSpec } from "../problems.ts";
+import { InvalidSpec, type SpecIssue } from "../problems.ts";
 import { judgeMetric, type MetricPlan } from "../scores/metric-plan.ts";
 import { NotMeasured, type Score, type StepResult, unmeasured } from "../scores/score.ts";
 import { parseSpec } from "../specs/parse-spec.ts";
@@ -27,6 +27,11 @@ export function graderMetricPlan(spec: GraderSpec): MetricPlan {
 export function graderFiles(spec: GraderSpec): string[] {
   const { kind, config } = resolve(spec);
   return kind.files?.(config) ?? [];
+}
+
+export async function graderProblem(spec: GraderSpec): Promise<SpecIssue | undefined> {
+  const { kind, config } = resolve(spec);
+  return kind.problem?.(config);
 }
 
 export function createGrader(spec: GraderSpec): Grader {

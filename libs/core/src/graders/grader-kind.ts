@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Observation } from "../harness/observation.ts";
+import type { SpecIssue } from "../problems.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import { type MeasuredScore, NotMeasured } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
@@ -24,6 +25,8 @@ export interface GraderKind<Config = unknown> {
   plan(config: Config): Omit<MetricPlan, "metric">;
   /** Throws `NotMeasured` where it has no result. */
   grade(config: Config, input: GraderInput): Graded | Promise<Graded>;
+  /** What only a heavy library can find wrong with `config`. Asked once, when a run is submitted. */
+  problem?(config: Config): Promise<SpecIssue | undefined>;
   /** Paths that may name files beside the eval file. */
   files?(config: Config): string[];
 }

@@ -4,7 +4,7 @@ export interface CommandResult {
   stdout: string;
   stderr: string;
   /** Set when a cap ended it. `reason` continues a sentence: "ran for more than 5 s". */
-  stopped?: { cap: "time" | "output" | "memory"; reason: string } | undefined;
+  stopped?: { cap: "time" | "output" | "memory" | "disk"; reason: string } | undefined;
 }
 
 export interface CommandJob {
@@ -13,6 +13,7 @@ export interface CommandJob {
   /** Written into the case's folder first, over whatever is there. */
   files?: Record<string, string> | undefined;
   timeoutSec?: number | undefined;
+  sandbox?: boolean | undefined;
 }
 
 export interface Script {

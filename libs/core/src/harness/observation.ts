@@ -44,13 +44,20 @@ export const snapshotSchema = z.strictObject({
     .string()
     .regex(/^data:image\/[\w.+-]+;base64,/, 'Use a URL that starts like "data:image/png;base64,".')
     .optional(),
-  /** Changed files by path: text, other bytes, or null for one that was deleted. */
+  /** Changed files by path: text, other bytes, a symbolic link, or null for one that was deleted. */
   files: z
     .record(
       folderPathSchema,
-      z.union([z.string(), z.strictObject({ base64: z.string() }), z.null()]),
+      z.union([
+        z.string(),
+        z.strictObject({ base64: z.string() }),
+        z.strictObject({ link: z.string().regex(/^[^\0]+$/, "Give the path that it points to.") }),
+        z.null(),
+      ]),
     )
     .optional(),
+  /** Whether a changed file may be run. Left out: if it starts with `#!` or is an ELF program. */
+  executable: z.record(folderPathSchema, z.boolean()).optional(),
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 

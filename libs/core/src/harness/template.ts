@@ -61,7 +61,7 @@ function fill(name: string, values: TemplateValues): unknown {
   const remedy = isVar
     ? "Add it to the case's vars."
     : name === "dir"
-      ? "It is known only when an eval file runs in personal mode."
+      ? "It is known only when an eval file runs in personal mode, or with --local-harness."
       : `Give the run a "${name}".`;
   throw new NotMeasured("HARNESS_FAILED", `{{${name}}} has no value. ${remedy}`);
 }

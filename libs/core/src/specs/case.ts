@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { graderSpecSchema } from "../graders/grader-spec.ts";
+import { folderFilesSchema } from "../harness/folder-path.ts";
 import { jsonObjectSchema, timeoutSchema } from "./common.ts";
 
 export const messageSchema = z.strictObject({
@@ -13,7 +14,7 @@ export const caseEnvSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("prompt") }),
   z.strictObject({
     kind: z.literal("repo"),
-    files: z.record(z.string(), z.string()).describe("Relative paths and their text."),
+    files: folderFilesSchema.describe("Relative paths and their text."),
     setup: z.array(z.string()).min(1).optional().describe("A command, as an argument list."),
   }),
 ]);

@@ -4,6 +4,7 @@ import {
   type GraderSpec,
   graderFiles,
   graderMetricPlan,
+  graderProblem,
   InvalidSpec,
   idSchema,
   inlineJudgeSchema,
@@ -38,6 +39,7 @@ export async function pinGrading(
   const { earlier, producedOn } = request;
   const graderLists = request.graders ? [request.graders] : request.defaults;
   const graders = graderLists.flat();
+  await requireUsable(graders, request.graders ? "graders" : "dataset");
   const inline = await pinInline(pinner, request, graders);
 
   const judges: PinnedJudge[] = [];
@@ -63,6 +65,17 @@ export async function pinGrading(
     inlineJudges: graders.filter(isInlineJudge).map((grader) => inlineJudge(grader, inline)),
     fileHashes: earlier?.fileHashes ?? (await hashFiles(graders, request.dir)),
   };
+}
+
+/** Refused now, or the agent would be paid for outputs that no grader can score. */
+async function requireUsable(graders: GraderSpec[], source: "graders" | "dataset"): Promise<void> {
+  for (const [index, grader] of graders.entries()) {
+    const problem = await graderProblem(grader);
+    if (!problem) continue;
+    throw source === "graders"
+      ? InvalidSpec.at(`graders[${index}].${problem.path}`, problem.message)
+      : InvalidSpec.at(source, `A case's grader "${grader.name ?? grader.id}": ${problem.message}`);
+  }
 }
 
 async function pinInline(

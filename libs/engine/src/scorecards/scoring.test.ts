@@ -181,6 +181,11 @@ describe.each(databases)("scorecards on $name", (database) => {
         { graders: [...match, ...match] },
         /graders\[1\].*share the metric/,
       ],
+      [
+        "an invalid JSON Schema",
+        { graders: [{ id: "json-schema", config: { schema: { type: "text" } } }] },
+        /graders\[0\]\.config\.schema.*not a valid JSON Schema/,
+      ],
       ["two judges of one id", { judges: ["j", "j"] }, /judges\[1\].*"j as other"/],
       [
         "a budget with an unpriced model",

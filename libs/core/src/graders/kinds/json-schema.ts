@@ -16,6 +16,11 @@ export const jsonSchemaGrader = defineGrader({
     allowFence: z.boolean().optional().describe("Accepts JSON inside a Markdown code fence."),
   }),
   plan: passFailCheck,
+  problem: ({ schema = {} }) =>
+    validatorOf(schema).then(
+      () => undefined,
+      (error: Error) => ({ path: "config.schema", message: error.message }),
+    ),
   async grade({ schema = {}, allowFence }, { observation }) {
     const validate = await validatorOf(schema);
     const text = observation.output.trim();
@@ -58,7 +63,7 @@ async function compile({ $schema, $async: _, ...schema }: JsonObject): Promise<V
     validate(null);
     return validate;
   } catch (error) {
-    const reason = `config.schema is not a valid JSON Schema: ${(error as Error).message}`;
+    const reason = `The schema is not a valid JSON Schema: ${(error as Error).message.replace("schema is invalid: ", "").replaceAll("data/", "/")}`;
     throw new NotMeasured("SCRIPT_FAILED", reason);
   }
 }

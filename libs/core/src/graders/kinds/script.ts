@@ -4,7 +4,7 @@ import { timeoutSchema } from "../../specs/common.ts";
 import { specIssues } from "../../specs/parse-spec.ts";
 import { defineGrader, type Measurement } from "../grader-kind.ts";
 import { lastJson } from "../last-json.ts";
-import { commandFailure } from "../run-command.ts";
+import { commandFailure, sandboxSchema } from "../run-command.ts";
 import { type CommandResult, outputTail } from "../workbench.ts";
 
 const scoreSchema = z.object({
@@ -30,7 +30,7 @@ export const script = defineGrader({
       interpreter: z.string().min(1).optional(),
       image: z.string().min(1).optional().describe("Runs it in this image, with only the context."),
       timeoutSec: timeoutSchema.optional(),
-      sandbox: z.boolean().optional().describe("In personal mode, false runs it as you."),
+      sandbox: sandboxSchema,
       authority: z.enum(["check", "ground-truth"]).optional(),
     })
     .refine(

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { NotMeasured } from "../../scores/score.ts";
 import { timeoutSchema } from "../../specs/common.ts";
 import { defineGrader, groundTruth, passIf } from "../grader-kind.ts";
-import { commandFailure, commandSchema, requireFound } from "../run-command.ts";
+import { commandFailure, commandSchema, requireFound, sandboxSchema } from "../run-command.ts";
 import { describeEnd } from "../workbench.ts";
 
 const pytest = ["python3", "-m", "pytest", "-q"];
@@ -16,9 +15,10 @@ export const sweBench = defineGrader({
     passToPass: z.array(z.string().min(1)).optional(),
     command: commandSchema.optional().describe("Gets the tests' names. Left out: pytest."),
     timeoutSec: timeoutSchema.optional(),
+    sandbox: sandboxSchema,
   }),
   plan: groundTruth,
-  async grade({ testPatch, failToPass, passToPass = [], command = pytest, timeoutSec }, input) {
+  async grade({ testPatch, failToPass, passToPass = [], command = pytest, ...how }, input) {
     const { workbench } = input;
     if (testPatch?.trim()) {
       // The files under the patch go back to how the case had them, so edits to tests gain nothing.
@@ -30,6 +30,7 @@ export const sweBench = defineGrader({
         command: ["sh", "-c", 'rm -f -- "$@" && git apply --whitespace=nowarn -', "sh", ...added],
         stdin: testPatch.endsWith("\n") ? testPatch : `${testPatch}\n`,
         files: Object.fromEntries(Object.entries(given).filter(([path]) => patched.has(path))),
+        sandbox: how.sandbox,
       });
       if (applied.exitCode !== 0) throw commandFailure("Applying the test patch", applied);
     }
@@ -39,11 +40,7 @@ export const sweBench = defineGrader({
     for (const [group, tests] of Object.entries({ failToPass, passToPass })) {
       if (tests.length === 0) continue;
       const subject = `The ${group} tests`;
-      const result = await workbench.run({ command: [...runner, ...tests], timeoutSec });
-      if (command === pytest && result.stderr.includes("No module named pytest")) {
-        const reason = 'pytest is not installed. Give the case an "image", or set config.command.';
-        throw new NotMeasured("SCRIPT_FAILED", reason);
-      }
+      const result = await workbench.run({ command: [...runner, ...tests], ...how });
       if (requireFound(subject, result).exitCode !== 0)
         return passIf(false, describeEnd(subject, result));
     }
