@@ -7,7 +7,7 @@ import { lacksChromium } from "../support/browser.ts";
 
 /** For `describe.skipIf`. */
 export function lacksBrowser(): boolean {
-  const built = existsSync(join(import.meta.dirname, "../../apps/web/out/index.html"));
+  const built = existsSync(join(import.meta.dirname, "../../dist/web/index.html"));
   return lacksChromium() || lacks("the built web app (npm run build)", built);
 }
 

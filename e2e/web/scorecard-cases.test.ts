@@ -186,6 +186,24 @@ describe.skipIf(lacksBrowser())("a finished scorecard", () => {
     await textOf(drawer(page).getByRole("heading", { level: 2 })).toBe("c1trial 1Fail");
   });
 
+  test("a case shows its trace in order, and its screenshot", async () => {
+    const { page, faults } = await world.open("/", { viewport: { width: 640, height: 480 } });
+    const screenshot = `data:image/png;base64,${(await page.screenshot()).toString("base64")}`;
+    const trace = [
+      { type: "tool_call", name: "multiply", arguments: { by: 2 }, durationMs: 1500 },
+      { type: "tool_result", name: "multiply", content: "Out of range", isError: true },
+    ];
+    const outputs = [{ caseId: "c1", output: "No idea", trace, snapshot: { screenshot } }];
+    const run = await world.client.run({ ...recordedRun("traced"), judges: [], outputs, limit: 1 });
+    await page.goto(`/scorecard?id=${run.id}&case=c1`);
+    await textOf(drawer(page).locator("ol")).toMatch(
+      /multiplytool call1.5 s.*multiplyfailedOut of range/s,
+    );
+    const image = page.getByAltText("Screenshot of the final page");
+    await eventually(() => image.evaluate((shown) => shown.naturalWidth)).toBe(640);
+    expect(faults).toEqual([]);
+  });
+
   test("of many cases only those near the view are read, and 18 or more fit the screen", async () => {
     const { cases, outputs } = doubling(2000);
     await apply(world.client, { datasets: [{ id: "many", cases }] });

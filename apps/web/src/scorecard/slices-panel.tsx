@@ -145,7 +145,7 @@ function SliceTable({ scorecard, by }: { scorecard: Scorecard; by: string }) {
         </Button>
       )}
       <p className="text-muted text-xs">
-        The upright line is the pass rate of the whole scorecard.
+        The thin grey line is the pass rate of the whole scorecard.
       </p>
     </>
   );
