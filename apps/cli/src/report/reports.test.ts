@@ -1,3 +1,4 @@
+import { namedCutWarning } from "@scorecast/core";
 import { expect, test } from "vitest";
 import { exitCodeOf } from "../exit-codes.ts";
 import { printableJson } from "../terminal/printable.ts";
@@ -41,6 +42,7 @@ const scorecard = (fields = {}) => ({
   trials: [],
   usage: { judgeCalls: 4, cacheHits: 0, judgeCostUsd: null, harnessCostUsd: null },
   causes: [],
+  warnings: [],
   measuredNothing: [],
   gate: null,
   ...fields,
@@ -70,6 +72,16 @@ test("a criterion is under its judge, and a figure has its counts", () => {
   expect(rows.map(([name]) => name)).toEqual(["judge:a", "└ judge:a:tone", "judge:b"]);
   expect(rows[0].slice(3)).toEqual(["2", "3", "0", "1"]);
   expect(rows[2]).toEqual(["judge:b", "–", "–", "–", "0", "4", "0"]);
+});
+
+test("a report says why tests failed, and that metrics were left out", () => {
+  const scores = [{ metric: "tests-pass", pass: false, reason: "Exit 1.\nAssertionError" }];
+  const report = scorecardReport(scorecard({ warnings: [namedCutWarning] }), [
+    { ...failed, expectedPreview: null, scores },
+  ]);
+  const text = renderText(report, { colour: false });
+  expect(text).toContain("reason:   Exit 1. AssertionError");
+  expect(text).toContain("more than 100 metrics");
 });
 
 test("a script that names all its scores is their heading", () => {

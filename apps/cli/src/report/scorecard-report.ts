@@ -1,5 +1,5 @@
 import type { ScorecardSummary } from "@scorecast/client";
-import { formatInterval, formatValue } from "@scorecast/core";
+import { formatInterval, formatValue, namedCutWarning, outputTail } from "@scorecast/core";
 import { shorten } from "../terminal/printable.ts";
 import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
 import { inOrder, metricCells, metricName, metricTitles, verdictCells } from "./metric-rows.ts";
@@ -10,7 +10,7 @@ export interface FailedCase {
   trial: number;
   expectedPreview: string | null;
   outputPreview: string | null;
-  scores: { metric: string; pass: boolean | null }[];
+  scores: { metric: string; pass: boolean | null; reason: string | null }[];
 }
 
 const causesShown = 10;
@@ -36,6 +36,8 @@ function heading(scorecard: ScorecardSummary): Span[][] {
     [toned("strong", name), " · ", state],
     [toned("faint", parts.filter(Boolean).join(" · "))],
     ...(statusReason ? [[toned("warning", statusReason)]] : []),
+    // The other warnings were printed when the run started.
+    ...(scorecard.warnings.includes(namedCutWarning) ? [[toned("warning", namedCutWarning)]] : []),
   ];
 }
 
@@ -63,6 +65,13 @@ function usage({ usage }: ScorecardSummary): Span[][] {
   return parts.length > 0 ? [[toned("faint", parts.join(" · "))]] : [];
 }
 
+/** A reason's first line, and the end of the log that follows it. */
+function gist(reason: string): string {
+  const [first = "", ...log] = reason.split("\n");
+  const end = outputTail(log.join(" ").replace(/\s+/g, " "), 240);
+  return shorten(`${shorten(first, 240)} ${end}`.trim(), 500);
+}
+
 function failedCases(scorecard: ScorecardSummary, failed: readonly FailedCase[], of: string) {
   const { verdicts, plan, metrics } = scorecard;
   const criteria = new Set(metrics.filter(({ parent }) => parent).map(({ metric }) => metric));
@@ -70,16 +79,20 @@ function failedCases(scorecard: ScorecardSummary, failed: readonly FailedCase[],
   return list(
     toned("strong", `Failed cases${of}${some}`),
     failed.map(({ caseId, trial, expectedPreview, outputPreview, scores }) => {
-      const names = scores.flatMap(({ metric, pass }) =>
-        pass === false && !criteria.has(metric) ? [metric] : [],
-      );
+      const failing = scores.filter(({ metric, pass }) => pass === false && !criteria.has(metric));
+      const names = failing.map(({ metric }) => metric);
+      // With no expected answer to set beside the output, only the reason says what went wrong.
+      const reason = !expectedPreview && (failing[0] ?? scores[0])?.reason;
       const texts = Object.entries({ "expected:": expectedPreview, "output:  ": outputPreview });
       return {
         spans: [
           shorten(caseId, 60) + (plan.trials > 1 ? `, trial ${trial}` : ""),
           toned("faint", ` · ${names.join(", ") || "the harness failed"}`),
         ],
-        details: texts.flatMap(([label, text]) => (text ? `${label} ${shorten(text, 84)}` : [])),
+        details: [
+          ...texts.flatMap(([label, text]) => (text ? `${label} ${shorten(text, 84)}` : [])),
+          ...(reason ? [`reason:   ${gist(reason)}`] : []),
+        ],
       };
     }),
   );

@@ -7,7 +7,7 @@ const FailedCases = graphql(`
   query FailedCases($id: ID!) {
     scorecard(id: $id) {
       results(first: 5, filter: { verdict: FAIL }) {
-        nodes { caseId trial expectedPreview outputPreview scores { metric pass } }
+        nodes { caseId trial expectedPreview outputPreview scores { metric pass reason } }
       }
     }
   }

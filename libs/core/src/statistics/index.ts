@@ -17,4 +17,4 @@ export {
   type VerdictSummary,
   withNamedMetrics,
 } from "./summarize.ts";
-export { emptyTally, type SettledTrial, type Tally, tallyCase } from "./tally.ts";
+export { emptyTally, namedCutWarning, type SettledTrial, type Tally, tallyCase } from "./tally.ts";

@@ -99,6 +99,17 @@ test("named scores follow their script, and a judge's failure counts once", () =
   ]);
 });
 
+test("each script keeps 100 named metrics, and a cut is noted", () => {
+  const tally = emptyTally();
+  const hundred = Array.from({ length: 100 }, (_, n) => score(`a:${n}`, 1));
+  tallyCase(tally, [], [trial(...hundred, score("b:x", 1))]);
+  expect(tally.namedCut).toBeUndefined();
+  tallyCase(tally, [], [trial(score("a:more", 1))]);
+  expect(tally.namedCut).toBe(true);
+  const summary = summarize(tally, { metrics: [plan("a", null), plan("b", null)], trials: 1 });
+  expect([summary.metrics.length, measuredNothing(summary)]).toEqual([103, []]);
+});
+
 test("repeating a trial adds no certainty, and an undecided one is not a fail", () => {
   const of = (...cases) =>
     summaryOf(

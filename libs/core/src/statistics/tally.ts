@@ -28,9 +28,12 @@ export interface Tally {
   metrics: Record<string, MetricTally>;
   /** The metrics that scripts name themselves. */
   named: Record<string, MetricTally>;
+  /** A script named more metrics than are kept. */
+  namedCut?: true;
 }
 
 const mostNames = 100;
+export const namedCutWarning = `A script named more than ${mostNames} metrics. Only its first ${mostNames} in character order are summarised; the rest show on the cases. Put what varies by case in "label" or "reason".`;
 const longestLabel = 200;
 const longestReason = 500;
 
@@ -132,19 +135,32 @@ function countScore(tally: Tally, score: Score): void {
 
 function metricEntry(tally: Tally, metric: string): MetricTally | undefined {
   if (metric.includes(":") && !metric.startsWith("judge:")) {
-    return boundedEntry(tally.named, metric, emptyMetricTally);
+    const script = metric.slice(0, metric.indexOf(":") + 1);
+    return boundedEntry(tally.named, metric, emptyMetricTally, script, () => {
+      tally.namedCut = true;
+    });
   }
   const key = tallyKey(metric);
   tally.metrics[key] ??= emptyMetricTally();
   return tally.metrics[key];
 }
 
-/** Keeps the first names in alphabetical order, whose counts are then whole in any order. */
-function boundedEntry<T>(entries: Record<string, T>, name: string, create: () => T): T | undefined {
+/** Of the names with `prefix`, keeps the first in order, whose counts are then whole in any order. */
+function boundedEntry<T>(
+  entries: Record<string, T>,
+  name: string,
+  create: () => T,
+  prefix = "",
+  onCut?: () => void,
+): T | undefined {
   const key = tallyKey(name);
   if (entries[key]) return entries[key];
   entries[key] = create();
-  for (const extra of Object.keys(entries).sort().slice(mostNames)) delete entries[extra];
+  const rivals = Object.keys(entries).filter((each) => each.startsWith(tallyKey(prefix)));
+  for (const extra of rivals.sort().slice(mostNames)) {
+    delete entries[extra];
+    onCut?.();
+  }
   return entries[key];
 }
 

@@ -1,4 +1,4 @@
-import { measuredNothing } from "@scorecast/core";
+import { measuredNothing, namedCutWarning } from "@scorecast/core";
 import {
   countResults,
   gateOf,
@@ -81,7 +81,10 @@ ScorecardRef.implement({
     finishedAt: t.expose("finishedAt", { type: "DateTime", nullable: true }),
     createdBy: t.exposeString("createdBy"),
     metadata: t.expose("metadata", { type: "JSON" }),
-    warnings: t.exposeStringList("warnings"),
+    warnings: t.stringList({
+      resolve: ({ warnings, tally }) =>
+        tally.namedCut ? [...warnings, namedCutWarning] : warnings,
+    }),
     budgetUsd: t.exposeFloat("budgetUsd", { nullable: true }),
     plan: t.expose("plan", { type: PlanRef }),
     cursor: t.string({
