@@ -37,8 +37,9 @@ export class MethodNotAllowed extends Problem {
 }
 
 /** The body as a stream that a reader may give up on without cutting the connection. */
-export function bodyOf(request: IncomingMessage): AsyncIterable<Buffer> {
-  return request.iterator({ destroyOnReturn: false });
+export async function* bodyOf(request: IncomingMessage): AsyncIterable<Buffer> {
+  // Not `yield*`: a failed pipeline throws into its source, and that would destroy the request.
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) yield chunk;
 }
 
 export async function readJson(request: IncomingMessage, maxBytes = 64 * MiB): Promise<unknown> {
