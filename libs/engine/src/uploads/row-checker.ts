@@ -18,6 +18,11 @@ export interface CheckedRow {
   size: number;
 }
 
+export function pastDatasetLimit(): string {
+  const most = `${limits.datasetCases.toLocaleString("en")} cases and ${limits.datasetBytes / 2 ** 30} GiB`;
+  return `This is past the limit of ${most} in a dataset. Split it.`;
+}
+
 /** Checks the rows of one upload in order, and keeps nothing of them but the totals. */
 export class RowChecker {
   readonly #hash = createHash("sha256");
@@ -43,10 +48,8 @@ export class RowChecker {
       this.#caseBytes += Buffer.byteLength(checked.case.json);
       checked.size += checked.case.json.length;
     }
-    if (this.#caseCount > limits.datasetCases || this.#caseBytes > limits.datasetBytes) {
-      const most = `${limits.datasetCases.toLocaleString("en")} cases and ${limits.datasetBytes / 2 ** 30} GiB`;
-      throw refusalAt(place, `This is past the limit of ${most} in a dataset. Split it.`);
-    }
+    if (this.#caseCount > limits.datasetCases || this.#caseBytes > limits.datasetBytes)
+      throw refusalAt(place, pastDatasetLimit());
     return checked;
   }
 

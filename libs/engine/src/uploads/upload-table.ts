@@ -1,9 +1,7 @@
-import { InvalidSpec } from "@scorecast/core";
+import { deleteUpload } from "@scorecast/store";
 import type { Table, TableRow } from "@scorecast/tables";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { checkRows } from "./check-rows.ts";
-import { RowChecker } from "./row-checker.ts";
 import { storeUpload } from "./store-upload.ts";
 
 const sampleRows = 10;
@@ -17,7 +15,7 @@ export interface UploadedTable extends Omit<Table, "rows"> {
   sample: TableRow[];
 }
 
-/** A preview reads and checks every row and stores none, so it sees duplicates only in its sample. */
+/** A preview is an upload that is dropped at once: the database finds duplicates, in flat memory. */
 export async function uploadTable(
   engine: Engine,
   actor: Actor,
@@ -33,17 +31,8 @@ export async function uploadTable(
     }
   }
 
-  async function dryRun() {
-    const checker = new RowChecker();
-    for await (const row of rows()) checker.check(row);
-    const { issues } = checkRows(sample);
-    if (issues.length > 0) throw new InvalidSpec(issues);
-    return { id: null, ...checker.totals };
-  }
-
-  const { id, caseCount, outputCount } = await (preview
-    ? dryRun()
-    : storeUpload(engine, actor.workspaceId, rows()));
+  const { id, caseCount, outputCount } = await storeUpload(engine, actor.workspaceId, rows());
+  if (preview) await deleteUpload(engine.db, actor.workspaceId, id);
   const { columns, mapping, warnings } = table;
-  return { id, caseCount, outputCount, columns, mapping, warnings, sample };
+  return { id: preview ? null : id, caseCount, outputCount, columns, mapping, warnings, sample };
 }
