@@ -123,6 +123,20 @@ describe.each(databases)("access on $name", (database) => {
       await expect(authenticate(team.engine, credential)).rejects.toMatchObject(refused);
     });
 
+    test("a session that expires ends what is open on it", async () => {
+      const { secret } = await team.key(admin, "viewer");
+      const { actor } = await createSession(team.engine, { key: secret });
+      const expiresAt = new Date(Date.now() + 500);
+      await team.engine.db.query("update sessions set expires_at = $2 where hash = $1", [
+        actor.sessionHash,
+        expiresAt,
+      ]);
+      const endedAt = await new Promise<number>((resolve) =>
+        onRevoked(team.engine, actor, () => resolve(Date.now())),
+      );
+      expect(endedAt).toBeGreaterThanOrEqual(expiresAt.getTime());
+    });
+
     test("personal mode has only the workspace default", async () => {
       const personal = team.sibling({ mode: "personal" });
       await expect(createWorkspace(personal, team.operator, "more")).rejects.toMatchObject({

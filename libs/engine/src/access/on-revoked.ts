@@ -3,19 +3,23 @@ import type { Engine } from "../engine.ts";
 import type { Actor } from "./actor.ts";
 
 const topic = "revoked";
+/** A timer cannot wait as long as a session lasts. */
+const longestWaitMs = 24 * 60 * 60_000;
 
 /** `subject` is a key's id or a session's hash. */
 export function announceRevoked(tx: Db, subject: string): Promise<void> {
   return notify(tx, topic, subject);
 }
 
-/** Calls `listener` once, when any process revokes the actor's key or ends its session. */
+/** Calls `listener` once, when any process revokes the actor's key, or its session ends or expires. */
 export function onRevoked({ db }: Engine, actor: Actor, listener: () => void): () => void {
   const { workspaceId, keyId, sessionHash } = actor;
   let listening = true;
+  let expiry: NodeJS.Timeout | undefined;
 
   function stop(): void {
     listening = false;
+    clearTimeout(expiry);
     unlisten();
   }
 
@@ -26,7 +30,13 @@ export function onRevoked({ db }: Engine, actor: Actor, listener: () => void): (
   }
 
   async function isLive(): Promise<boolean> {
-    if (sessionHash && !(await findLiveSession(db, sessionHash))) return false;
+    if (sessionHash) {
+      const session = await findLiveSession(db, sessionHash);
+      if (!session) return false;
+      clearTimeout(expiry);
+      const waitMs = Math.min(session.expiresAt.getTime() - Date.now(), longestWaitMs);
+      if (listening) expiry = setTimeout(check, waitMs).unref();
+    }
     return keyId === null || (await findKey(db, workspaceId, keyId))?.revokedAt === null;
   }
 
