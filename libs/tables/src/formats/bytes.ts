@@ -2,6 +2,7 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { limits } from "@scorecast/core";
 import { mebibytes, refuse } from "../refuse.ts";
+import { LineCount } from "./line-count.ts";
 
 const SLICE = 64 * 1024;
 
@@ -72,11 +73,19 @@ export async function* decodeText(
 ): AsyncIterable<string> {
   const { mark, all } = await peekMark(bytes);
   const decoder = decoderFor(name, markedEncodings[mark] ?? encoding ?? "utf-8");
-  const fail = () => refuse(name, `This is not ${decoder.encoding.toUpperCase()} text. ${remedy}`);
+  const lines = new LineCount();
+  const fail = () =>
+    refuse(
+      `${name}, line ${lines.current}`,
+      `This is not ${decoder.encoding.toUpperCase()} text. ${remedy}`,
+    );
   const decode = (chunk?: Uint8Array) => {
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
+      // The decoder does not say where. A chunk may start with the rest of a sound character.
+      const marked = new TextDecoder(decoder.encoding).decode(chunk).replace(/^\ufffd+/, "");
+      lines.add(marked.slice(0, Math.max(0, marked.indexOf("\ufffd"))));
       return fail();
     }
   };
@@ -85,6 +94,7 @@ export async function* decodeText(
     const text = decode(chunk);
     if (first && text.slice(0, 2).includes("\0")) fail();
     first = false;
+    lines.add(text);
     yield text;
   }
   yield decode();

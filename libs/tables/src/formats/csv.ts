@@ -3,6 +3,7 @@ import { checkRowSize, refuse } from "../refuse.ts";
 import { decodeText, peek } from "./bytes.ts";
 import type { FormatInput, RawRow } from "./format.ts";
 import { findHeader, gridReader, HEADER_SEARCH, hasText } from "./grid.ts";
+import { countOf } from "./line-count.ts";
 
 interface Dialect {
   delimiter: string;
@@ -65,12 +66,6 @@ function findDialect(sample: string, ended: boolean, { extension, isKnown }: For
   const spaced = attempt(`${found.dialect.delimiter} `);
   if (spaced.regular >= found.regular) return spaced;
   return { ...found, dialect: { ...found.dialect, padded: true } };
-}
-
-function countOf(text: string, mark: string): number {
-  let count = 0;
-  for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) count++;
-  return count;
 }
 
 export async function* readCsv(input: FormatInput): AsyncIterable<RawRow[]> {

@@ -55,6 +55,19 @@ describe("text formats", () => {
     await expect(read("t.csv", csv, { encoding: "ansi" })).rejects.toThrow(/no known encoding/);
   });
 
+  it.each(["\n", "\r\n", "\r"])(
+    "names the line of a wrong byte, after lines that end in %j",
+    async (end) => {
+      for (const rows of [1, 30_000]) {
+        const sound = Buffer.from(`task${end}${`€€${end}`.repeat(rows)}`);
+        const bytes = Buffer.concat([sound, Buffer.from(`café${end}more${end}`, "latin1")]);
+        await expect(read("t.csv", bytes)).rejects.toThrow(
+          `t.csv, line ${rows + 2}: This is not UTF-8`,
+        );
+      }
+    },
+  );
+
   it("does not take a row for the header because of a word in it", async () => {
     const { cases } = await read("t.csv", "text,kind\nhello,greeting\nwhy,question\nbye,end\n");
     expect(cases.map(({ vars }) => vars.text)).toEqual(["hello", "why", "bye"]);

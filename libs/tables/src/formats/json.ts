@@ -14,6 +14,7 @@ class JsonRows {
   private line = 1;
   private scanner: JsonScanner | undefined;
   private pending = "";
+  private gap = 0;
 
   constructor(private readonly name: string) {}
 
@@ -55,6 +56,7 @@ class JsonRows {
   }
 
   private between(char: string): void {
+    if (++this.gap > limits.caseBytes) refuse(this.place, "Too many empty rows. Remove them.");
     if (char === "\n") this.line++;
     else if (char === "[" && !this.inList) this.inList = this.sawList = true;
     else if (char === "]" && this.inList) this.inList = false;
@@ -77,6 +79,7 @@ class JsonRows {
     this.line += scanner.lines;
     this.scanner = undefined;
     this.pending = "";
+    this.gap = 0;
     return { place, values };
   }
 }
