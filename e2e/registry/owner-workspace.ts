@@ -2,6 +2,7 @@ import { kinds } from "@scorecast/engine";
 import { openEmbedded } from "@scorecast/store";
 import pg from "pg";
 import { expect, vi } from "vitest";
+import type { DatabaseKind } from "../../tools/testing/databases.ts";
 import type { Api } from "../support/api.ts";
 import { startServer } from "../support/start-server.ts";
 
@@ -18,7 +19,7 @@ const bundle = {
 };
 
 export let server: Awaited<ReturnType<typeof startServer>>;
-let embedded: Awaited<ReturnType<typeof openEmbedded>>;
+let embedded: Awaited<ReturnType<typeof openEmbedded>> | undefined;
 let db: pg.Client;
 export let owner: Api;
 export let viewer: Api;
@@ -54,8 +55,8 @@ export async function ownersRows() {
 }
 
 /** A workspace that has one of everything, its keys, and the admin of another. */
-export async function setUp() {
-  server = await startServer();
+export async function setUp(database: DatabaseKind) {
+  server = await startServer({}, {}, database);
   for (const id of ["owner", "outsider"])
     await server.api.query(`mutation { workspaceCreate(id: "${id}") { __typename } }`);
   owner = await server.newKey("ADMIN", "owner");
@@ -106,14 +107,15 @@ export async function setUp() {
     versions,
   };
 
-  embedded = await openEmbedded(server.settings.dataDir);
-  db = new pg.Client(embedded.connection);
+  const { databaseUrl, dataDir } = server.settings;
+  embedded = databaseUrl ? undefined : await openEmbedded(dataDir);
+  db = new pg.Client(embedded?.connection ?? databaseUrl);
   await db.connect();
   before = await ownersRows();
 }
 
 export async function tearDown() {
   await db.end();
-  await embedded.close();
+  await embedded?.close();
   await server.close();
 }

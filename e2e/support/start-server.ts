@@ -1,18 +1,26 @@
+import { randomBytes } from "node:crypto";
 import { readSettings, startScorecast } from "@scorecast/server";
 import { databaseTemplate } from "../../tools/build/database-template.ts";
+import { type DatabaseKind, embeddedDatabase } from "../../tools/testing/databases.ts";
 import { apiOf } from "./api.ts";
 import { tempFolder } from "./temp-folder.ts";
 
-/** A shared server with a worker, from source and in this process, on a new embedded database. */
+/** A shared server with a worker, from source and in this process, on a new database. */
 export async function startServer(
   env: Record<string, string> = {},
   web: Record<string, string> = {},
+  database: DatabaseKind = embeddedDatabase,
 ) {
+  const postgres = database.name === "server" ? await database.open() : undefined;
+  const onPostgres = postgres && {
+    SCORECAST_DATABASE_URL: postgres.connection.connectionString,
+    SCORECAST_SECRET_KEY: randomBytes(32).toString("base64"),
+  };
   const folder = tempFolder();
   const webDir = tempFolder(web);
   const settings = {
     ...readSettings(
-      { SCORECAST_DATA_DIR: folder.path, SCORECAST_LOG_LEVEL: "error", ...env },
+      { SCORECAST_DATA_DIR: folder.path, SCORECAST_LOG_LEVEL: "error", ...onPostgres, ...env },
       { shared: true },
     ),
     databaseTemplate: await databaseTemplate(),
@@ -39,6 +47,7 @@ export async function startServer(
     },
     async close() {
       await scorecast.close();
+      await postgres?.drop();
       folder.remove();
       webDir.remove();
     },
