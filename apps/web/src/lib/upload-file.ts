@@ -3,7 +3,7 @@ import { callApi } from "./api-fetch.ts";
 import { href, type UrlChanges } from "./use-url-state.ts";
 
 export interface Upload {
-  /** Null for a preview, which stores nothing. */
+  /** Null for a preview, which keeps nothing. */
   id: string | null;
   caseCount: number;
   outputCount: number;

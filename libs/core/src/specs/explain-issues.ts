@@ -10,6 +10,8 @@ interface Explained {
 }
 
 const MISSING = "This field is missing.";
+const KEY_IN_SPEC =
+  'A spec never holds a key. Store it with "scorecast secret set", and give its name as "secret".';
 
 const typeNames: Record<string, string> = {
   string: "text",
@@ -116,6 +118,8 @@ export function explainIssues(schema: z.ZodType, root: unknown, issues: Issue[])
     const known = [...new Set(shapes.flatMap((shape) => Object.keys(shape)))];
     const unused = known.filter((key) => object[key] === undefined);
     return keys.map((key) => {
+      if (known.includes("secret") && /^(api.?)?(key|token)$/i.test(key))
+        return { path: [...path, key], message: KEY_IN_SPEC };
       const match = nearest(key, unused);
       if (match) misspelt.add(JSON.stringify([...path, match]));
       const remedy = match ? `Did you mean "${match}"?` : `The keys here are ${listed(known)}.`;

@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { bundleSchema } from "./bundle.ts";
 import { evalFileJsonSchema, evalFileSchema } from "./eval-file.ts";
 import { judgeSchema } from "./judge.ts";
+import { modelSchema } from "./model.ts";
 import { parseSpec, specIssues } from "./parse-spec.ts";
 
 const judge = { id: "j", kind: "model", model: "m" };
@@ -55,4 +56,11 @@ it("gives editors a schema that takes unquoted text and refuses unknown keys", (
   const rubrics = [{ id: "r", version: 1.1, criteria: [{ id: "c", description: "d" }] }];
   expect(fits({ rubrics, judges: [judge], datasets: [{ id: "d", file: "d.csv" }] })).toBe(true);
   expect(fits({ run: { concurency: 4 } })).toBe(false);
+});
+
+it.each(["apiKey", "api_key", "token"])("a model's %s is sent to the secret store", (path) => {
+  const model = { id: "m", provider: "openai", model: "m", [path]: "hunter2" };
+  expect(specIssues(modelSchema, model)).toEqual([
+    { path, message: expect.stringContaining("scorecast secret set") },
+  ]);
 });
