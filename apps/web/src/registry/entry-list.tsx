@@ -105,7 +105,7 @@ function EntryTable({ kind, entries }: { kind: RegistryKind; entries: Listed[] }
       <tbody>
         {entries.map(({ name, shared, latest, versionTags }) => (
           <Tr key={name}>
-            <Td className="w-1/5 max-w-0 @max-xl:w-3/5">
+            <Td className="w-1/4 max-w-0 @max-xl:w-3/5">
               <div className="flex items-center gap-2">
                 <Link
                   href={registryHref(kind, { name })}
@@ -118,7 +118,7 @@ function EntryTable({ kind, entries }: { kind: RegistryKind; entries: Listed[] }
               </div>
             </Td>
             <Td className="whitespace-nowrap tabular-nums">{latest?.version ?? "Pre-release"}</Td>
-            <Td className="w-1/4 @max-2xl:hidden">
+            <Td className="@max-2xl:hidden">
               <div className="flex min-w-64 flex-wrap gap-1">
                 {versionTags.map(({ tag, version }) => (
                   <Badge key={tag} tone="accent" icon={Tag}>
@@ -127,7 +127,7 @@ function EntryTable({ kind, entries }: { kind: RegistryKind; entries: Listed[] }
                 ))}
               </div>
             </Td>
-            <Td className="w-1/5 max-w-0 truncate text-muted @max-xl:hidden">
+            <Td className="w-1/6 max-w-0 truncate text-muted @max-xl:hidden">
               {latest && summaryOf(kind, latest.spec)}
             </Td>
             <Td className="w-1/3 max-w-0 truncate text-muted @max-4xl:hidden">
