@@ -157,7 +157,10 @@ test("a judge is added by rescore, calibrated against labels, and kept from a pr
   const first = await project.cli("run", file, "--json");
   models.reset((call) => verdictFor(call, /Question [01]\./.test(call.prompt) ? 0 : 1));
   const { json } = await project.cli("rescore", first.json.id, evalFile("Calibrated."), "--json");
-  expect(json.metrics[0]).toMatchObject({ metric: "judge:quality", measured: 8, passRate: 0.75 });
+  expect(json.metrics.slice(0, 2)).toMatchObject([
+    { metric: "answer-match" },
+    { metric: "judge:quality", measured: 8, passRate: 0.75 },
+  ]);
 
   const labels = ["no", "yes", "yes", "yes", "no", "yes", "yes", "yes"].map(
     (label, n) => `${n + 1},${label}`,

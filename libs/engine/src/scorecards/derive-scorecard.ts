@@ -19,7 +19,10 @@ const rescoreSchema = runSchema.omit({
   idempotencyKey: true,
 });
 
-/** Another plan over the stored outputs. With no graders and no judges, the same ones at their present versions. */
+/**
+ * Another plan over the stored outputs. The run's graders hold unless others are given. With no
+ * graders and no judges, so do its judges, at their present versions.
+ */
 export function rescoreScorecard(
   outer: Engine,
   actor: Actor,
@@ -29,8 +32,8 @@ export function rescoreScorecard(
   return submit(outer, actor, request.bundle, async ({ engine, pinner, bundleWarnings }) => {
     const given = parseSpec(rescoreSchema, request.settings);
     const parent = await finishedScorecard(engine, actor, id);
-    const { graders, judges, ...inherited } = settingsOf(parent);
-    const selection = given.graders || given.judges ? {} : { graders, judges };
+    const { judges, ...inherited } = settingsOf(parent);
+    const selection = given.graders ? {} : { judges };
     const subject: Subject = { ...subjectOf(parent), origin: "RESCORE" };
     const earlier = parent.plan.judgeModel;
     const judgeModel =

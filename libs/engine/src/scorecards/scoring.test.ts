@@ -226,6 +226,19 @@ describe.each(databases)("scorecards on $name", (database) => {
       expect(kit.models.requests[2].prompt).toContain("Second wording");
     });
 
+    test("a run's graders hold on a re-score, until it gives its own", async () => {
+      await kit.worker();
+      const parent = await kit.run(someCases(1), { graders: [{ id: "answer-match" }] });
+      const metricsOf = async (settings) => {
+        const { scorecard } = await rescoreScorecard(kit.engine, kit.actor, parent.id, {
+          settings,
+        });
+        return scorecard.plan.metrics.map(({ metric }) => metric);
+      };
+      expect(await metricsOf({ judges: ["j"] })).toEqual(["answer-match", "judge:j"]);
+      expect(await metricsOf({ judges: ["j"], graders: [] })).toEqual(["judge:j"]);
+    });
+
     test("the cache answers a second run, until a word of the rubric changes", async () => {
       await kit.worker();
       const cases = someCases(5);

@@ -75,7 +75,8 @@ export const StartInput = builder.inputType("ScorecardStartInput", {
 });
 
 export const RescoreInput = builder.inputType("ScorecardRescoreInput", {
-  description: "With neither graders nor judges, the same ones at their present versions.",
+  description:
+    "The run's graders hold unless others are given. With neither graders nor judges, so do its judges, at their present versions.",
   fields: (t) => ({
     id: t.id({ required: true }),
     bundle: t.field({
