@@ -9,7 +9,11 @@ const logged = new WeakSet<object>();
 export function showError(log: Logger, error: unknown): GraphQLError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
-  if (error instanceof GraphQLError && cause instanceof GraphQLError) return error;
+  if (error instanceof GraphQLError && cause instanceof GraphQLError) {
+    // It quotes a body that is not JSON, which may hold a key. Yoga needs it present to answer 400.
+    if (error.extensions.originalError) error.extensions.originalError = {};
+    return error;
+  }
 
   const place = error instanceof GraphQLError ? { nodes: error.nodes, path: error.path } : {};
   if (cause instanceof Problem) {

@@ -191,6 +191,20 @@ describe("limits", () => {
     },
   );
 
+  test.each(["/graphql", "/api/models", "/mcp"])(
+    "a body for %s that is not JSON is not quoted back",
+    async (path) => {
+      const headers = { "content-type": "application/json" };
+      const response = await server.api.fetch(path, {
+        method: "POST",
+        headers,
+        body: '{"value": hunter2}',
+      });
+      expect(response.status).toBe(400);
+      expect(await response.text()).not.toContain("hunter2");
+    },
+  );
+
   test("introspection and ordinary pages are within them", async () => {
     expect((await server.api.query(getIntrospectionQuery())).__schema.queryType.name).toBe("Query");
     expect(await server.api.query(results(100))).toEqual({ scorecards: { nodes: [] } });
