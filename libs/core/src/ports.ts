@@ -25,7 +25,13 @@ export interface CallControl {
   /** Called before every attempt of every call. Throws when the run is paused or out of budget. */
   admit(): void;
   /** Called once for every call that was answered, with its cost: null when that is unknown. */
-  spend(costUsd: number | null): void;
+  spend(costUsd: number | null, call?: ModelCallUsage): void;
+}
+
+export interface ModelCallUsage {
+  usage?: TokenUsage | undefined;
+  /** For a priced model that reported no usage: what a budget counts in place of the cost. */
+  estimateUsd?: number | undefined;
 }
 
 /** Throws `NotMeasured` or `RunMustPause`, and lets what `control` throws pass through. */

@@ -18,6 +18,8 @@ export interface Work {
   pace: number;
   /** Why the run will pause, once the jobs in flight have ended. */
   pausing?: string | undefined;
+  /** The ids of the last few commits, newest first. */
+  commits?: string[] | undefined;
 }
 
 export interface JobEnd {
@@ -36,6 +38,13 @@ const maxRange = 200;
 
 export function newWork(unclaimed: Range[]): Work {
   return { unclaimed, tickets: {}, nextTicket: 1, pace: 1 };
+}
+
+/** False for a commit that has landed before: its worker never heard so, and sent it again. */
+export function noteCommit(work: Work, id: string): boolean {
+  if (work.commits?.includes(id)) return false;
+  work.commits = [id, ...(work.commits ?? []).slice(0, 31)];
+  return true;
 }
 
 export function liveJobs(work: Work): number {

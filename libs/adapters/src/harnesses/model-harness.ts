@@ -58,11 +58,7 @@ export function modelHarness(
       control.admit();
       started = performance.now();
     };
-    const timed = {
-      signal: control.signal,
-      admit,
-      spend: (usd: number | null) => control.spend(usd),
-    };
+    const timed = { signal: control.signal, admit, spend: control.spend };
     const { text, stop, usage, costUsd } = await send({ messages }, timed).catch(
       (error: unknown) => {
         // Only a limit that the harness or the case set makes slowness a failure of its own.

@@ -61,7 +61,7 @@ describe.each(["openai", "anthropic"])("%s", (provider) => {
       usage: { inputTokens: 100, outputTokens: 20 },
       costUsd: 0.002,
     });
-    expect(control.spend.mock.calls).toEqual([[0.002]]);
+    expect(control.spend.mock.calls.map(([usd]) => usd)).toEqual([0.002]);
     expect(server.requests[0].body).not.toHaveProperty("temperature");
   });
 

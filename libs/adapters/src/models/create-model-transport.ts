@@ -1,10 +1,16 @@
-import { RunMustPause, type SecretReader, type Transport } from "@scorecast/core";
+import {
+  estimateTokens,
+  type ModelRequest,
+  RunMustPause,
+  type SecretReader,
+  type Transport,
+} from "@scorecast/core";
 import type { Outbound } from "../outbound/create-outbound.ts";
 import { withRetries } from "../outbound/with-retries.ts";
 import { resolveEndpoint } from "./endpoint.ts";
 import { FlightLimit } from "./flight-limit.ts";
 import { pricingOf } from "./prices.ts";
-import type { Model } from "./protocol.ts";
+import type { BilledUsage, Model } from "./protocol.ts";
 import { protocols } from "./protocols.ts";
 import { parseBody, providerFailure } from "./provider-failure.ts";
 import { redact } from "./redact.ts";
@@ -42,7 +48,8 @@ export async function createModelTransport(
     if (!completion) throw providerFailure(response, model, endpoint);
     const { text, stop, usage } = completion;
     const costUsd = usage && pricing ? pricing.cost(usage) : null;
-    control.spend(costUsd);
+    const estimateUsd = usage ? undefined : pricing?.cost(estimateUsage(request, text));
+    control.spend(costUsd, { usage, estimateUsd: estimateUsd ?? undefined });
     return {
       text: redact(text, keys),
       stop,
@@ -69,4 +76,15 @@ function flightLimitOf(outbound: Outbound, key: string): FlightLimit {
   const limit = limits.get(key) ?? new FlightLimit();
   flightLimits.set(outbound, limits.set(key, limit));
   return limit;
+}
+
+function estimateUsage({ messages, images }: ModelRequest, reply: string): BilledUsage {
+  const prompt = messages.map(({ content }) => content).join("");
+  return {
+    inputTokens: estimateTokens(prompt, images?.length),
+    outputTokens: estimateTokens(reply),
+    cacheReadTokens: 0,
+    cacheWriteTokens: 0,
+    reasoningTokens: 0,
+  };
 }

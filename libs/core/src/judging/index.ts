@@ -1,6 +1,7 @@
 export * from "./builtin-rubrics.ts";
 export * from "./check-judging.ts";
 export * from "./check-model.ts";
+export * from "./estimate-tokens.ts";
 export * from "./evidence.ts";
 export * from "./judge-metric-plans.ts";
 export * from "./judging.ts";

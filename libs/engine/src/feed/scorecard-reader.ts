@@ -27,7 +27,7 @@ const maxSharedUpdates = 8;
 /** This server's one reader of a scorecard, shared by all its subscribers. */
 export class ScorecardReader {
   subscribers = 0;
-  /** Null once it has been deleted. */
+  /** Null for good once it was deleted, or cannot be read. */
   head: ScorecardRow | null;
   readonly advanced = new Bell();
   readonly #changed = new Bell();
@@ -51,7 +51,7 @@ export class ScorecardReader {
 
   /** Takes a state that was read from the database, if it is news. */
   offer(scorecard: ScorecardRow | null): void {
-    if (scorecard && this.head && scorecard.seq <= this.head.seq) return;
+    if (!this.head || (scorecard && scorecard.seq <= this.head.seq)) return;
     this.head = scorecard;
     this.#updates.clear();
     this.advanced.ring();

@@ -51,7 +51,8 @@ export async function scorecardUpdates(
 function join(engine: Engine, scorecard: ScorecardRow) {
   const readers = readersByEngine.get(engine) ?? new Map<string, ScorecardReader>();
   readersByEngine.set(engine, readers);
-  const reader = readers.get(scorecard.id) ?? new ScorecardReader(engine, scorecard);
+  const known = readers.get(scorecard.id);
+  const reader = known?.head ? known : new ScorecardReader(engine, scorecard);
   readers.set(scorecard.id, reader);
   reader.offer(scorecard);
   reader.subscribers += 1;
@@ -59,7 +60,7 @@ function join(engine: Engine, scorecard: ScorecardRow) {
   function leave(): void {
     reader.subscribers -= 1;
     if (reader.subscribers > 0) return;
-    readers.delete(scorecard.id);
+    if (readers.get(scorecard.id) === reader) readers.delete(scorecard.id);
     reader.close();
   }
   return { reader, leave };

@@ -12,6 +12,7 @@ import {
   type ResultQuery,
   type ResultRow,
   readResultPart,
+  resultsInRange,
   type ScorecardRow,
 } from "@scorecast/store";
 import { z } from "zod";
@@ -65,8 +66,6 @@ export async function countResults(
   scorecard: ScorecardRow,
   filter?: ResultFilter | null,
 ): Promise<number> {
-  const unfiltered = Object.values(filter ?? {}).every((condition) => condition == null);
-  if (unfiltered && scorecard.settled === scorecard.total) return scorecard.total;
   return countResultRows(engine.db, scorecard, filter ?? {});
 }
 
@@ -145,11 +144,9 @@ export async function* resultPages(
   scorecard: ScorecardRow,
   limit: number = limits.pageRows,
 ): AsyncGenerator<CaseResult[]> {
-  for (let after: ResultPosition | undefined; ; ) {
-    const page = await listResults(engine, scorecard, { after, limit });
-    if (page.length > 0) yield page;
-    if (page.length < limit) return;
-    after = page.at(-1);
+  for (let from = 0; from < scorecard.total; from += limit) {
+    const rows = await resultsInRange(engine.db, scorecard, { from, to: from + limit });
+    if (rows.length > 0) yield resultsOf(scorecard, rows);
   }
 }
 

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import type { JobEnd, RecordedOutput } from "@scorecast/core";
 import type { DetailRow, ResultRow } from "@scorecast/store";
 import { noUsage } from "../scorecards/usage.ts";
@@ -12,6 +13,7 @@ export interface JobWrites {
 
 /** What one scorecard's next commit will store. */
 export class Batch {
+  readonly id = randomBytes(6).toString("base64url");
   /** By ticket, because the commit drops what a job wrote after it lost its ticket. */
   readonly jobs = new Map<number, JobWrites>();
   readonly replies = new Map<string, string>();

@@ -1,4 +1,4 @@
-import { endJob, type SettledTrial, tallyCase } from "@scorecast/core";
+import { endJob, noteCommit, type SettledTrial, tallyCase } from "@scorecast/core";
 import {
   type Db,
   insertDetails,
@@ -21,7 +21,8 @@ export async function commitBatch(
   scorecard: ScorecardRow,
   batch: Batch,
 ): Promise<RunState | undefined> {
-  const { run } = await changeRun(engine, scorecard, async (run, tx) => {
+  const { run, applied } = await changeRun(engine, scorecard, async (run, tx) => {
+    if (!noteCommit(run.work, batch.id)) return;
     const jobs = [...batch.jobs]
       .filter(([ticket]) => run.work.tickets[ticket])
       .map(([, job]) => job);
@@ -55,6 +56,8 @@ export async function commitBatch(
     if (run.status === "QUEUED") run.status = "RUNNING";
     if (run.status === "RUNNING" && batch.pause) run.work.pausing ??= batch.pause;
   });
+  // A run that was cancelled takes no more results, but a retry need not pay for these again.
+  if (!applied) await insertReplies(engine.db, scorecard.workspaceId, batch.replies);
   return run;
 }
 

@@ -1,5 +1,11 @@
 import type { StepResult } from "@scorecast/core";
-import { type Db, findDetails, findResults, type ScorecardRow } from "@scorecast/store";
+import {
+  type Db,
+  findDetails,
+  findResults,
+  findScorecard,
+  type ScorecardRow,
+} from "@scorecast/store";
 import type { KeptSteps } from "./run-trial.ts";
 
 /** For a retry, by ordinal: the parent's steps in which every score was measured. */
@@ -12,7 +18,9 @@ export async function keptSteps(
   if (origin !== "RETRY" || parentId === null) return kept;
   const parent = { workspaceId, id: parentId };
 
-  for (const { ordinal, scores } of await findResults(db, parent, ordinals)) {
+  const settled = new Set<number>();
+  for (const { ordinal, verdict, scores } of await findResults(db, parent, ordinals)) {
+    if (verdict) settled.add(ordinal);
     const steps = new Map<number, StepResult>();
     for (const { step, ...score } of scores) {
       steps.set(step, { scores: [...(steps.get(step)?.scores ?? []), score] });
@@ -23,6 +31,13 @@ export async function keptSteps(
   for (const { ordinal, step, detail } of await findDetails(db, parent, ordinals)) {
     const result = kept.get(ordinal)?.get(step);
     if (result) result.detail = detail;
+  }
+
+  // A retry that was cancelled had not yet taken over all that its own parent measured.
+  const unreached = ordinals.filter((ordinal) => !settled.has(ordinal));
+  const earlier = unreached.length > 0 && (await findScorecard(db, workspaceId, parentId));
+  for (const [ordinal, steps] of earlier ? await keptSteps(db, earlier, unreached) : []) {
+    kept.set(ordinal, new Map([...steps, ...(kept.get(ordinal) ?? [])]));
   }
   return kept;
 }

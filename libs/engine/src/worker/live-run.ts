@@ -64,6 +64,11 @@ export class LiveRun {
     return this.worker.committer.batch(this);
   }
 
+  /** Workers learn of each other's spend only through commits. */
+  get sharesBudget(): boolean {
+    return this.#signals?.budgetUsd != null && !this.worker.engine.config.host;
+  }
+
   get tools(): RunTools {
     const { engine, machine, stopping } = this.worker;
     const { plan, workspaceId } = this.scorecard;
@@ -125,12 +130,15 @@ export class LiveRun {
         if (this.mayContinue(ticket)) this.#checkBudget();
         if (!this.mayContinue(ticket)) throw new Interrupted();
       },
-      spend: (costUsd) => {
+      spend: (costUsd, { usage, estimateUsd } = {}) => {
         const account = accountOf(this.batch.usage, judgeMetric);
+        const usd = costUsd ?? estimateUsd ?? 0;
         account.calls += 1;
         if (costUsd === null) account.unpricedCalls += 1;
-        account.costUsd += costUsd ?? 0;
-        this.#uncommittedUsd += costUsd ?? 0;
+        account.costUsd += usd;
+        account.inputTokens += usage?.inputTokens ?? 0;
+        account.outputTokens += usage?.outputTokens ?? 0;
+        this.#uncommittedUsd += usd;
       },
     };
   }

@@ -52,7 +52,7 @@ async function runRange(run: LiveRun, job: Job): Promise<JobEnd> {
       cases += 1;
     }
     next += 1;
-    if (committer.full) await run.flush();
+    if (committer.full || run.sharesBudget) await run.flush();
   }
   rest.push({ ...range, from: next });
   return { ticket, rest, cases, durationMs: performance.now() - started };

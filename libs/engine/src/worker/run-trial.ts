@@ -154,10 +154,7 @@ class TrialRun {
     const { detail } = result;
     if (!detail || step.judgeMetric === null) return result;
 
-    const account = accountOf(run.batch.usage, step.judgeMetric);
-    if (detail.cached) account.cacheHits += 1;
-    account.inputTokens += detail.inputTokens ?? 0;
-    account.outputTokens += detail.outputTokens ?? 0;
+    if (detail.cached) accountOf(run.batch.usage, step.judgeMetric).cacheHits += 1;
     return { ...result, detail: { ...detail, runtime: step.runtime && run.worker.runtime } };
   }
 

@@ -8,6 +8,8 @@ import { databases } from "../../../../tools/testing/databases.ts";
 import { runKit, someCases, turnstile, until } from "../../../../tools/testing/run-kit.ts";
 import {
   cancelScorecard,
+  costOf,
+  judgeSpend,
   listResults,
   listRuntimes,
   pauseScorecard,
@@ -15,9 +17,12 @@ import {
   rescoreScorecard,
   resultDetails,
   resumeScorecard,
+  retryScorecard,
   scorecardsChanged,
   scorecardUpdates,
 } from "../index.ts";
+import { Batch } from "./batch.ts";
+import { commitBatch } from "./commit-batch.ts";
 import { superviseRuns } from "./recovery.ts";
 
 const judged = { judges: ["j"], cache: false };
@@ -88,6 +93,42 @@ describe.each(databases)("runs on $name", (database) => {
       await resumeScorecard(kit.engine, kit.actor, started.id, 1);
       await kit.reach(started);
       expect(kit.models.calls).toBe(100);
+    });
+
+    test("a budget holds across workers", async () => {
+      await Promise.all([1, 2, 3, 4].map(() => kit.worker("default", 1)));
+      await kit.reach(await kit.start(someCases(500), { ...judged, budgetUsd: 0.02 }), "PAUSED");
+      expect(kit.models.calls).toBeLessThanOrEqual(24);
+    });
+
+    test("a budget goes by an estimate where replies carry no usage, and the cost stays unknown", async () => {
+      await kit.worker();
+      kit.models.reply = () => ({ usage: null });
+      const { usage } = await kit.reach(
+        await kit.start(someCases(100), { ...judged, budgetUsd: 0.02 }),
+        "PAUSED",
+      );
+      expect(kit.models.calls).toBeLessThanOrEqual(24);
+      expect(costOf(judgeSpend(usage))).toBeNull();
+    });
+
+    test("a commit that is sent twice counts its spend once", async () => {
+      const started = await kit.start(someCases(1), judged);
+      const batch = new Batch();
+      batch.usage.harness.calls = 1;
+      await commitBatch(kit.engine, started, batch);
+      expect((await commitBatch(kit.engine, started, batch)).usage.harness.calls).toBe(1);
+    });
+
+    test("a retry of a cancelled retry keeps what the first run measured", async () => {
+      const worker = await kit.worker();
+      const first = await kit.run(someCases(3), judged);
+      await worker.stop();
+      const { scorecard: cancelled } = await retryScorecard(kit.engine, kit.actor, first.id);
+      await cancelScorecard(kit.engine, kit.actor, cancelled.id);
+      await kit.worker();
+      const { scorecard } = await retryScorecard(kit.engine, kit.actor, cancelled.id);
+      expect([(await kit.reach(scorecard)).verdicts.pass, kit.models.calls]).toEqual([3, 3]);
     });
 
     test("a budget that the last call uses up completes the run", async () => {

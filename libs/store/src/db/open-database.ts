@@ -14,7 +14,7 @@ export interface Database extends Db {
 
 /** Connects to either kind of database, and applies the migrations that are pending. */
 export async function openDatabase(connection: pg.PoolConfig): Promise<Database> {
-  const queuePool = new pg.Pool({ ...connection, max: 4 });
+  const queuePool = new pg.Pool({ ...connection, max: 3 });
   // A connection that breaks is dropped from the pool, and the query in flight reports it.
   queuePool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 

@@ -28,13 +28,16 @@ export function runPool(db: Database, options: PoolOptions): Pool {
     claimed = localQueue as unknown as typeof claimed;
   });
 
+  // A pool keeps one connection to itself, to listen on.
+  db.queuePool.options.max += 1;
   const pool = runTaskList(
     {
       events,
       concurrency: options.slots,
       noHandleSignals: true,
       logger: new Logger(() => (level, message) => {
-        if (level === "error" || level === "warning") options.warn(message);
+        // Its warnings are advice, such as against the small claims that are meant here.
+        if (level === "error") options.warn(message);
       }),
       preset: {
         worker: {
@@ -67,6 +70,7 @@ export function runPool(db: Database, options: PoolOptions): Pool {
       claimed?.returnJobs();
       await pool.gracefulShutdown();
       await pool.promise;
+      db.queuePool.options.max -= 1;
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { CaseVerdict, Score, StepDetail } from "@scorecast/core";
+import type { CaseVerdict, Range, Score, StepDetail } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { containing, storableJson, storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "./scorecard-entity.ts";
@@ -106,6 +106,24 @@ export interface ResultQuery {
   limit: number;
 }
 
+/** Then every ordinal has a row, and both a page and the count follow from arithmetic. */
+function isWhole({ settled, total }: ScorecardRow, filter: ResultQuery["filter"]): boolean {
+  return settled === total && Object.values(filter ?? {}).every((condition) => condition == null);
+}
+
+export function resultsInRange(
+  db: Db,
+  key: ScorecardKey,
+  { from, to }: Range,
+): Promise<(ResultRow & ResultPosition)[]> {
+  return db.query(
+    `select ${columns}, 0 as "sortKey" from case_results as r
+     where workspace_id = $1 and scorecard_id = $2 and ordinal >= $3::bigint and ordinal < $4::bigint
+     order by ordinal`,
+    [key.workspaceId, key.id, from, to],
+  );
+}
+
 export function pageResults(
   db: Db,
   scorecard: ScorecardRow,
@@ -113,6 +131,10 @@ export function pageResults(
 ): Promise<(ResultRow & ResultPosition)[]> {
   const { values, bind } = parameters();
   const key = sortKey(sort ?? { by: "DATASET" }, bind);
+  if (!key && isWhole(scorecard, filter)) {
+    const from = (after?.ordinal ?? -1) + 1 + (skip ?? 0);
+    return resultsInRange(db, scorecard, { from, to: from + limit });
+  }
   const order = key ? `${key}, r.ordinal` : "r.ordinal";
   const start = after && `${key ? `${bind(after.sortKey)}, ` : ""}${bind(after.ordinal)}`;
   return db.query(
@@ -128,6 +150,7 @@ export async function countResultRows(
   scorecard: ScorecardRow,
   filter: ResultFilter,
 ): Promise<number> {
+  if (isWhole(scorecard, filter)) return scorecard.total;
   const { values, bind } = parameters();
   const [row] = await db.query<{ count: number }>(
     `select count(*)::int from case_results as r where ${conditions(scorecard, filter, bind)}`,

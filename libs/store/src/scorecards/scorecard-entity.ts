@@ -9,7 +9,7 @@ export type ScorecardOrigin = "RUN" | "INGEST" | "RESCORE" | "RETRY";
 /** What one judge, or the harness, has used. */
 export interface Spend {
   calls: number;
-  /** The cost of the calls whose price is known. */
+  /** What counts against a budget. It is the true cost only while no call is unpriced. */
   costUsd: number;
   unpricedCalls: number;
   cacheHits: number;
