@@ -1,5 +1,5 @@
 import { ArrowLeftRight, GitCompareArrows, SearchX } from "lucide-react";
-import { useQuery } from "urql";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import {
   EmptyState,
@@ -64,7 +64,7 @@ function Compared(sides: { baseline: string; candidate: string }) {
   const [params] = useUrlState();
   const shown = (["improved", "all"] as const).find((s) => s === params.get("show")) ?? "regressed";
   const metric = params.get("metric");
-  const [{ data, error, fetching }, retry] = useQuery({
+  const [{ data, error, fetching }, retry] = useReloadableQuery({
     query: ComparisonQuery,
     variables: { ...sides, change: changes[shown], metric, after: params.get("after") },
   });

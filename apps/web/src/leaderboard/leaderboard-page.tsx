@@ -1,6 +1,7 @@
 import { graphql } from "@scorecast/client";
 import { Trophy } from "lucide-react";
 import { useQuery } from "urql";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { EntryField } from "../start/entry-field.tsx";
 import {
@@ -31,7 +32,7 @@ export function LeaderboardPage() {
   const recent = latest.data?.scorecards.nodes[0]?.plan.dataset;
   const dataset = params.get("dataset") ?? (recent ? `${recent.name}@${recent.version}` : "");
   const metric = params.get("metric");
-  const [{ data, error, operation }, retry] = useQuery({
+  const [{ data, error, operation }, retry] = useReloadableQuery({
     query: LeaderboardQuery,
     variables: { dataset, metric },
     pause: !dataset,

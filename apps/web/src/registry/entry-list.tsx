@@ -11,6 +11,7 @@ import {
   ErrorNotice,
   Page,
   PageHeader,
+  Pager,
   SearchInput,
   Table,
   TableSkeleton,
@@ -20,7 +21,6 @@ import {
   Tr,
 } from "../ui/index.ts";
 import { kinds, registryHref } from "./kinds.ts";
-import { Pager } from "./pager.tsx";
 import { summaryOf } from "./spec.ts";
 import { refreshRegistry, useRegistryQuery } from "./use-registry-query.ts";
 

@@ -1,8 +1,9 @@
 import { graphql, type TadaDocumentNode } from "@scorecast/client";
-import { useEffect, useMemo } from "react";
-import { type AnyVariables, useClient, useQuery } from "urql";
+import { useEffect } from "react";
+import { type AnyVariables, useClient } from "urql";
 import { connection } from "../lib/create-clients.ts";
 import { signal } from "../lib/signal.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 
 const RegistryChanged = graphql(`subscription RegistryChanged { registryChanged { kind name } }`);
 
@@ -17,10 +18,8 @@ export function useRegistryQuery<R, V extends AnyVariables>(
   variables: NoInfer<V>,
   pause = false,
 ) {
-  const current = revision.useValue();
-  // urql repeats a query when its context is a new object.
-  const context = useMemo(() => ({ revision: current }), [current]);
-  const [result] = useQuery<R, AnyVariables>({ query, variables, context, pause });
+  const args = { query, variables, pause };
+  const [result] = useReloadableQuery<R, AnyVariables>(args, revision.useValue());
   return result;
 }
 

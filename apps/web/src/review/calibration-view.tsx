@@ -3,8 +3,8 @@ import { formatValue, limits } from "@scorecast/core";
 import { Scale } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
-import { useQuery } from "urql";
 import { countOf, formatCount } from "../lib/format.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { href } from "../lib/use-url-state.ts";
 import {
   Button,
@@ -41,7 +41,7 @@ type Calibration = NonNullable<ResultOf<typeof CalibrationQuery>["calibration"]>
 
 export function CalibrationView({ scorecard: { id }, choices: { metric } }: Sitting) {
   const [first, setFirst] = useState(50);
-  const [{ data, error }, retry] = useQuery({
+  const [{ data, error }, retry] = useReloadableQuery({
     query: CalibrationQuery,
     variables: { id, metric, first },
   });

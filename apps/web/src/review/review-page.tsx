@@ -1,8 +1,8 @@
 import { FileUp, SearchX, Tags } from "lucide-react";
 import { useState } from "react";
-import { useQuery } from "urql";
 import { countOf } from "../lib/format.ts";
 import { useDebounced } from "../lib/use-debounced.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { useViewer } from "../shell/viewer.ts";
 import {
@@ -32,7 +32,7 @@ const tabs = [
 export function ReviewPage({ id }: { id: string }) {
   const [params] = useUrlState();
   const { viewer } = useViewer();
-  const [{ data, error }, retry] = useQuery({ query: ReviewQuery, variables: { id } });
+  const [{ data, error }, retry] = useReloadableQuery({ query: ReviewQuery, variables: { id } });
   const scorecard = data?.scorecard;
   const all = scorecard?.labelChoices ?? [];
   const choices =

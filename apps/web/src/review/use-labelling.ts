@@ -1,7 +1,7 @@
 import { graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client";
 import { useEffect } from "react";
-import { useQuery } from "urql";
 import { useAction } from "../lib/use-action.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import type { Sitting } from "./review.ts";
 
@@ -38,7 +38,10 @@ export function useLabelling({ scorecard, choices, author }: Sitting) {
   const { id, resultCount: total } = scorecard;
   const { metric, question } = choices;
   const [params, setParams] = useUrlState();
-  const [counted, recount] = useQuery({ query: Progress, variables: { id, question, author } });
+  const [counted, recount] = useReloadableQuery({
+    query: Progress,
+    variables: { id, question, author },
+  });
   const progress = counted.data?.scorecard?.labelProgress;
 
   const asked = Math.floor(Number(params.get("at")));
@@ -48,7 +51,7 @@ export function useLabelling({ scorecard, choices, author }: Sitting) {
     if (place === null && progress) setParams({ at: (progress.firstOpen ?? 0) + 1 });
   }, [place, progress, setParams]);
 
-  const [read, reread] = useQuery({
+  const [read, reread] = useReloadableQuery({
     query: Output,
     variables: { id, skip: Math.max(0, place ?? 0) },
     pause: place === null,

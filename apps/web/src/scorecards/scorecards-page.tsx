@@ -4,13 +4,13 @@ import { formatCode } from "../lib/format.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { useViewer } from "../shell/viewer.ts";
 import {
-  Button,
   ButtonLink,
   EmptyState,
   ErrorNotice,
   Notice,
   Page,
   PageHeader,
+  Pager,
   SearchInput,
   Select,
   TableSkeleton,
@@ -105,19 +105,7 @@ export function ScorecardsPage() {
           or score a table of questions, answers and outputs from your terminal.
         </EmptyState>
       )}
-      {(after || pageInfo?.hasNextPage) && (
-        <div className="flex justify-end gap-2">
-          <Button disabled={!after} onClick={() => setParams({ after: null }, { push: true })}>
-            Newest
-          </Button>
-          <Button
-            disabled={!pageInfo?.hasNextPage}
-            onClick={() => setParams({ after: pageInfo?.endCursor }, { push: true })}
-          >
-            Older
-          </Button>
-        </div>
-      )}
+      <Pager page={pageInfo} />
     </Page>
   );
 }

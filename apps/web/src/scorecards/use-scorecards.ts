@@ -1,7 +1,8 @@
 import { graphql, type ResultOf, type VariablesOf } from "@scorecast/client";
 import { useEffect, useState } from "react";
-import { useClient, useQuery } from "urql";
+import { useClient } from "urql";
 import { connection } from "../lib/create-clients.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { hasEnded } from "../scorecard/live-scorecard.ts";
 
 const Listed = graphql(`
@@ -33,7 +34,10 @@ const Changes = graphql(`subscription ScorecardsChanged { scorecardsChanged { ..
 export function useScorecards(variables: VariablesOf<typeof Scorecards>) {
   const client = useClient();
   const state = connection.useValue();
-  const [{ data, error, fetching, stale }, reload] = useQuery({ query: Scorecards, variables });
+  const [{ data, error, fetching, stale }, reload] = useReloadableQuery({
+    query: Scorecards,
+    variables,
+  });
   const [changed, setChanged] = useState<Record<string, Listed>>({});
   const [outdated, setOutdated] = useState(false);
 
@@ -41,7 +45,7 @@ export function useScorecards(variables: VariablesOf<typeof Scorecards>) {
   useEffect(() => {
     if (!outdated || fetching || stale) return;
     setOutdated(false);
-    reload({ requestPolicy: "network-only" });
+    reload();
   }, [outdated, fetching, stale, reload]);
 
   useEffect(() => {

@@ -1,7 +1,7 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { type FormEvent, useState } from "react";
-import { useQuery } from "urql";
 import { useAction } from "../lib/use-action.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { ModelPicker } from "../registry/model-picker.tsx";
 import { ViewerQuery } from "../shell/viewer.ts";
 import { Button, Card, Section } from "../ui/index.ts";
@@ -14,7 +14,7 @@ const SetJudgeModel = graphql(
 );
 
 export function JudgeModelSection({ editable }: { editable: boolean }) {
-  const [{ data }, reload] = useQuery({ query: ViewerQuery });
+  const [{ data }, reload] = useReloadableQuery({ query: ViewerQuery });
   const stored = data?.viewer.workspace.defaultJudgeModel ?? "";
   const [chosen, setChosen] = useState<string | null>(null);
   const { run, busy, error, reset } = useAction();

@@ -1,8 +1,8 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { useQuery } from "urql";
 import { formatCode } from "../lib/format.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import {
   ActionDialog,
   Badge,
@@ -41,7 +41,7 @@ const roles = {
 };
 
 export function KeysSection() {
-  const [{ data, error }, reload] = useQuery({ query: Keys });
+  const [{ data, error }, reload] = useReloadableQuery({ query: Keys });
   const [creating, setCreating] = useState(false);
   const [secret, setSecret] = useState<string | null>(null);
   const [revoking, setRevoking] = useState<{ id: string; name: string } | null>(null);

@@ -1,8 +1,8 @@
 import { graphql } from "@scorecast/client";
 import { Activity, TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
-import { useQuery } from "urql";
 import { countOf, formatCount } from "../lib/format.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import {
   Badge,
   EmptyNote,
@@ -18,7 +18,7 @@ import {
 const Runtimes = graphql(`query Runtimes { runtimes { name workers { id slots } } }`);
 
 export function RuntimesSection() {
-  const [{ data, error }, reload] = useQuery({ query: Runtimes });
+  const [{ data, error }, reload] = useReloadableQuery({ query: Runtimes });
   // Workers come and go unannounced.
   useEffect(() => {
     const timer = setInterval(() => reload(), 5000);

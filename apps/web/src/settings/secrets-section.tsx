@@ -1,7 +1,7 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useQuery } from "urql";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import {
   ActionDialog,
   Button,
@@ -29,7 +29,7 @@ const describe = (origins: string[]) =>
   "The provider's own address";
 
 export function SecretsSection({ editable, personal }: { editable: boolean; personal: boolean }) {
-  const [{ data, error }, reload] = useQuery({ query: Secrets });
+  const [{ data, error }, reload] = useReloadableQuery({ query: Secrets });
   const [editing, setEditing] = useState<{ name: string; origins: string[] } | null>(null);
   const [deleting, setDeleting] = useState<string | null>(null);
   const add = () => setEditing({ name: "", origins: [] });

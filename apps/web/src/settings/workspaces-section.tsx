@@ -1,7 +1,7 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { useQuery } from "urql";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import {
   ActionDialog,
   Button,
@@ -28,7 +28,7 @@ const CreateWorkspace = graphql(
 );
 
 export function WorkspacesSection({ personal }: { personal: boolean }) {
-  const [{ data, error }, reload] = useQuery({ query: Workspaces, pause: personal });
+  const [{ data, error }, reload] = useReloadableQuery({ query: Workspaces, pause: personal });
   const [id, setId] = useState<string | null>(null);
   const [created, setCreated] = useState<{ id: string; adminKey: string } | null>(null);
   return (

@@ -2,8 +2,8 @@ import { graphql } from "@scorecast/client";
 import { ListPlus, Play, RefreshCw, SearchX, Trash2, Waypoints } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
-import { useQuery } from "urql";
 import { formatCount } from "../lib/format.ts";
+import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import { useViewer } from "../shell/viewer.ts";
 import {
@@ -15,6 +15,7 @@ import {
   IconButton,
   Page,
   PageHeader,
+  Pager,
   SearchInput,
   TableSkeleton,
 } from "../ui/index.ts";
@@ -35,7 +36,10 @@ const Traces = graphql(
 export function TracesPage() {
   const [params, setParams] = useUrlState();
   const [search, after, openId] = [params.get("search"), params.get("after"), params.get("trace")];
-  const [{ data, error }, reload] = useQuery({ query: Traces, variables: { search, after } });
+  const [{ data, error }, refresh] = useReloadableQuery({
+    query: Traces,
+    variables: { search, after },
+  });
   const { canWrite } = useViewer();
   // The selection outlasts searching and paging, so that traces can be gathered from anywhere.
   const [selected, setSelected] = useState<string[]>([]);
@@ -46,7 +50,6 @@ export function TracesPage() {
   const pageInfo = data?.traces.pageInfo;
   const none = data !== undefined && traces.length === 0;
   const narrowed = Boolean(search || after);
-  const refresh = () => reload({ requestPolicy: "network-only" });
   const close = () => setDialog(null);
   function step(by: 1 | -1) {
     const next = traces[traces.findIndex(({ id }) => id === openId) + by];
@@ -120,19 +123,7 @@ export function TracesPage() {
         />
       )}
       {none && !narrowed && <NoTraces />}
-      {(after || pageInfo?.hasNextPage) && (
-        <div className="flex justify-end gap-2">
-          <Button disabled={!after} onClick={() => setParams({ after: null }, { push: true })}>
-            Newest
-          </Button>
-          <Button
-            disabled={!pageInfo?.hasNextPage}
-            onClick={() => setParams({ after: pageInfo?.endCursor }, { push: true })}
-          >
-            Older
-          </Button>
-        </div>
-      )}
+      <Pager page={pageInfo} />
       {openId && (
         <TraceDrawer id={openId} onStep={step} onClose={() => setParams({ trace: null })} />
       )}

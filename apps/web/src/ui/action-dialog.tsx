@@ -11,12 +11,16 @@ export function ActionDialog(props: {
   submit: string;
   danger?: boolean;
   wide?: boolean;
+  disabled?: boolean;
+  /** Why it cannot be done as things stand. Shown in place of a failure; `forget` clears that. */
+  obstacle?: (forget: () => void) => ReactNode;
   action: (mutate: Mutate) => Promise<unknown>;
   onClose: () => void;
   children?: ReactNode;
 }) {
   const form = useId();
-  const { run, busy, error } = useAction();
+  const { run, busy, error, reset } = useAction();
+  const obstacle = !busy && props.obstacle?.(reset);
   const submit = (event: FormEvent) => {
     event.preventDefault();
     run((mutate) => props.action(mutate).then(props.onClose));
@@ -29,16 +33,15 @@ export function ActionDialog(props: {
       onClose={props.onClose}
       footer={
         <>
-          {error && (
-            <div className="w-full">
-              <ErrorNotice error={error} />
-            </div>
+          {(obstacle || error) && (
+            <div className="w-full">{obstacle || <ErrorNotice error={error} />}</div>
           )}
           <Button onClick={props.onClose}>Back</Button>
           <Button
             type="submit"
             form={form}
             busy={busy}
+            disabled={props.disabled || Boolean(obstacle)}
             variant={props.danger ? "danger" : "primary"}
           >
             {props.submit}

@@ -14,6 +14,7 @@ export * from "./interval-bar.tsx";
 export * from "./menu.tsx";
 export * from "./notice.tsx";
 export * from "./page.tsx";
+export * from "./pager.tsx";
 export * from "./progress-bar.tsx";
 export * from "./search-input.tsx";
 export * from "./skeleton.tsx";

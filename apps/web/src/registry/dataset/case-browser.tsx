@@ -12,12 +12,12 @@ import {
   IconButton,
   Menu,
   MenuItem,
+  Pager,
   SearchInput,
   Section,
   TableSkeleton,
 } from "../../ui/index.ts";
 import type { Version } from "../entry/use-entry.ts";
-import { Pager } from "../pager.tsx";
 import { listOf, specOf } from "../spec.ts";
 import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
 import { CaseTable } from "./case-table.tsx";

@@ -5,6 +5,7 @@ import { href, useUrlState } from "../../lib/use-url-state.ts";
 import {
   EmptyNote,
   ErrorNotice,
+  Pager,
   Section,
   StatusBadge,
   Table,
@@ -15,7 +16,6 @@ import {
   Tr,
 } from "../../ui/index.ts";
 import { kinds, registryHref } from "../kinds.ts";
-import { Pager } from "../pager.tsx";
 import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
 import type { Entry, Version } from "./use-entry.ts";
 

@@ -1,12 +1,11 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { useState } from "react";
-import { useAction } from "../../lib/use-action.ts";
-import { Button, Field, Input, Notice, Section, Select } from "../../ui/index.ts";
+import { ActionDialog, Button, Field, Input, Notice, Section, Select } from "../../ui/index.ts";
 import { type Entry, liveVersions } from "../entry/use-entry.ts";
 import { VersionDiff } from "../entry/version-diff.tsx";
 import { describeProtection, useProtections } from "../judge/use-protections.ts";
 import { kinds } from "../kinds.ts";
-import { TagDialog } from "./tag-dialog.tsx";
+import { refreshRegistry } from "../use-registry-query.ts";
 import { useSeenTag } from "./use-seen-tag.tsx";
 
 const MoveTag = graphql(
@@ -28,8 +27,7 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
   const [typed, setTyped] = useState(move.tag ?? "");
   const [to, setTo] = useState(move.to);
   const tag = typed.trim();
-  const request = useAction();
-  const { from, conflict } = useSeenTag(entry, tag, request.reset);
+  const { from, conflict } = useSeenTag(entry, tag);
   const protection = useProtections(entry).protections.find((item) => item.tag === tag);
   const suggested = new Set([
     ...entry.versionTags.map((item) => item.tag),
@@ -38,18 +36,20 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
   ]);
   const verb = !from ? "Add" : move.back && to === move.to ? "Roll back" : "Move";
   return (
-    <TagDialog
+    <ActionDialog
       wide
       title={move.tag ? `${verb} ${tag}` : `Tag ${entry.name}@${to}`}
       description={`New runs that ask for ${entry.name}@${tag || "tag"} get this version. Runs that have started keep theirs.`}
       submit={`${verb} tag`}
       disabled={!tag || from === to}
-      {...{ conflict, request }}
+      obstacle={conflict}
       onClose={props.onClose}
       action={async (mutate) => {
         const kind = kinds[entry.kind].api;
         const input = { kind, ref: `${entry.name}@${to}`, tag, expectedVersion: from };
-        unwrap((await mutate(MoveTag, { input })).versionTagMove, "VersionTagMoved");
+        // After a refusal too: what is read then says who moved the tag.
+        const answer = await mutate(MoveTag, { input }).finally(refreshRegistry);
+        unwrap(answer.versionTagMove, "VersionTagMoved");
       }}
     >
       {move.tag ? (
@@ -91,6 +91,6 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
           <VersionDiff key={`${from} ${to}`} entry={entry} from={from} to={to} />
         </Section>
       )}
-    </TagDialog>
+    </ActionDialog>
   );
 }

@@ -1,8 +1,8 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
-import { useAction } from "../../lib/use-action.ts";
+import { ActionDialog } from "../../ui/index.ts";
 import type { Entry } from "../entry/use-entry.ts";
 import { kinds } from "../kinds.ts";
-import { TagDialog } from "./tag-dialog.tsx";
+import { refreshRegistry } from "../use-registry-query.ts";
 import { useSeenTag } from "./use-seen-tag.tsx";
 
 const RemoveTag = graphql(
@@ -16,16 +16,15 @@ const RemoveTag = graphql(
 
 export function RemoveTagDialog(props: { entry: Entry; tag: string; onClose: () => void }) {
   const { entry, tag } = props;
-  const request = useAction();
-  const { from, conflict } = useSeenTag(entry, tag, request.reset);
+  const { from, conflict } = useSeenTag(entry, tag);
   return (
-    <TagDialog
+    <ActionDialog
       danger
       title={from ? `Remove ${tag} from ${from}?` : `${tag} has been removed`}
       description={`Whatever asks for ${entry.name}@${tag} will find nothing until the tag is set again.`}
       submit="Remove tag"
       disabled={!from}
-      {...{ conflict, request }}
+      obstacle={conflict}
       onClose={props.onClose}
       action={async (mutate) => {
         const variables = {
@@ -34,7 +33,9 @@ export function RemoveTagDialog(props: { entry: Entry; tag: string; onClose: () 
           tag,
           expectedVersion: from,
         };
-        unwrap((await mutate(RemoveTag, variables)).versionTagRemove, "VersionTagRemoved");
+        // After a refusal too: what is read then says who moved the tag.
+        const answer = await mutate(RemoveTag, variables).finally(refreshRegistry);
+        unwrap(answer.versionTagRemove, "VersionTagRemoved");
       }}
     />
   );

@@ -9,28 +9,29 @@ const versionOf = (tags: Entry["versionTags"], tag: string) =>
  * Where a tag was when a dialog opened, which is what its request must expect. If it has moved
  * since, `conflict` explains that, and lets the person start from where it is now.
  */
-export function useSeenTag(entry: Entry, tag: string, onReview: () => void) {
+export function useSeenTag(entry: Entry, tag: string) {
   const [seen, setSeen] = useState(entry.versionTags);
   const [from, now] = [versionOf(seen, tag), versionOf(entry.versionTags, tag)];
   const last = entry.tagHistory.find((change) => change.tag === tag);
-  const review = () => {
+  const review = (forgetFailure: () => void) => {
     setSeen(entry.versionTags);
-    onReview();
+    forgetFailure();
   };
-  const conflict = from !== now && (
-    <Notice tone="warn" title={`${tag} changed while you were looking`}>
-      {last?.by ?? "Someone"} {now ? `put it on ${now}` : "removed it"}
-      {last && (
-        <>
-          {" "}
-          <TimeAgo at={last.at} />
-        </>
-      )}
-      . You saw it on {from ?? "no version"}, so your change has not been made.
-      <Button size="sm" className="mt-2 mb-1 flex!" onClick={review}>
-        Review again
-      </Button>
-    </Notice>
-  );
+  const conflict = (forgetFailure: () => void) =>
+    from !== now && (
+      <Notice tone="warn" title={`${tag} changed while you were looking`}>
+        {last?.by ?? "Someone"} {now ? `put it on ${now}` : "removed it"}
+        {last && (
+          <>
+            {" "}
+            <TimeAgo at={last.at} />
+          </>
+        )}
+        . You saw it on {from ?? "no version"}, so your change has not been made.
+        <Button size="sm" className="mt-2 mb-1 flex!" onClick={() => review(forgetFailure)}>
+          Review again
+        </Button>
+      </Notice>
+    );
   return { from, conflict };
 }

@@ -1,5 +1,5 @@
 import { useUrlState } from "../lib/use-url-state.ts";
-import { Button } from "../ui/index.ts";
+import { Button } from "./button.tsx";
 
 /** Pages a list by the cursor `after` in the address. */
 export function Pager({ page }: { page?: { hasNextPage: boolean; endCursor: string | null } }) {
