@@ -3,9 +3,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { openDatabase } from "../db/open-database.ts";
 
-test.each(databases)(
+test.for(databases)(
   "a run newer than the statistics is read by its keys on $name",
-  async (kind) => {
+  async (kind, { skip }) => {
+    skip(kind.skip);
     const { connection, drop } = await kind.open();
     const db = await openDatabase(connection);
     onTestFinished(() => db.close().then(drop));
