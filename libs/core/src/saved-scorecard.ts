@@ -75,7 +75,7 @@ export function compareSaved(baseline: SavedScorecard, candidate: SavedScorecard
     );
   if (baseline.datasetHash !== candidate.datasetHash) {
     warnings.push(
-      "The datasets differ in content. Cases are paired by their input, but expected answers may have changed.",
+      "The datasets differ in content. Cases are paired by their input, but expected answers or metadata may have changed.",
     );
   }
   for (const { metric, hash } of candidate.judges) {

@@ -98,6 +98,23 @@ test.each([
   expect(checks.find((check) => !check.passed)?.message).toContain(why);
 });
 
+test("a script covers every case on which it gave a score, whatever it named it", () => {
+  const settle = (name) =>
+    name === null ? trial(null) : { verdict: "PASS", scores: [score(1, name)] };
+  const names = ["m:a", "m:b", "m:c", "m:a", "m:b", "m:c", "m:a", "m:b"];
+  const mixed = card([...names, "m", null], [plan("m", null)], settle);
+  expect(gate({ minCoverage: 0.9 }, mixed).passed).toBe(true);
+  expect(gate({}, mixed).checks[0].message).toContain("9 of 10 (1 TIMEOUT)");
+  const { checks } = gate({ metrics: { m: {} } }, card(names, [plan("m", null)], settle));
+  expect(checks[1].message).toBe("m has no score of its own. Name one of: m:a, m:b, m:c.");
+});
+
+test("a baseline check says how many cases it left out", () =>
+  expect(gate({}, card([1, 0, 0, 0]), card([1])).checks[1]).toMatchObject({
+    passed: true,
+    message: expect.stringContaining("no case of the same input on the other side: 3."),
+  }));
+
 test("equal to a threshold passes", () => {
   const spec = {
     minCoverage: 2 / 3,

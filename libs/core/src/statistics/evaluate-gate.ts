@@ -58,10 +58,10 @@ function threshold(
   return [{ name, passed, message: `The ${name} is ${actual}; it must be ${side} ${wanted}.` }];
 }
 
-/** A script counts as measured where it gave a named score. */
+/** A script counts as measured where it gave any score, and a judge where a criterion has one. */
 function measuredBy(step: MetricSummary, { metrics }: Summary): number {
   const parts = metrics.filter(({ parent }) => parent === step.metric);
-  return Math.max(step.measured, ...parts.map(({ measured }) => measured));
+  return Math.max(step.measured + (step.namedOnly ?? 0), ...parts.map(({ measured }) => measured));
 }
 
 function coverageCheck(least: number, { summary, total }: GateEvidence): GateCheck {
@@ -104,7 +104,14 @@ function metricChecks(
     const hint = didYouMean(name, known) || ` It has: ${known.join(", ")}.`;
     return [failed(name, `The scorecard has no metric "${name}".${hint}`)];
   }
-  if (metric.measured === 0) return [failed(name, `${name} was not measured on any case.`)];
+  if (metric.measured === 0) {
+    const parts = metrics.filter(({ parent, measured }) => parent === name && measured > 0);
+    const names = parts.map((part) => part.metric).join(", ");
+    const why = names
+      ? `has no score of its own. Name one of: ${names}.`
+      : "was not measured on any case.";
+    return [failed(name, `${name} ${why}`)];
+  }
   if (metric.kind === "CATEGORICAL" && (bounds.minMean ?? bounds.maxMean) !== undefined) {
     return [failed(name, `${name} gives labels, which have no mean. Use minPassRate.`)];
   }
@@ -148,6 +155,9 @@ function baselineChecks(gate: GateSpec, { summary, comparison }: GateEvidence): 
     const message = `${finding} than the baseline on ${subject}: ${counts}, p = ${formatPValue(found.pValue)}${corrected}, alpha ${alpha}.`;
     return { name, passed, message };
   });
+  // A pass on few pairs, or against another judge, must not read like any other.
+  const [first] = checks;
+  if (first) first.message = [first.message, ...comparison.warnings].join(" ");
   const { regressed, paired } = comparison.verdicts;
   const name = "number of regressed cases";
   return [

@@ -27,6 +27,8 @@ export interface MetricSummary {
   parent: string | null;
   lowerIsBetter: boolean;
   measured: number;
+  /** Of a script: the further trials in which it gave only scores with names of their own. */
+  namedOnly?: number;
   skipped: number;
   /** The part of `skipped` to which the metric does not apply. */
   notApplicable: number;
@@ -133,6 +135,7 @@ function summarizeMetric({ plan, entry }: TalliedMetric): MetricSummary {
     parent: plan.parent ?? null,
     lowerIsBetter: plan.lowerIsBetter ?? false,
     measured,
+    ...(entry.namedOnly && { namedOnly: entry.namedOnly }),
     skipped: countOf("SKIPPED"),
     notApplicable: entry.causes.NOT_APPLICABLE?.count ?? 0,
     errored: countOf("ERROR"),

@@ -13,6 +13,8 @@ export interface MetricTally {
   passes: Moments;
   /** Scores that are a 0 or a 1 with a pass. */
   binary: number;
+  /** Trials in which a script gave named scores, and none under its own name. */
+  namedOnly?: number;
   grid: Grid | null;
   labelled: number;
   labels: Record<string, { label: string; value: number; count: number }>;
@@ -59,6 +61,7 @@ export function tallyCase(
   for (const { verdict, scores } of added) {
     tally.verdicts[verdict]++;
     for (const score of scores) countScore(tally, score);
+    countNamedOnly(tally, scores);
   }
   if (earlier.length > 0) weighCase(tally, earlier, -1);
   weighCase(tally, earlier.length > 0 ? [...earlier, ...added] : added, 1);
@@ -133,10 +136,23 @@ function countScore(tally: Tally, score: Score): void {
   seen.value = Math.max(seen.value, score.value);
 }
 
+/** The script that named this metric, if one did. */
+function scriptOf(metric: string): string | undefined {
+  const colon = metric.indexOf(":");
+  return colon < 0 || metric.startsWith("judge:") ? undefined : metric.slice(0, colon);
+}
+
+function countNamedOnly(tally: Tally, scores: readonly Score[]): void {
+  for (const script of new Set(scores.flatMap(({ metric }) => scriptOf(metric) ?? []))) {
+    const entry = !scores.some(({ metric }) => metric === script) && metricEntry(tally, script);
+    if (entry) entry.namedOnly = (entry.namedOnly ?? 0) + 1;
+  }
+}
+
 function metricEntry(tally: Tally, metric: string): MetricTally | undefined {
-  if (metric.includes(":") && !metric.startsWith("judge:")) {
-    const script = metric.slice(0, metric.indexOf(":") + 1);
-    return boundedEntry(tally.named, metric, emptyMetricTally, script, () => {
+  const script = scriptOf(metric);
+  if (script !== undefined) {
+    return boundedEntry(tally.named, metric, emptyMetricTally, `${script}:`, () => {
       tally.namedCut = true;
     });
   }

@@ -24,9 +24,11 @@ export async function savedScorecard(
     const inputHashes = await resultParts(engine, "inputHash", page);
     for (const [index, { caseId, verdict, scores }] of page.entries()) {
       if (verdict === null) continue;
-      if (cases.at(-1)?.caseId !== caseId)
-        cases.push({ caseId, inputHash: inputHashes[index] ?? "", trials: [] });
-      cases.at(-1)?.trials.push({ verdict, scores: scores.map(bare) });
+      const trial = { verdict, scores: scores.map(bare) };
+      const last = cases.at(-1);
+      // A push onto an empty list would reserve room for 17 trials in every case.
+      if (last?.caseId === caseId) last.trials.push(trial);
+      else cases.push({ caseId, inputHash: inputHashes[index] ?? "", trials: [trial] });
     }
   }
 
