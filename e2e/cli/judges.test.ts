@@ -168,12 +168,19 @@ test("a judge is added by rescore, calibrated against labels, and kept from a pr
   project.write({
     "labels.csv": ["case,label", ...labels].join("\n"),
     "wrong.csv": "case,label\n1,no\n99,yes",
+    "sheet.csv": "case,question,label\n1,Question 0.,no",
+    "corrected.csv": "case,label\n2,no\n5,yes",
+    "rival.csv": "case,label,author\n8,no,second",
   });
   const calibrate = (labels) =>
     project.cli("calibrate", json.id, "--metric", "judge:quality", "--labels", labels, "--json");
   expect(await calibrate("wrong.csv")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("line 3"),
+  });
+  expect(await calibrate("sheet.csv")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('The column "question" says what a label answers'),
   });
   // 6 of 8 agree, where chance gives 5 of 8.
   const calibration = (await calibrate("labels.csv")).json;
@@ -185,4 +192,7 @@ test("a judge is added by rescore, calibrated against labels, and kept from a pr
   expect((await project.cli("tag", "judge", "quality", "production")).code).toBe(2);
   expect((await project.cli("protect", "quality", "production", "--remove")).code).toBe(0);
   expect((await project.cli("tag", "judge", "quality", "production")).code).toBe(0);
+
+  expect((await calibrate("corrected.csv")).json).toMatchObject({ labelled: 8, kappa: 1 });
+  expect((await calibrate("rival.csv")).json).toMatchObject({ labelled: 7, tied: 1 });
 });

@@ -6,31 +6,33 @@ import { type Block, lines, list, table, toned } from "../report/blocks.ts";
 import { plural } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
+import { shorten } from "../terminal/printable.ts";
 
 const Calibrate = graphql(`
   query Calibrate($id: ID!, $metric: String!) {
     calibration(scorecardId: $id, metric: $metric) {
-      metric question labelled unmeasured agreement kappa
+      metric question labelled unmeasured tied agreement kappa
       interval { low high }
       classes
       confusion { label predicted count }
       disagreements { caseId trial label predicted }
+      shown: disagreements(first: 10) {
+        caseId trial label predicted
+        result { outputPreview scores { metric reason } }
+      }
     }
   }
 `);
 
 type Calibration = NonNullable<ResultOf<typeof Calibrate>["calibration"]>;
 
-const disagreementsShown = 10;
-
 function calibrationReport(calibration: Calibration): Block[] {
   const { metric, labelled, unmeasured, agreement, kappa, interval, classes } = calibration;
-  const { confusion, disagreements } = calibration;
+  const { tied, confusion, disagreements, shown } = calibration;
   const count = (label: string, predicted: string) =>
     String(
       confusion.find((each) => each.label === label && each.predicted === predicted)?.count ?? 0,
     );
-  const shown = disagreements.slice(0, disagreementsShown);
   const some =
     shown.length < disagreements.length ? ` (first ${shown.length}; --json has more)` : "";
   return [
@@ -39,6 +41,7 @@ function calibrationReport(calibration: Calibration): Block[] {
         toned("strong", metric),
         ` against ${plural(labelled, "label")}`,
         unmeasured > 0 ? toned("warning", `; ${unmeasured} more had no measured score`) : "",
+        tied > 0 ? toned("warning", `; ${tied} more left out, as their authors are tied`) : "",
       ],
       [
         toned("strong", `Kappa ${kappa === null ? "is undefined" : kappa.toFixed(4)}`),
@@ -52,10 +55,14 @@ function calibrationReport(calibration: Calibration): Block[] {
     ),
     ...list(
       toned("strong", `Disagreements${some}`),
-      shown.map(({ caseId, trial, label, predicted }) => ({
+      shown.map(({ caseId, trial, label, predicted, result }) => ({
         spans: [
           `${caseId}${trial ? `, trial ${trial}` : ""}: labelled ${label}, scored ${predicted}`,
         ],
+        details: Object.entries({
+          output: result?.outputPreview,
+          reason: result?.scores.find((score) => score.metric === metric)?.reason,
+        }).flatMap(([name, text]) => (text ? `${name}: ${shorten(text, 240)}` : [])),
       })),
     ),
   ];
@@ -91,5 +98,6 @@ export async function calibrate(id: string, flags: CalibrateFlags): Promise<void
   });
   if (!calibration)
     throw new UsageError(`${metric} has no labels to be set against. Add --labels.`);
-  print(flags, calibration, calibrationReport(calibration));
+  const { shown: _shown, ...figures } = calibration;
+  print(flags, figures, calibrationReport(calibration));
 }
