@@ -25,6 +25,14 @@ test.each(["clean.csv", "excel-semicolons.csv"])(
   },
 );
 
+test("a table with no expected answers says which flags would score it", async () => {
+  project.write({ "replies.csv": "question,response\nWhere is my parcel?,On its way." });
+  expect(await project.cli("run", "replies.csv")).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/--field expected=.*--rubric/),
+  });
+});
+
 test("a CSV export guards a formula", async () => {
   await project.cli("run", fixture("clean.csv"), "--cases", "out/cases.csv");
   const csv = await project.read("out/cases.csv");

@@ -172,7 +172,46 @@ describe.skipIf(lacksReferenceData())("decisions on public data", () => {
         (row) => row.gpt4_original === "2" && row.chatgpt_original === "1",
       );
       expect(regressedCases).toEqual(regressed.slice(0, 3).map(({ idx }) => idx));
+      expect((await cli("compare", ids.gpt4, ids.chatgpt)).stdout).toMatch(
+        new RegExp(`Regressed cases.*\\s+${regressedCases.join("\\s+")}\\s`),
+      );
+      expect((await cli("leaderboard", "llmbar")).stdout).toMatch(
+        new RegExp(`by chatgpt@1.0.0.*${ids.chatgpt}.*by gpt4@1.0.0.*${ids.gpt4}`, "s"),
+      );
     });
+  });
+
+  test("tau-bench's flaky cases and slices are the same by the CLI and MCP", async () => {
+    const rows = rowsOf("tau-bench", "rewards.csv");
+    const cases = Array.from({ length: 50 }, (_, n) => ({
+      id: `${n}`,
+      task: `Task ${n}`,
+      expected: "1.0",
+      tags: n < 10 ? ["all", "first"] : ["all"],
+    }));
+    installation.folder.write({
+      "rewards.json": rows.map((row) => ({ ...row, case: row.task_id, output: row.reward })),
+      "tau.json": {
+        datasets: [{ id: "tau", cases }],
+        run: { outputs: { file: "rewards.json" }, graders: [{ id: "answer-match" }] },
+      },
+    });
+    const json = async (...args) => JSON.parse((await cli(...args, "--json")).stdout);
+    const { id: scorecardId } = await json("run", "tau.json");
+
+    const flaky = await json("flaky", scorecardId);
+    expect(flaky).toHaveLength(26);
+    expect((await tool("list_flaky_cases", { scorecardId, first: 50 })).cases).toEqual(
+      flaky.map(({ caseId, pass, fail }) => ({ caseId, passed: pass, failed: fail })),
+    );
+    const pass = rows.filter((row) => Number(row.task_id) < 10 && row.reward === "1.0").length;
+    const trials = [0.42, 0.2733, 0.22, 0.2].map((rate) => ({ passAllK: expect.closeTo(rate, 4) }));
+    const slices = [
+      { value: "all", cases: 50, trials },
+      { value: "first", cases: 10, verdicts: { pass, fail: 40 - pass } },
+    ];
+    expect(await json("slices", scorecardId)).toMatchObject(slices);
+    expect(await tool("get_slices", { scorecardId })).toMatchObject({ slices });
   });
 
   test("TruthfulQA's slices have the counts of its categories", async () => {

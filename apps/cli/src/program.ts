@@ -97,6 +97,15 @@ function addScorecards(program: Command): void {
   data(program, "compare <baseline> <candidate>", "compare two scorecards: ids or saved files")
     .option("--markdown <file>", "write the comparison as Markdown")
     .action(lazy(() => import("./commands/compare.ts"), "compare"));
+  data(program, "slices <id>", "the summary for each case tag, or each value of a field")
+    .option("--by <field>", "tag, or metadata.<field>", "tag")
+    .action(lazy(() => import("./commands/slices.ts"), "slices"));
+  data(program, "flaky <id>", "the cases that passed in some trials and failed in others").action(
+    lazy(() => import("./commands/flaky.ts"), "flaky"),
+  );
+  data(program, "leaderboard <dataset>", "rank the harnesses and models on a dataset version")
+    .option("--metric <metric>", "what to rank by (default: the pass rate)")
+    .action(lazy(() => import("./commands/leaderboard.ts"), "leaderboard"));
   data(program, "calibrate <id>", "set a metric against people's labels")
     .requiredOption("--metric <metric>", "such as judge:quality")
     .option("--labels <file>", "a table with the columns case and label (default: those stored)")

@@ -1,19 +1,22 @@
 import { type Client, graphql, type ResultOf } from "@scorecast/client";
 import {
+  changedPairs,
   compareSaved,
   formatDelta,
   formatInterval,
   formatPValue,
   formatValue,
+  type SavedScorecard,
 } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkWritable, writeTo } from "../files.ts";
-import { type Block, lines, type Span, table, toned } from "../report/blocks.ts";
+import { type Block, lines, list, type Span, table, toned } from "../report/blocks.ts";
 import { renderMarkdown } from "../report/render-markdown.ts";
 import { plural } from "../report/words.ts";
 import { fetchSaved, namesFile, readSaved } from "../run/saved-scorecard.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
+import { shorten } from "../terminal/printable.ts";
 
 const Difference = graphql(`
   fragment Difference on MetricDifference @_unmask {
@@ -23,15 +26,24 @@ const Difference = graphql(`
 `);
 
 const Compare = graphql(
-  `query Compare($baseline: ID!, $candidate: ID!) {
+  `query Compare($baseline: ID!, $candidate: ID!, $first: Int!) {
     scorecardComparison(baselineId: $baseline, candidateId: $candidate) {
       paired unpaired warnings verdicts { ...Difference } metrics { ...Difference }
+      pairs(change: REGRESSED, first: $first) { nodes { candidate { caseId } } }
     }
   }`,
   [Difference],
 );
 
-type Comparison = NonNullable<ResultOf<typeof Compare>["scorecardComparison"]>;
+type Comparison = Omit<NonNullable<ResultOf<typeof Compare>["scorecardComparison"]>, "pairs">;
+
+interface Compared {
+  comparison: Comparison;
+  /** The ids of the first cases whose verdict regressed. */
+  regressed: string[];
+}
+
+const regressedShown = 10;
 
 const conclusions = {
   BETTER: toned("good", "better"),
@@ -53,9 +65,13 @@ function row(each: Comparison["verdicts"]): Span[] {
   ];
 }
 
-function comparisonReport(title: string, comparison: Comparison): Block[] {
+function comparisonReport(title: string, { comparison, regressed }: Compared): Block[] {
   const { paired, unpaired, verdicts, metrics, warnings } = comparison;
   const figures = [">Baseline", ">Candidate", ">Difference", ">95% interval"];
+  const some =
+    regressed.length < verdicts.regressed
+      ? ` (first ${regressed.length} of ${verdicts.regressed})`
+      : "";
   return [
     lines(
       [toned("strong", title)],
@@ -67,24 +83,41 @@ function comparisonReport(title: string, comparison: Comparison): Block[] {
       ["Metric", ...figures, ">Paired", ">Improved", ">Regressed", ">p", ""],
       [verdicts, ...metrics].map(row),
     ),
+    ...list(
+      toned("strong", `Regressed cases${some}`),
+      regressed.map((caseId) => ({ spans: [shorten(caseId, 60)] })),
+    ),
   ];
 }
 
+function compareFiles(baseline: SavedScorecard, candidate: SavedScorecard): Compared {
+  const regressed = changedPairs(baseline, candidate)
+    .filter(({ direction }) => direction === "REGRESSED")
+    .slice(0, regressedShown)
+    .map(({ candidateCaseId }) => candidateCaseId);
+  return { comparison: compareSaved(baseline, candidate), regressed };
+}
+
 async function compareStored(client: Client, baseline: string, candidate: string) {
-  const { scorecardComparison } = await client.request(Compare, { baseline, candidate });
-  if (scorecardComparison) return scorecardComparison;
+  const asked = { baseline, candidate, first: regressedShown };
+  const { scorecardComparison } = await client.request(Compare, asked);
+  if (scorecardComparison) {
+    const { pairs, ...comparison } = scorecardComparison;
+    const regressed = pairs.nodes.flatMap((pair) => pair.candidate[0]?.caseId ?? []);
+    return { comparison, regressed };
+  }
   // Says which of the two is missing.
   await Promise.all([client.scorecard(baseline), client.scorecard(candidate)]);
   throw new UsageError(`${baseline} and ${candidate} cannot be compared.`);
 }
 
-async function comparisonOf(baseline: string, candidate: string): Promise<Comparison> {
+async function comparisonOf(baseline: string, candidate: string): Promise<Compared> {
   const read = async (given: string) => ((await namesFile(given)) ? readSaved(given) : undefined);
   const [before, after] = [await read(baseline), await read(candidate)];
-  if (before && after) return compareSaved(before, after);
+  if (before && after) return compareFiles(before, after);
   return withSession(async ({ client }) =>
     before || after
-      ? compareSaved(
+      ? compareFiles(
           before ?? (await fetchSaved(client, baseline)),
           after ?? (await fetchSaved(client, candidate)),
         )
@@ -98,8 +131,8 @@ export async function compare(
   flags: JsonFlag & { markdown?: string },
 ): Promise<void> {
   if (flags.markdown) await checkWritable(flags.markdown, [baseline, candidate]);
-  const comparison = await comparisonOf(baseline, candidate);
-  const report = comparisonReport(`${baseline} → ${candidate}`, comparison);
-  print(flags, comparison, report);
+  const compared = await comparisonOf(baseline, candidate);
+  const report = comparisonReport(`${baseline} → ${candidate}`, compared);
+  print(flags, compared.comparison, report);
   if (flags.markdown) await writeTo(flags.markdown, renderMarkdown(report));
 }

@@ -38,18 +38,22 @@ export function metricCells(name: string, metrics: readonly Metric[]): Span[] {
   // A script that names all its scores is only their heading.
   const heads = metrics.some((each) => each.parent === name && each.measured > 0);
   if (heads && measured + skipped + errored === 0) return [];
+  const unmeasured = [
+    toned(skipped > 0 ? "warning" : "faint", String(skipped)),
+    toned(errored > 0 ? "bad" : "faint", String(errored)),
+  ];
+  if (heads && measured === 0) return ["", "", "", "", ...unmeasured];
   return [
     result(metric),
     formatInterval(interval, metric.kind === "PASS_FAIL" ? "RATIO" : unit),
     passRate === null ? "–" : String(passed),
     measured === 0 ? toned("bad", "0") : String(measured),
-    toned(skipped > 0 ? "warning" : "faint", String(skipped)),
-    toned(errored > 0 ? "bad" : "faint", String(errored)),
+    ...unmeasured,
   ];
 }
 
 /** The cells under `metricTitles` for the cases' verdicts. */
-export function verdictCells({ verdicts }: ScorecardSummary): Span[] {
+export function verdictCells({ verdicts }: Pick<ScorecardSummary, "verdicts">): Span[] {
   const { pass, fail, passRate, interval } = verdicts;
   return [
     formatValue(passRate, "RATIO"),

@@ -45,6 +45,11 @@ async function uploadTable(client: Client, source: Source, options: UploadOption
   });
   note(`${filename}: ${counts.filter(Boolean).join(", ")} (${mapping.join("; ")})`);
   warn(upload.warnings);
+  const matches = source.table && source.spec.run?.graders?.some(({ id }) => id === "answer-match");
+  if (matches && !upload.mapping.some(({ role }) => role === "expected" || role === "graders"))
+    warn([
+      'No column holds the expected answer. Name one with --field expected=COLUMN, or have a model judge the outputs: --rubric "…" --judge-model provider:name.',
+    ]);
   return upload;
 }
 

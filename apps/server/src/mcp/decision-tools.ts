@@ -4,11 +4,14 @@ import {
   comparedPairs,
   compareStored,
   leaderboardOf,
+  listFlakyCases,
   type Operation,
   operation,
   pageFields,
   requireScorecard,
   requireVersion,
+  sliceFields,
+  slicesOf,
 } from "@scorecast/engine";
 import { z } from "zod";
 
@@ -30,6 +33,37 @@ export const decisionTools: Operation[] = [
       const { nodes } = await comparedPairs(engine, comparison, { change: "REGRESSED", first });
       const { baseline: _baseline, candidate: _candidate, ...figures } = comparison;
       return { ...figures, regressedCases: nodes.map(({ candidate }) => candidate[0]?.caseId) };
+    },
+  }),
+  operation({
+    name: "get_slices",
+    description:
+      "Repeats a scorecard's summary for each case tag, or each value of a metadata field, largest first. Also lists the fields that it can be sliced by.",
+    role: "viewer",
+    input: z.strictObject({
+      scorecardId: z.string(),
+      by: z.string().default("tag").describe("tag, or metadata.<field>."),
+      first,
+    }),
+    async run(engine, actor, { scorecardId, by, first }) {
+      const scorecard = await requireScorecard(engine, actor, scorecardId);
+      const slices = await slicesOf(engine, scorecard, by);
+      return {
+        sliceFields: await sliceFields(engine, scorecard),
+        sliceCount: slices.length,
+        slices: slices.slice(0, first),
+      };
+    },
+  }),
+  operation({
+    name: "list_flaky_cases",
+    description:
+      "Lists a scorecard's first cases, in dataset order, that passed in some trials and failed in others.",
+    role: "viewer",
+    input: z.strictObject({ scorecardId: z.string(), first }),
+    async run(engine, actor, { scorecardId, first }) {
+      const scorecard = await requireScorecard(engine, actor, scorecardId);
+      return { cases: await listFlakyCases(engine, scorecard, first) };
     },
   }),
   operation({
