@@ -17,7 +17,7 @@ export const postgresPrograms = [
   ...debianFolders,
 ].find((folder) => existsSync(join(folder, "pg_ctl")));
 
-export async function freePort(): Promise<number> {
+async function freePort(): Promise<number> {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;

@@ -1,7 +1,7 @@
 import { buildObservation, isRecord, type Observation, parseJsonText } from "@scorecast/core";
 import { HarnessFault, type HarnessOf, type HarnessResponse } from "./attempt.ts";
 
-export const sentinelLine = "::scorecast-observation::";
+const sentinelLine = "::scorecast-observation::";
 
 /** A harness under test must keep to its delivery. A judge may also send its verdict bare. */
 export type Role = "case" | "judge";

@@ -8,7 +8,7 @@ const busyStatuses = new Set([429, 503, 529]);
 /** A server that asks for a longer wait than this is not tried again. */
 export const longestWaitMs = 5 * 60_000;
 
-export function isRetryableStatus(status: number): boolean {
+function isRetryableStatus(status: number): boolean {
   return status === 408 || status === 409 || status === 429 || status >= 500;
 }
 

@@ -12,4 +12,3 @@ export const bundleSchema = z.strictObject(
     Object.values(registryKinds).map(({ plural, schema }) => [plural, z.array(schema).optional()]),
   ) as BundleShape,
 );
-export type BundleSpec = z.infer<typeof bundleSchema>;

@@ -3,14 +3,14 @@ import { graderSpecSchema } from "../graders/grader-spec.ts";
 import { folderFilesSchema } from "../harness/folder-path.ts";
 import { jsonObjectSchema, timeoutSchema } from "./common.ts";
 
-export const messageSchema = z.strictObject({
+const messageSchema = z.strictObject({
   role: z.string().min(1),
   content: z.string(),
   name: z.string().optional(),
 });
 export type Message = z.infer<typeof messageSchema>;
 
-export const caseEnvSchema = z.discriminatedUnion("kind", [
+const caseEnvSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("prompt") }),
   z.strictObject({
     kind: z.literal("repo"),

@@ -19,7 +19,7 @@ import {
 } from "./entry.ts";
 
 /** The live version that a version number, a tag, `latest` or nothing picks. */
-export function selectVersion<K extends RegistryKind>(
+function selectVersion<K extends RegistryKind>(
   entry: RegistryEntry<K>,
   selector = "latest",
 ): VersionRow<K> | null {

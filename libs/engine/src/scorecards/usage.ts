@@ -1,6 +1,6 @@
 import type { Spend, Usage } from "@scorecast/store";
 
-export function noSpend(): Spend {
+function noSpend(): Spend {
   return { calls: 0, costUsd: 0, unpricedCalls: 0, cacheHits: 0, inputTokens: 0, outputTokens: 0 };
 }
 

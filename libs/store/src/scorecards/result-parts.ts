@@ -13,7 +13,7 @@ export interface ResultParts {
   preview: { task: string; expected: string | null; output: string | null; tags: string[] | null };
 }
 
-export const previewLength = 240;
+const previewLength = 240;
 
 const expressions: Record<keyof ResultParts, string> = {
   case: "c.data",
