@@ -69,7 +69,7 @@ export function runKit(database: (typeof databases)[number]) {
     },
 
     /** The Model `m`, whose calls cost $0.001 each, and the judge `j` that uses it. */
-    judgeBundle: (judge: object = {}) => ({
+    judgeBundle: (judge: object = {}): object => ({
       models: [
         {
           id: "m",
@@ -88,7 +88,7 @@ export function runKit(database: (typeof databases)[number]) {
       run: Record<string, unknown>,
       bundle: object = kit.judgeBundle(),
       engine: Engine = kit.engine,
-    ) {
+    ): Promise<ScorecardRow> {
       const outputs =
         run.harness || run.open
           ? undefined
@@ -100,7 +100,8 @@ export function runKit(database: (typeof databases)[number]) {
       return scorecards[0] as ScorecardRow;
     },
 
-    read: ({ id }: { id: string }) => requireScorecard(kit.engine, kit.actor, id),
+    read: ({ id }: { id: string }): Promise<ScorecardRow> =>
+      requireScorecard(kit.engine, kit.actor, id),
 
     async reach(started: { id: string }, status = "COMPLETED") {
       const scorecard = await until(async () => {
@@ -114,8 +115,6 @@ export function runKit(database: (typeof databases)[number]) {
       );
       return { ...scorecard, ...summaryOf(scorecard), results };
     },
-
-    run: async (...args: Parameters<typeof kit.start>) => kit.reach(await kit.start(...args)),
   };
 
   beforeAll(async () => {
@@ -153,7 +152,8 @@ export function runKit(database: (typeof databases)[number]) {
     await drop();
   });
 
-  return kit;
+  const run = async (...args: Parameters<typeof kit.start>) => kit.reach(await kit.start(...args));
+  return Object.assign(kit, { run });
 }
 
 /** Holds the provider's replies until they are let through. */

@@ -23,7 +23,7 @@ export const without = (names: readonly string[]): UrlChanges =>
 /** An address can be edited by hand, so a value that means nothing is passed over. */
 export function readFilter(params: URLSearchParams): CaseFilter {
   const text = (name: string) => params.get(name) ?? undefined;
-  const oneOf = <T extends string>(name: string, values: T[]) =>
+  const oneOf = <const T extends string>(name: string, values: readonly T[]): T | undefined =>
     values.find((value) => value === text(name)?.toUpperCase());
   const number = (name: string) => {
     const value = Number.parseFloat(text(name) ?? "");
