@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { startModelServer } from "../tools/model-server/index.ts";
 import { databases } from "../tools/testing/databases.ts";
 import { lacksChromium, launchChromium } from "./support/browser.ts";
 import { createInstallation } from "./support/installation.ts";
@@ -28,6 +29,37 @@ describe.each(databases)("on the $name database", (database) => {
       for (const { stderr } of ends) expect(stderr).not.toContain(installation.adminKey);
     },
   );
+});
+
+test("on a shared server, a new workspace's default model serves its inline judges", async () => {
+  const provider = await startModelServer();
+  onTestFinished(provider.close);
+  const { serve, run, folder, adminKey } = await installed();
+  const { url } = await serve(["--shared", "--host", "127.0.0.2"]);
+  expect(url).toContain("//127.0.0.2:");
+  const cli = async (SCORECAST_API_KEY, line) => {
+    const env = { SCORECAST_URL: url, SCORECAST_API_KEY };
+    const { code, stdout, stderr } = await run([...line.split(" "), "--json"], env);
+    expect(code, stderr).toBe(0);
+    return JSON.parse(stdout);
+  };
+  folder.write({
+    "models.json": {
+      models: [{ id: "m", provider: "openai", model: "m", baseUrl: provider.openaiBaseUrl }],
+    },
+    "answers.csv": "question,output\nq,a\n",
+  });
+
+  await cli(adminKey, "workspace create team");
+  const { secret } = await cli(adminKey, "key create lead --role admin --workspace team");
+  await cli(secret, "apply models.json");
+  await cli(secret, "workspace update --default-judge-model m");
+  expect(await cli(adminKey, "workspace list")).toContainEqual(
+    expect.objectContaining({ id: "team", defaultJudgeModel: "m" }),
+  );
+  for (const flag of ["", " --no-cache"])
+    await cli(secret, `run answers.csv --rubric Right?${flag}`);
+  expect(provider.calls).toBe(2);
 });
 
 test("a database that cannot be reached is explained, without its password", async () => {

@@ -67,6 +67,16 @@ print('{"value": 1}')`;
     expect(bare.outcomes).toEqual([["SANDBOX_UNAVAILABLE"], ["SANDBOX_UNAVAILABLE"]]);
   });
 
+  test("a worker with no sandbox runs graders' code once it has --trust-code", async () => {
+    const flags = ["--runtime", "trusting", "--trust-code"];
+    await installation.worker(flags, { PATH: installation.folder.path });
+    project.write({ "outputs.csv": "task,output\na,b\n" });
+    const graders = [{ id: "command", config: { command: [process.execPath, "-e", ""] } }];
+    const datasets = [{ id: "trusted", file: "outputs.csv" }];
+    const ran = await scored({ datasets, run: { graders, runtime: "trusting" } }, "run");
+    expect(ran.outcomes).toEqual([[1]]);
+  });
+
   test("a re-score finds the folder as the agent left it, with its links and modes", async () => {
     const files = { "run.sh": "echo ran", "off.sh": "#!/bin/sh", kept: "kept", gone: "" };
     const work = "chmod +x run.sh; chmod -x off.sh; ln -s kept link; rm gone";

@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, test } from "vitest";
@@ -123,6 +125,25 @@ test("apply gives an edit the next version, and a tag moves only from where it i
   expect((await project.cli("tag", "rubric", "tone", "live", "--expect", "1.1.0")).code).toBe(2);
   const moved = await project.cli("tag", "rubric", "tone", "live", "--expect", "1.0.0");
   expect(moved.stdout).toBe("live is now on tone@1.1.0 (it was on 1.0.0).\n");
+});
+
+test("a run takes its flags and the git commit, and list finds it by name and status", async () => {
+  project.write({ "repo/latin.csv": Buffer.from("question,expected,output\nq,é,é\n", "latin1") });
+  const git = (line) =>
+    execFileSync("git", line.split(" "), { cwd: join(project.dir, "repo"), encoding: "utf8" });
+  git("init -q -b trunk");
+  git("-c user.name=test -c user.email=test@example.com commit -q --allow-empty -m first");
+  const flags = ["--encoding", "windows-1252", "--concurrency", "2", "--json"];
+  const { json } = await project.cli("run", "repo/latin.csv", ...flags);
+  expect(json).toMatchObject({
+    metadata: { commit: git("rev-parse HEAD").trim(), branch: "trunk" },
+    plan: { concurrency: 2 },
+    verdicts: { pass: 1 },
+  });
+  const listed = async (status) =>
+    (await project.cli("list", "--search", "latin", "--status", status, "--json")).json;
+  expect(await listed("completed")).toMatchObject([{ id: json.id }]);
+  expect(await listed("paused")).toEqual([]);
 });
 
 test("a key has its role until it is revoked", async () => {

@@ -55,6 +55,7 @@ test.each(["SIGINT", "SIGKILL"])(
     expect([paused.status, models.calls]).toEqual(["PAUSED", 0]);
     const resumed = await project.cli("resume", paused.id, "--json");
     expect([resumed.code, resumed.json.verdicts.pass]).toEqual([0, 20]);
+    expect(resumed.stderr).toContain("scorecast serve");
     expect(models.calls).toBe(20 - paused.progress.settled);
   },
 );

@@ -42,11 +42,13 @@ test("lists, numbers and addresses are read as people type them", () => {
     SCORECAST_ALLOW_HOSTS: " llm.internal, 10.0.0.5,",
     SCORECAST_PUBLIC_URL: "https://Evals.example.com/",
     SCORECAST_WORKER_TIMEOUT_SEC: "1.5",
+    SCORECAST_REQUESTS_PER_SECOND: "50",
   };
   expect(read(env)).toMatchObject({
     allowHosts: ["llm.internal", "10.0.0.5"],
     publicUrl: "https://evals.example.com",
     workerTimeoutMs: 1500,
+    requestsPerSecond: 50,
   });
 });
 

@@ -55,6 +55,18 @@ describe("mapping", () => {
     ]);
   });
 
+  it.each([
+    "task,expected,output,context",
+    "input,answer,response,contexts",
+    "question,ideal,completion,context",
+    "prompt,target,prediction,context",
+    "task,reference,output,context",
+  ])("knows the names %s", async (header) => {
+    const { cases, outputs } = await read("t.csv", `${header}\nq,a,b,c\n`, { as: "both" });
+    expect(cases).toEqual([{ id: "1", task: "q", expected: "a", context: "c" }]);
+    expect(outputs).toEqual([{ caseId: "1", output: "b" }]);
+  });
+
   it("takes `answer` as the output beside another expected column", async () => {
     const text = 'question,ground_truth,answer,contexts\nq,a,b,"[""x"",""y""]"\n';
     const { cases, outputs } = await read("t.csv", text, { as: "both" });

@@ -158,6 +158,12 @@ test.each([
   ]);
 });
 
+test("a script is a check, unless its config makes it ground truth", () => {
+  const authorityOf = (more) =>
+    graderMetricPlan({ id: "script", config: { language: "node", code: "1", ...more } }).authority;
+  expect([{}, { authority: "ground-truth" }].map(authorityOf)).toEqual(["check", "ground-truth"]);
+});
+
 test("a check decides only if it can fail", () => {
   expect(graderMetricPlan({ id: "steps" })).toMatchObject({ metric: "steps", authority: "none" });
   expect(graderMetricPlan({ id: "steps", name: "few", config: { max: 1 } })).toMatchObject({

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { checkHarness, harnessNeedsModel } from "./check-harness.ts";
+import { renderHarnessTemplate } from "./template.ts";
 
 const command = (...args) => ({ kind: "command", command: ["agent", ...args] });
 const http = { kind: "http", url: "https://agent.test/" };
@@ -26,4 +27,13 @@ test("braces around anything but a name are text", () => {
 test("a harness needs the run's model if it has none, or names it", () => {
   const specs = [{ kind: "model" }, { kind: "model", model: "m" }, command("{{model}}"), command()];
   expect(specs.map(harnessNeedsModel)).toEqual([true, false, true, false]);
+});
+
+test("every placeholder is filled, in one pass", () => {
+  const input = { id: "c", task: "{{dir}}", vars: { a: "v" }, context: ["x", "y"], trial: 0 };
+  const template = "{{task}} {{vars.a}} {{context}} {{case_id}} {{trial}} {{dir}} {{model}}";
+  expect(checkHarness(command(template))).toEqual([]);
+  expect(renderHarnessTemplate(template, { input, dir: "/evals", model: "m" })).toBe(
+    "{{dir}} v x\n\ny c 0 /evals m",
+  );
 });

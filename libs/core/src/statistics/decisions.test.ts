@@ -115,6 +115,13 @@ test("a baseline check says how many cases it left out", () =>
     message: expect.stringContaining("no case of the same input on the other side: 3."),
   }));
 
+test("alpha is the level of the baseline test", () => {
+  // Five regressions and no improvement: p = 2 / 2^5 = 0.0625.
+  const [candidate, baseline] = [card([0, 0, 0, 0, 0]), card([1, 1, 1, 1, 1])];
+  const passed = [{}, { alpha: 0.07 }].map((spec) => gate(spec, candidate, baseline).passed);
+  expect(passed).toEqual([true, false]);
+});
+
 test("equal to a threshold passes", () => {
   const spec = {
     minCoverage: 2 / 3,

@@ -23,6 +23,7 @@ import {
 } from "../index.ts";
 import { Batch } from "./batch.ts";
 import { commitBatch } from "./commit-batch.ts";
+import { deliverObservation, egressOf } from "./egress.ts";
 import { superviseRuns } from "./recovery.ts";
 
 const judged = { judges: ["j"], cache: false };
@@ -209,6 +210,16 @@ describe.each(databases)("runs on $name", (database) => {
       );
     }
 
+    test("a run is queued until a worker takes it, and fails if its cases are lost", async () => {
+      const started = await kit.start(someCases(1), judged);
+      expect((await kit.read(started)).status).toBe("QUEUED");
+      await kit.engine.db.query("delete from cases where upload_id = $1", [started.casesUploadId]);
+      const worker = await kit.worker();
+      await until(async () => expect((await kit.read(started)).status).toBe("FAILED"));
+      await worker.stop();
+      expect(kit.logged.splice(0)).not.toEqual([]);
+    });
+
     test("a silent worker's jobs are freed and run once", async () => {
       const started = await kit.start(someCases(10), judged);
       await dieOnJobs(started);
@@ -331,6 +342,27 @@ describe.each(databases)("runs on $name", (database) => {
 
       const ingested = await kit.run(someCases(1), { judges, runtime: "east" }, bundle);
       expect(places(ingested)).toEqual(["west", "default", "RUNTIME_NOT_FOUND"]);
+    });
+
+    test("an egress URL takes one observation", async () => {
+      const engine = kit.sibling({ publicUrl: () => "https://scorecast.test" });
+      const slot = await egressOf(engine, "default").open();
+      const deliver = (output) => deliverObservation(engine, slot.url.split("/").pop(), { output });
+      await deliver("first");
+      await expect(deliver("second")).rejects.toThrow(/already used/);
+      expect(await slot.take(new AbortController().signal)).toEqual({ output: "first" });
+      await slot.close();
+    });
+
+    test("a case's own time-out beats the harness's, and fails the case", async () => {
+      await kit.worker();
+      const command = node("setTimeout(() => {}, 30_000)");
+      const { results } = await kit.run(
+        someCases(1).map((item) => ({ ...item, timeoutSec: 0.2 })),
+        { harness: "slow", graders: [{ id: "answer-match" }] },
+        { harnesses: [{ id: "slow", kind: "command", command, timeoutSec: 600 }] },
+      );
+      expect(results[0]).toMatchObject({ verdict: "FAIL", scores: [{ code: "TIMEOUT" }] });
     });
 
     test("a known runtime with no worker is waited for, and the run says so", async () => {
