@@ -34,6 +34,9 @@ export function someCases(count: number) {
   }));
 }
 
+type Reached = ScorecardRow &
+  ReturnType<typeof summaryOf> & { results: Awaited<ReturnType<typeof describeResults>> };
+
 /** An engine on a fresh database and a scripted provider, for the tests of one `describe`. */
 export function runKit(database: (typeof databases)[number]) {
   const logged: unknown[] = [];
@@ -59,8 +62,8 @@ export function runKit(database: (typeof databases)[number]) {
       config: { ...kit.engine.config, ...config },
     }),
 
-    async worker(runtime = "default", slots = 16, engine: Engine = kit.engine): Promise<Worker> {
-      const worker = await startWorker(engine, { runtime, slots });
+    async worker(runtime = "default", slots = 16, engine?: Engine): Promise<Worker> {
+      const worker = await startWorker(engine ?? kit.engine, { runtime, slots });
       workers.push(worker);
       return {
         ...worker,
@@ -86,15 +89,15 @@ export function runKit(database: (typeof databases)[number]) {
     async start(
       cases: { id: string; expected?: string }[],
       run: Record<string, unknown>,
-      bundle: object = kit.judgeBundle(),
-      engine: Engine = kit.engine,
+      bundle?: object,
+      engine?: Engine,
     ): Promise<ScorecardRow> {
       const outputs =
         run.harness || run.open
           ? undefined
           : cases.map(({ id, expected }) => ({ caseId: id, output: expected ?? "" }));
-      const { scorecards } = await startEval(engine, kit.actor, {
-        bundle: { datasets: [{ id: "d", cases }], ...bundle },
+      const { scorecards } = await startEval(engine ?? kit.engine, kit.actor, {
+        bundle: { datasets: [{ id: "d", cases }], ...(bundle ?? kit.judgeBundle()) },
         runs: [{ dataset: "d", outputs, ...run }],
       });
       return scorecards[0] as ScorecardRow;
@@ -103,7 +106,7 @@ export function runKit(database: (typeof databases)[number]) {
     read: ({ id }: { id: string }): Promise<ScorecardRow> =>
       requireScorecard(kit.engine, kit.actor, id),
 
-    async reach(started: { id: string }, status = "COMPLETED") {
+    async reach(started: { id: string }, status = "COMPLETED"): Promise<Reached> {
       const scorecard = await until(async () => {
         const now = await kit.read(started);
         expect(now.status).toBe(status);

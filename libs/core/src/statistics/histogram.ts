@@ -71,11 +71,13 @@ export function histogramOf(grid: Grid, unit: MetricUnit): HistogramBin[] {
   const boundary = (bin: number) =>
     Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, edge(bin * factor, exponent)));
 
+  // Where each count has a bar of its own, the greatest does not share one with its neighbour.
+  const barPerCount = unit === "COUNT" && factor === cellsPerUnit;
   const bins: HistogramBin[] = [];
   for (let bin = Math.floor(firstCell / factor); bin * factor <= lastCell; bin++) {
     const count = counts[bin] ?? 0;
     const previous = bins.at(-1);
-    if (previous?.high === max) previous.count += count;
+    if (previous?.high === max && !barPerCount) previous.count += count;
     else bins.push({ low: boundary(bin) + 0, high: boundary(bin + 1), count });
   }
   return bins;
