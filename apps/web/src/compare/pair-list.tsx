@@ -1,8 +1,7 @@
-import { ChevronRight, ChevronsLeft } from "lucide-react";
 import { useRef } from "react";
 import type { MetricLook } from "../case/score-value.tsx";
 import { useUrlState } from "../lib/use-url-state.ts";
-import { Button, EmptyNote, Section, Segmented } from "../ui/index.ts";
+import { EmptyNote, Pager, Section, Segmented } from "../ui/index.ts";
 import type { Comparison, Shown } from "./comparison.ts";
 import { PairCard } from "./pair-card.tsx";
 
@@ -25,10 +24,6 @@ export function PairList(props: {
   const { nodes, pageInfo } = comparison.pairs;
   const { improved, regressed } =
     comparison.metrics.find((each) => each.metric === metric) ?? comparison.verdicts;
-  const turnTo = (after: string | null) => {
-    setParams({ after }, { push: true });
-    top.current?.scrollIntoView();
-  };
   return (
     <Section
       title={`Cases, by ${metric ?? "verdict"}`}
@@ -73,18 +68,7 @@ export function PairList(props: {
           ))}
         </ul>
       )}
-      <div className="flex justify-end gap-2 empty:hidden">
-        {params.has("after") && (
-          <Button icon={ChevronsLeft} onClick={() => turnTo(null)}>
-            First page
-          </Button>
-        )}
-        {pageInfo.hasNextPage && (
-          <Button disabled={fetching} onClick={() => turnTo(pageInfo.endCursor)}>
-            Next page <ChevronRight />
-          </Button>
-        )}
-      </div>
+      <Pager page={pageInfo} busy={fetching} onTurn={() => top.current?.scrollIntoView()} />
     </Section>
   );
 }

@@ -2,7 +2,7 @@ import { graphql, type ResultOf } from "@scorecast/client";
 import Link from "next/link";
 import { useQuery } from "urql";
 import { errorMessage } from "../lib/error-message.ts";
-import { countOf } from "../lib/format.ts";
+import { countOf, formatTime } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
 import { Field, Select } from "../ui/index.ts";
 
@@ -24,10 +24,7 @@ const Choices = graphql(
 );
 
 function describe({ name, status, createdAt, plan }: Choice): string {
-  const time = new Date(createdAt).toLocaleString("en", {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
+  const time = formatTime(createdAt);
   const state = status !== "COMPLETED" && status.toLowerCase();
   return [name, plan.model?.name, time, state].filter(Boolean).join(" · ");
 }

@@ -3,7 +3,7 @@ import clsx from "clsx";
 import Link from "next/link";
 import { countOf } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
-import { Card } from "../ui/index.ts";
+import { Card, PlotLine } from "../ui/index.ts";
 import { costAxis, linearAxis } from "./axis.ts";
 import { nameOf, type Row } from "./leaderboard.ts";
 
@@ -79,20 +79,7 @@ export function CostPlot({ rows, rankedBy }: { rows: Row[]; rankedBy: string }) 
             </span>
           </div>
         ))}
-        <svg
-          viewBox="0 0 1 1"
-          preserveAspectRatio="none"
-          aria-hidden="true"
-          className="absolute size-full overflow-visible"
-        >
-          <polyline
-            points={frontier.map(({ x, y }) => [x, 1 - y]).join(" ")}
-            fill="none"
-            stroke="var(--color-bar)"
-            strokeWidth="1.5"
-            strokeDasharray="4 4"
-            vectorEffect="non-scaling-stroke"
-          />
+        <PlotLine dashed points={frontier.map(({ x, y }) => [x, 1 - y])}>
           {points.map(
             ({ scorecard, x, interval }) =>
               interval && (
@@ -110,7 +97,7 @@ export function CostPlot({ rows, rankedBy }: { rows: Row[]; rankedBy: string }) 
                 />
               ),
           )}
-        </svg>
+        </PlotLine>
         {points.map((point) => {
           const { scorecard, rank, value, cost, x, y } = point;
           const label = `${nameOf(point)}: ${formatValue(value, unit)} at ${formatValue(cost, "USD")} per case`;

@@ -1,5 +1,5 @@
 import { graphql } from "@scorecast/client";
-import { Trophy } from "lucide-react";
+import { Plus, Trophy } from "lucide-react";
 import { useQuery } from "urql";
 import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
@@ -80,8 +80,12 @@ export function LeaderboardPage() {
           icon={Trophy}
           title={leaderboard === null ? `There is no dataset ${dataset}` : "Nothing to rank yet"}
           action={
-            <ButtonLink variant="primary" href={href("/new", { dataset: leaderboard && dataset })}>
-              Start a scorecard
+            <ButtonLink
+              variant="primary"
+              icon={Plus}
+              href={href("/new", { dataset: leaderboard && dataset })}
+            >
+              New scorecard
             </ButtonLink>
           }
         >

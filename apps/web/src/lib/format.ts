@@ -10,3 +10,7 @@ export const formatCode = (code: string) =>
 
 export const formatJson = (value: unknown) =>
   typeof value === "string" ? value : JSON.stringify(value, null, 2);
+
+/** `Mar 4, 2026, 9:17 PM`, in the reader's time zone. */
+export const formatTime = (at: string, timeStyle: "short" | "medium" = "short") =>
+  new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle });

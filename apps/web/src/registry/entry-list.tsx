@@ -90,13 +90,16 @@ export function EntryList({ kind }: { kind: RegistryKind }) {
 }
 
 function EntryTable({ kind, entries }: { kind: RegistryKind; entries: Listed[] }) {
+  const tagged = entries.some(({ versionTags }) => versionTags.length > 0);
   return (
     <Table label={kinds[kind].title}>
       <thead>
         <tr>
           <Th>Id</Th>
           <Th>Latest</Th>
-          <Th className="@max-2xl:hidden">Version tags</Th>
+          <Th hidden={!tagged} className="@max-2xl:hidden">
+            Version tags
+          </Th>
           <Th className="@max-xl:hidden">Contents</Th>
           <Th className="@max-4xl:hidden">Description</Th>
           <Th numeric>Updated</Th>
@@ -118,7 +121,7 @@ function EntryTable({ kind, entries }: { kind: RegistryKind; entries: Listed[] }
               </div>
             </Td>
             <Td className="whitespace-nowrap tabular-nums">{latest?.version ?? "Pre-release"}</Td>
-            <Td className="@max-2xl:hidden">
+            <Td hidden={!tagged} className="@max-2xl:hidden">
               <div className="flex min-w-64 flex-wrap gap-1">
                 {versionTags.map(({ tag, version }) => (
                   <Badge key={tag} tone="accent" icon={Tag}>
@@ -127,10 +130,10 @@ function EntryTable({ kind, entries }: { kind: RegistryKind; entries: Listed[] }
                 ))}
               </div>
             </Td>
-            <Td className="w-1/6 max-w-0 truncate text-muted @max-xl:hidden">
+            <Td className="w-1/4 max-w-0 truncate text-muted @max-xl:hidden">
               {latest && summaryOf(kind, latest.spec)}
             </Td>
-            <Td className="w-1/3 max-w-0 truncate text-muted @max-4xl:hidden">
+            <Td className="w-2/5 max-w-0 truncate text-muted @max-4xl:hidden">
               {latest?.description}
             </Td>
             <Td numeric className="text-muted">

@@ -1,9 +1,10 @@
-import { FileUp, SearchX, Tags } from "lucide-react";
+import { FileUp, Tags } from "lucide-react";
 import { useState } from "react";
 import { countOf } from "../lib/format.ts";
 import { useDebounced } from "../lib/use-debounced.ts";
 import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
+import { NoSuchScorecard } from "../scorecard/no-such-scorecard.tsx";
 import { useViewer } from "../shell/viewer.ts";
 import {
   Button,
@@ -58,13 +59,7 @@ export function ReviewPage({ id }: { id: string }) {
           scorecard has measured none.
         </EmptyState>
       ) : (
-        <EmptyState
-          icon={SearchX}
-          title="There is no such scorecard"
-          action={<ButtonLink href="/">See all scorecards</ButtonLink>}
-        >
-          It was deleted, or it belongs to another workspace.
-        </EmptyState>
+        <NoSuchScorecard />
       )}
     </Page>
   );

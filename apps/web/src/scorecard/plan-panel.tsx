@@ -2,7 +2,7 @@ import { formatValue, type GraderSpec, type RegistryKind } from "@scorecast/core
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { cutText } from "../lib/cut-text.ts";
-import { formatCount, formatJson } from "../lib/format.ts";
+import { formatCount, formatJson, formatTime } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
 import { Facts, Section } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";
@@ -90,10 +90,7 @@ export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
       <Section title="Run">
         <Rows
           rows={[
-            [
-              "Started",
-              `${new Date(scorecard.createdAt).toLocaleString()} by ${scorecard.createdBy}`,
-            ],
+            ["Started", `${formatTime(scorecard.createdAt)} by ${scorecard.createdBy}`],
             [
               scorecard.origin === "RETRY" ? "Retry of" : "Re-score of",
               parent && (

@@ -1,10 +1,7 @@
 import type { ConnectionState } from "@scorecast/client";
 import clsx from "clsx";
-import { SearchX } from "lucide-react";
 import { useUrlState } from "../lib/use-url-state.ts";
 import {
-  ButtonLink,
-  EmptyState,
   ErrorNotice,
   GateBadge,
   Page,
@@ -16,6 +13,7 @@ import {
 } from "../ui/index.ts";
 import { CasesPanel } from "./cases/cases-panel.tsx";
 import type { Scorecard } from "./live-scorecard.ts";
+import { NoSuchScorecard } from "./no-such-scorecard.tsx";
 import { PlanPanel } from "./plan-panel.tsx";
 import { RunStrip } from "./run-strip.tsx";
 import { ScorecardActions } from "./scorecard-actions.tsx";
@@ -31,15 +29,7 @@ export function ScorecardPage({ id }: { id: string }) {
       <ErrorNotice error={error} retry={reload} />
       {scorecard && <Loaded scorecard={scorecard} connection={connection} />}
       {scorecard === undefined && !error && <Loading />}
-      {scorecard === null && (
-        <EmptyState
-          icon={SearchX}
-          title="There is no such scorecard"
-          action={<ButtonLink href="/">See all scorecards</ButtonLink>}
-        >
-          It was deleted, or it belongs to another workspace.
-        </EmptyState>
-      )}
+      {scorecard === null && <NoSuchScorecard />}
     </Page>
   );
 }

@@ -75,6 +75,7 @@ function SliceTable({ scorecard, by }: { scorecard: Scorecard; by: string }) {
   const slices = data?.scorecard?.slices;
   if (!slices) return error ? <ErrorNotice error={error} /> : <TableSkeleton />;
   const names = mainMetrics(scorecard.metrics).map(({ metric }) => metric);
+  const undecided = scorecard.verdicts.undecided > 0;
   const field = by.replace(/^metadata\./, "");
   const show = (value: string) =>
     showCases(by === "tag" ? { tag: value } : { metadataField: field, metadataValue: value });
@@ -85,7 +86,9 @@ function SliceTable({ scorecard, by }: { scorecard: Scorecard; by: string }) {
           <tr>
             <Th>{field}</Th>
             <Th numeric>Cases</Th>
-            <Th numeric>Undecided</Th>
+            <Th numeric hidden={!undecided}>
+              Undecided
+            </Th>
             <Th numeric>Pass rate</Th>
             <Th colSpan={2}>95% interval</Th>
             {names.map((name) => (
@@ -108,13 +111,13 @@ function SliceTable({ scorecard, by }: { scorecard: Scorecard; by: string }) {
                 </button>
               </Td>
               <Td numeric>{formatCount(cases)}</Td>
-              <Td numeric className="text-muted">
+              <Td numeric hidden={!undecided} className="text-muted">
                 {formatCount(verdicts.undecided)}
               </Td>
               <Td numeric className="font-medium">
                 {formatValue(verdicts.passRate, "RATIO")}
               </Td>
-              <Td className="w-1/5 min-w-32">
+              <Td className="w-1/5 min-w-28">
                 <IntervalBar
                   value={verdicts.passRate}
                   interval={verdicts.interval}

@@ -24,6 +24,7 @@ export function ScorecardTable(props: {
   onToggle: (scorecard: Listed) => void;
 }) {
   const { scorecards } = props;
+  const trends = scorecards.some(({ name }) => runsOf(name, scorecards).length > 1);
   return (
     <Table label="Scorecards">
       <thead>
@@ -35,7 +36,9 @@ export function ScorecardTable(props: {
           <Th>Status</Th>
           <Th numeric>Pass rate</Th>
           <Th className="@max-4xl:hidden">95% interval</Th>
-          <Th className="@max-2xl:hidden">Trend</Th>
+          <Th hidden={!trends} className="@max-2xl:hidden">
+            Trend
+          </Th>
           <Th numeric className="@max-2xl:hidden">
             Cases
           </Th>
@@ -69,7 +72,7 @@ export function ScorecardTable(props: {
                   href={href("/scorecard", { id })}
                   prefetch={place === 0}
                   title={name}
-                  className="block truncate py-1 font-medium hover:text-accent"
+                  className="wrap-anywhere block py-1 font-medium hover:text-accent @2xl:truncate"
                 >
                   {name}{" "}
                   <span className="font-normal text-muted text-xs">
@@ -95,7 +98,7 @@ export function ScorecardTable(props: {
                   </div>
                 )}
               </Td>
-              <Td className="@max-2xl:hidden">
+              <Td hidden={!trends} className="@max-2xl:hidden">
                 {runs.length > 1 && (
                   <Link
                     href={href("/", { name })}

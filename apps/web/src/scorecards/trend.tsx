@@ -1,7 +1,8 @@
 import { formatInterval, formatValue } from "@scorecast/core";
 import Link from "next/link";
+import { formatTime } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
-import { Card } from "../ui/index.ts";
+import { Card, PlotLine } from "../ui/index.ts";
 import type { Listed } from "./use-scorecards.ts";
 
 /** The completed runs of a name that have a pass rate, oldest first. */
@@ -41,8 +42,7 @@ export function Sparkline({ runs }: { runs: Runs }) {
 }
 
 const ticks = [0, 0.25, 0.5, 0.75, 1];
-const day = (run: Runs[number] | undefined) =>
-  run && new Date(run.createdAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+const day = (run: Runs[number] | undefined) => run && formatTime(run.createdAt);
 
 /** Each run's pass rate with its interval. A point leads to its scorecard. */
 export function TrendChart({ runs }: { runs: Runs }) {
@@ -65,20 +65,7 @@ export function TrendChart({ runs }: { runs: Runs }) {
             </span>
           </div>
         ))}
-        <svg
-          viewBox="0 0 1 1"
-          preserveAspectRatio="none"
-          aria-hidden="true"
-          className="absolute size-full overflow-visible"
-        >
-          <polyline
-            points={points.join(" ")}
-            fill="none"
-            stroke="var(--color-bar)"
-            strokeWidth="1.5"
-            vectorEffect="non-scaling-stroke"
-          />
-        </svg>
+        <PlotLine points={points} />
         {runs.map((run) => {
           const { interval } = run.verdicts;
           const label = `${day(run)}: ${formatValue(run.rate, "RATIO")}${interval ? `, ${formatInterval(interval, "RATIO")}` : ""}`;

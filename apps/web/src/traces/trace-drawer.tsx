@@ -1,19 +1,9 @@
 import { graphql } from "@scorecast/client";
-import { ChevronDown, ChevronUp } from "lucide-react";
 import { useQuery } from "urql";
 import { TraceTimeline } from "../case/trace-timeline.tsx";
-import { formatCount } from "../lib/format.ts";
+import { formatCount, formatTime } from "../lib/format.ts";
 import { useHotkeys } from "../lib/use-hotkeys.ts";
-import {
-  CodeBlock,
-  Drawer,
-  ErrorNotice,
-  Facts,
-  IconButton,
-  Notice,
-  Section,
-  Skeleton,
-} from "../ui/index.ts";
+import { CodeBlock, Drawer, ErrorNotice, Facts, Notice, Section, Skeleton } from "../ui/index.ts";
 import { formatDuration } from "./trace-table.tsx";
 
 const OneTrace = graphql(`
@@ -38,22 +28,7 @@ export function TraceDrawer(props: {
       label="Trace"
       title={<span className="truncate">{trace?.name || "Trace"}</span>}
       onClose={props.onClose}
-      actions={
-        <>
-          <IconButton
-            icon={ChevronUp}
-            label="Previous trace"
-            shortcut="k"
-            onClick={() => onStep(-1)}
-          />
-          <IconButton
-            icon={ChevronDown}
-            label="Next trace"
-            shortcut="j"
-            onClick={() => onStep(1)}
-          />
-        </>
-      }
+      onStep={onStep}
     >
       <ErrorNotice error={error} />
       {!data && !error && <Skeleton className="h-64" />}
@@ -63,7 +38,7 @@ export function TraceDrawer(props: {
           <Facts
             facts={[
               ["Service", trace.service],
-              ["Started", new Date(trace.startedAt).toLocaleString()],
+              ["Started", formatTime(trace.startedAt, "medium")],
               ["Duration", formatDuration(trace.durationMs)],
               [
                 "Tokens",

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Download } from "lucide-react";
 import { cutText } from "../lib/cut-text.ts";
+import { formatCount } from "../lib/format.ts";
 import { IconButton } from "./button.tsx";
 import { CopyButton } from "./copy-button.tsx";
 
@@ -31,7 +32,7 @@ export function CodeBlock(props: {
       </div>
       {shown !== text && (
         <div className="flex items-center justify-between border-t py-1 pr-1.5 pl-3 text-muted text-xs">
-          Showing the start and end of {text.length.toLocaleString("en")} characters.
+          Showing the start and end of {formatCount(text.length)} characters.
           <IconButton
             size="sm"
             icon={Download}

@@ -15,6 +15,7 @@ export * from "./menu.tsx";
 export * from "./notice.tsx";
 export * from "./page.tsx";
 export * from "./pager.tsx";
+export * from "./plot-line.tsx";
 export * from "./progress-bar.tsx";
 export * from "./search-input.tsx";
 export * from "./skeleton.tsx";

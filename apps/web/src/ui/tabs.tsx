@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Tabs as Radix, ToggleGroup } from "radix-ui";
 import type { ReactNode } from "react";
+import { formatCount } from "../lib/format.ts";
 
 interface Choice<T extends string> {
   value: T;
@@ -76,9 +77,5 @@ export function Segmented<T extends string>(props: Choice<T>) {
 
 function Count({ count }: { count?: number }) {
   if (count === undefined) return null;
-  return (
-    <span className="font-normal text-muted text-xs tabular-nums">
-      {count.toLocaleString("en")}
-    </span>
-  );
+  return <span className="font-normal text-muted text-xs tabular-nums">{formatCount(count)}</span>;
 }

@@ -1,3 +1,4 @@
+import { formatTime } from "../lib/format.ts";
 import { useNow } from "../lib/use-now.ts";
 
 const relative = new Intl.RelativeTimeFormat("en", { style: "narrow" });
@@ -14,7 +15,7 @@ function describe(date: Date, now: number): string {
 export function TimeAgo({ at }: { at: string }) {
   const date = new Date(at);
   return (
-    <time dateTime={at} title={date.toLocaleString()} className="whitespace-nowrap">
+    <time dateTime={at} title={formatTime(at, "medium")} className="whitespace-nowrap">
       {describe(date, useNow(30_000))}
     </time>
   );

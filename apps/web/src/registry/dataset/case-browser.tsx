@@ -1,5 +1,5 @@
 import { graphql } from "@scorecast/client";
-import { ChevronDown, ChevronUp, Download } from "lucide-react";
+import { Download } from "lucide-react";
 import { countOf, formatJson } from "../../lib/format.ts";
 import { useHotkeys } from "../../lib/use-hotkeys.ts";
 import { useUrlState } from "../../lib/use-url-state.ts";
@@ -9,7 +9,6 @@ import {
   Drawer,
   EmptyNote,
   ErrorNotice,
-  IconButton,
   Menu,
   MenuItem,
   Pager,
@@ -91,22 +90,7 @@ export function CaseBrowser({ name, version }: { name: string; version: Version 
           label="Case"
           title={<span className="truncate font-mono">{String(open.id)}</span>}
           onClose={() => setParams({ case: null })}
-          actions={
-            <>
-              <IconButton
-                icon={ChevronUp}
-                label="Previous case"
-                shortcut="k"
-                onClick={() => step(-1)}
-              />
-              <IconButton
-                icon={ChevronDown}
-                label="Next case"
-                shortcut="j"
-                onClick={() => step(1)}
-              />
-            </>
-          }
+          onStep={step}
         >
           {[...new Set(["task", "expected", ...Object.keys(open)])]
             .filter((field) => field !== "id" && open[field] !== undefined)

@@ -21,12 +21,13 @@ export function CaseTable(props: {
   onOpen?: (id: string) => void;
 }) {
   const { cases, onOpen } = props;
+  const idLength = Math.max(2, ...cases.map(({ id }) => String(id).length));
   const hasRest = cases.some(restOf);
   return (
     <Table label={props.label} className="min-w-md table-fixed">
       <thead>
         <tr>
-          <Th className="w-28">Id</Th>
+          <Th style={{ width: Math.min(176, 40 + 7.25 * idLength) }}>Id</Th>
           <Th className="w-2/5">Task</Th>
           <Th>Expected</Th>
           {hasRest && <Th className="@max-2xl:hidden">Tags and metadata</Th>}
@@ -46,7 +47,12 @@ export function CaseTable(props: {
             >
               <Td className="truncate font-mono text-xs">
                 {onOpen ? (
-                  <button type="button" aria-current={selected}>
+                  <button
+                    type="button"
+                    aria-current={selected}
+                    title={id}
+                    className="block max-w-full truncate -outline-offset-1"
+                  >
                     {id}
                   </button>
                 ) : (

@@ -1,6 +1,7 @@
 import { graphql } from "@scorecast/client";
 import { useState } from "react";
 import { useQuery } from "urql";
+import { formatTime } from "../../lib/format.ts";
 import { useEntries } from "../../start/use-entries.ts";
 import { ErrorNotice, Field, SearchInput, Select } from "../../ui/index.ts";
 
@@ -56,11 +57,7 @@ export function useCasePicker() {
           <optgroup label="Scorecards, with their outputs">
             {recent?.scorecards.nodes.map(({ id, name, createdAt }) => (
               <option key={id} value={JSON.stringify({ scorecardId: id })}>
-                {name},{" "}
-                {new Date(createdAt).toLocaleString("en", {
-                  dateStyle: "medium",
-                  timeStyle: "short",
-                })}
+                {name}, {formatTime(createdAt)}
               </option>
             ))}
           </optgroup>

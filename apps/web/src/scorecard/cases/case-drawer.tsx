@@ -1,10 +1,9 @@
 import { graphql } from "@scorecast/client";
-import { ChevronDown, ChevronUp } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { CaseDetails, CaseFields } from "../../case/case-details.tsx";
 import type { MetricLook } from "../../case/score-value.tsx";
 import { setUrlState } from "../../lib/use-url-state.ts";
-import { Drawer, ErrorNotice, IconButton, Notice, Skeleton, VerdictBadge } from "../../ui/index.ts";
+import { Drawer, ErrorNotice, Notice, Skeleton, VerdictBadge } from "../../ui/index.ts";
 import { hasEnded, type Scorecard } from "../live-scorecard.ts";
 import { useLiveQuery } from "../use-live-query.ts";
 
@@ -56,22 +55,7 @@ export function CaseDrawer(props: {
           {result && <VerdictBadge verdict={result.verdict} />}
         </>
       }
-      actions={
-        <>
-          <IconButton
-            icon={ChevronUp}
-            label="Previous case"
-            shortcut="k"
-            onClick={() => props.onStep(-1)}
-          />
-          <IconButton
-            icon={ChevronDown}
-            label="Next case"
-            shortcut="j"
-            onClick={() => props.onStep(1)}
-          />
-        </>
-      }
+      onStep={props.onStep}
     >
       <ErrorNotice error={error} />
       {result && <CaseDetails key={result.id} result={result} metrics={props.metrics} />}

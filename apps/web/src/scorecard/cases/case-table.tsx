@@ -12,8 +12,15 @@ import { type RowScroll, rowHeight } from "./use-row-scroll.ts";
 const overscan = 10;
 const cell = "truncate px-2.5 shadow-[inset_0_-1px_var(--color-line)]";
 const head = clsx(cell, "sticky top-0 z-1 bg-surface font-medium text-muted text-xs");
-const widthOf = ({ metric }: MetricLook) => Math.min(200, Math.max(88, 36 + 6.5 * metric.length));
-const whenWide = "@max-3xl/cases:hidden";
+const widthOf = ({ metric }: MetricLook) => Math.min(200, Math.max(80, 36 + 6 * metric.length));
+const verdictWidth = 108;
+const leastTextWidth = 200;
+
+/** The expected answer gives up its column first: sooner, the more metrics there are. */
+function whenWide(metrics: number): string {
+  if (metrics > 3) return "@max-7xl/cases:hidden";
+  return metrics > 1 ? "@max-5xl/cases:hidden" : "@max-3xl/cases:hidden";
+}
 
 export function CaseTable(props: {
   window: RowWindow<CaseRow> | null;
@@ -35,7 +42,7 @@ export function CaseTable(props: {
   const [idLength, setIdLength] = useState(0);
   if (!idLength && window?.rows.length)
     setIdLength(Math.max(1, ...window.rows.map(({ caseId }) => caseId.length)));
-  const idWidth = Math.min(168, Math.max(80, 30 + 7.25 * idLength)) + (props.showTrials ? 28 : 0);
+  const idWidth = Math.min(160, Math.max(80, 30 + 7.25 * idLength)) + (props.showTrials ? 28 : 0);
   const header = (label: string, key: string | null, active: boolean, width: number) => (
     <SortHeader
       key={key}
@@ -51,16 +58,21 @@ export function CaseTable(props: {
       aria-label="Cases"
       aria-rowcount={count + 1}
       className="w-full table-fixed border-separate border-spacing-0 text-left"
-      style={{ minWidth: metrics.reduce((sum, look) => sum + widthOf(look), 560) }}
+      style={{
+        minWidth: metrics.reduce(
+          (sum, look) => sum + widthOf(look),
+          idWidth + verdictWidth + leastTextWidth,
+        ),
+      }}
     >
       <thead>
         <tr aria-rowindex={1} style={{ height: rowHeight }}>
           {header("Case", null, sort.by === "DATASET", idWidth)}
-          {header("Verdict", "verdict", sort.by === "VERDICT", 108)}
+          {header("Verdict", "verdict", sort.by === "VERDICT", verdictWidth)}
           <th scope="col" className={head}>
             Task
           </th>
-          <th scope="col" className={clsx(head, whenWide, "w-28 @6xl/cases:w-48")}>
+          <th scope="col" className={clsx(head, whenWide(metrics.length))}>
             Expected
           </th>
           <th scope="col" className={head}>
@@ -118,7 +130,7 @@ function Placeholder({ metrics }: { metrics: number }) {
       <td className={cell}>
         <Skeleton className="h-3" />
       </td>
-      <td className={clsx(cell, whenWide)} />
+      <td className={clsx(cell, whenWide(metrics))} />
       <td className={cell} colSpan={1 + metrics}>
         <Skeleton className="h-3 w-2/3" />
       </td>
@@ -191,7 +203,9 @@ const Row = memo(function Row(props: {
         <VerdictBadge verdict={row.verdict} />
       </td>
       <td className={cell}>{row.taskPreview}</td>
-      <td className={clsx(cell, whenWide, "text-muted")}>{row.expectedPreview}</td>
+      <td className={clsx(cell, whenWide(props.metrics.length), "text-muted")}>
+        {row.expectedPreview}
+      </td>
       <td className={cell}>
         {row.outputPreview || (
           <span className="text-muted italic">

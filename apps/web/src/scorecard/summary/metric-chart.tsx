@@ -55,11 +55,14 @@ function Histogram({ summary: { metric, unit, histogram } }: { summary: Metric }
   const [first, last] = [histogram?.[0], histogram?.at(-1)];
   if (!histogram || !first || !last) return null;
   const tallest = Math.max(...histogram.map(({ count }) => count));
+  // Counts in bins one wide: each bar stands for a single number.
+  const single = unit === "COUNT" && first.high - first.low === 1;
   return (
     <div>
       <div className="flex h-11 gap-0.5 border-line-strong border-b">
         {histogram.map((bin) => {
-          const label = `${formatValue(bin.low, unit)} to ${formatValue(bin.high, unit)}: ${countOf(bin.count, "score")}`;
+          const upTo = single ? "" : ` to ${formatValue(bin.high, unit)}`;
+          const label = `${formatValue(bin.low, unit)}${upTo}: ${countOf(bin.count, "score")}`;
           return (
             <button
               key={bin.low}
@@ -85,7 +88,7 @@ function Histogram({ summary: { metric, unit, histogram } }: { summary: Metric }
       </div>
       <div className="mt-1 flex justify-between text-muted text-xs tabular-nums">
         <span>{formatValue(first.low, unit)}</span>
-        <span>{formatValue(last.high, unit)}</span>
+        <span>{formatValue(single ? last.low : last.high, unit)}</span>
       </div>
     </div>
   );
