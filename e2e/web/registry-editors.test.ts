@@ -149,6 +149,36 @@ describe.skipIf(lacksBrowser())("the registry's editors", () => {
     });
   });
 
+  test("a judge that is a harness is written and saved; a shared server says how to try it", async () => {
+    const api = await team.newWorkspace();
+    const model = {
+      id: "mini",
+      provider: "openai",
+      model: "m",
+      baseUrl: team.models.openaiBaseUrl,
+    };
+    await apply(api.client, {
+      models: [model],
+      harnesses: [{ id: "checker", kind: "model", model: "mini" }],
+    });
+    const { page } = await team.open(api, "/registry?kind=judge&mode=new");
+    await field(page, "Id").fill("agentic");
+    await field(page, "Kind").selectOption("harness");
+    await field(page, "Harness").selectOption("checker");
+    await page.getByRole("radio", { name: "Written here" }).click();
+    await field(page, "Rubric text").fill("Check the facts.");
+    await page.locator("pre", { hasText: "Check the facts." }).waitFor();
+    await button(page, "Try it").click();
+    await page.getByText("A harness judge runs on a worker.").waitFor();
+    await button(page, "Save judge").click();
+    await versionItem(page, "1.0.0").waitFor();
+    expect((await stored(api, "JUDGE", "agentic")).spec).toMatchObject({
+      kind: "harness",
+      harness: { id: "checker" },
+      rubric: "Check the facts.",
+    });
+  });
+
   test("a shared entry cannot be changed, but can be copied", async () => {
     const api = await team.newWorkspace();
     const { page } = await team.open(api, "/registry?kind=rubric");

@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { axeFaults, lacksBrowser, newPage, overflowOf } from "./browser.ts";
+import { field, heading, link } from "./registry-fixtures.ts";
 import {
   apply,
   button,
@@ -201,6 +202,59 @@ describe.skipIf(lacksBrowser())("a finished scorecard", () => {
     );
     const image = page.getByAltText("Screenshot of the final page");
     await eventually(() => image.evaluate((shown) => shown.naturalWidth)).toBe(640);
+    expect(faults).toEqual([]);
+  });
+
+  test("a script's named scores stand under a bare heading, and a snapshot's link is text", async () => {
+    const code = 'console.log(JSON.stringify([{ metric: "words", value: 3 }]))';
+    const snapshot = { files: { latest: { link: "notes.txt" }, "notes.txt": "Done" } };
+    const run = await world.client.run({
+      ...recordedRun("shaped"),
+      graders: [
+        { id: "script", name: "shape", config: { language: "node", code, sandbox: false } },
+      ],
+      judges: [],
+      outputs: [{ caseId: "c1", output: "It is 2", snapshot }],
+      limit: 1,
+    });
+    const { page } = await world.open(`/scorecard?id=${run.id}&case=c1`);
+    await drawer(page).getByText("latest").click();
+    await textOf(drawer(page)).toContain("Link tonotes.txt");
+    await page.keyboard.press("Escape");
+    await eventually(() => card(page, "shape").innerText()).toMatch(/^shape\s+words\s+3$/);
+    await textOf(caseTable(page).locator("thead")).toMatch(/Outputshape:words$/);
+  });
+
+  test("a judge is tried on one of its cases, with the stored output", async () => {
+    const { page } = await world.open("/registry?kind=judge&name=quality&tab=try");
+    await field(page, "Case from").selectOption(JSON.stringify({ scorecardId: id }));
+    await field(page, "Case").selectOption({ label: "c4 (fail): What is twice 4?" });
+    const preview = await page.locator("pre", { hasText: "It is -1" }).textContent();
+    await button(page, "Try it").click();
+    await textOf(page.getByRole("region", { name: "Result" })).toContain("A scripted ruling.");
+    expect(world.models.requests.at(-1)?.prompt).toBe(preview);
+  });
+
+  test("the list is searched and paged, loses what is deleted, and can be left", async () => {
+    const { outputs } = doubling(1);
+    const run = (name) => world.client.run({ ...recordedRun(name), judges: [], outputs, limit: 1 });
+    await run("batch first");
+    await Promise.all(Array.from({ length: 50 }, (_, place) => run(`batch ${place}`)));
+    const { page, faults } = await world.open("/");
+    const rows = page.locator("tbody tr");
+    await field(page, "Search scorecards").fill("batch");
+    await eventually(() => params(page)).toEqual({ search: "batch" });
+    await eventually(() => rows.count()).toBe(50);
+    await button(page, "Next page").click();
+    await eventually(() => rows.count()).toBe(1);
+    await link(page, "batch first").click();
+    await button(page, "Export and more").click();
+    await page.getByRole("menuitem", { name: "Delete" }).click();
+    await button(page, "Delete scorecard").click();
+    await field(page, "Search scorecards").fill("batch first");
+    await page.getByText("No scorecard matches").waitFor();
+    await link(page, "Settings").click();
+    await heading(page, "Settings").waitFor();
     expect(faults).toEqual([]);
   });
 

@@ -70,7 +70,7 @@ export function ScorecardTable(props: {
               <Td className="w-1/4 max-w-0 @max-2xl:w-1/2">
                 <Link
                   href={href("/scorecard", { id })}
-                  prefetch={place === 0}
+                  prefetch={false}
                   title={name}
                   className="wrap-anywhere block py-1 font-medium hover:text-accent @2xl:truncate"
                 >
