@@ -7,7 +7,9 @@ import { benchCase, caseOf, delays, writeWorkload } from "./workload.ts";
 
 interface Bench {
   folder: TempFolder;
-  /** `scorecast run`, the whole process. Its first time makes the data folder. */
+  /** The command that made the empty data folder. */
+  firstStart: Measurement;
+  /** `scorecast run`, the whole process. */
   run(): Promise<Measurement>;
   /** The calls of the last `run` again, from the bare client. */
   baseline(): Promise<Measurement>;
@@ -24,6 +26,8 @@ async function withWorkload<T>(waits: number[], work: (bench: Bench) => Promise<
     },
   });
   await writeWorkload(folder, models.openaiBaseUrl, waits);
+
+  const firstStart = await timeNode([scorecast, "list"], folder.path);
 
   async function run(): Promise<Measurement> {
     const measured = await timeNode([scorecast, "run", "eval.yaml", "--json"], folder.path);
@@ -45,7 +49,7 @@ async function withWorkload<T>(waits: number[], work: (bench: Bench) => Promise<
     return timeNode([join(import.meta.dirname, "bare-client.js")], folder.path);
   }
   try {
-    return await work({ folder, run, baseline });
+    return await work({ folder, firstStart, run, baseline });
   } finally {
     await models.close();
     folder.remove();
@@ -87,12 +91,11 @@ export const importing = () =>
   tenfold("import", ({ folder }) => timeNode([scorecast, "apply", "eval.yaml"], folder.path));
 
 export function start(): Promise<Figure[]> {
-  return withWorkload(delays(1, 0), async ({ folder, run }) => {
+  return withWorkload(delays(1, 0), async ({ folder, firstStart, run }) => {
     const seconds = (args: string[]) =>
       median(9, async () => (await timeNode(args, folder.path)).seconds);
-    const first = await run();
     const later = await median(5, async () => (await run()).seconds);
-    const measured = `a new data folder: ${first.seconds.toFixed(2)} s`;
+    const measured = `making the folder: ${firstStart.seconds.toFixed(2)} s`;
     return [
       {
         work: "one case, existing data folder",

@@ -97,7 +97,7 @@ export async function web(): Promise<Figure[]> {
 
     await page.evaluate("window.longest = 0");
     await page.getByText("case 0 wait").first().click();
-    await page.getByRole("dialog").getByText("huge").first().waitFor();
+    await page.getByRole("complementary").getByText("huge").first().waitFor();
     await setTimeout(500);
     return [
       opening,

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InvalidState } from "@scorecast/core";
-import { createDataFolder } from "@scorecast/store";
+import { createDataFolder } from "@scorecast/store/embedded";
 
 /** 32 random bytes in base64url, made on first use. Commands that start at once get the same. */
 export function keptKey(dataDir: string, name: string): string {

@@ -1,5 +1,6 @@
 import type { Worker } from "@scorecast/engine";
-import { type Embedded, openEmbedded } from "@scorecast/store";
+// Not the whole store, whose libraries would load before the database could start.
+import { type Embedded, openEmbedded } from "@scorecast/store/embedded";
 import type { Installation } from "./open-installation.ts";
 import { announceServing, forgetServing, servingAddress } from "./serving-address.ts";
 import type { Settings } from "./settings.ts";

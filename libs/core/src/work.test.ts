@@ -12,7 +12,7 @@ describe("ranges", () => {
   });
 
   test.each([
-    ["a second's work", 100_000, 50, 20],
+    ["three seconds' work", 100_000, 50, 60],
     ["200 cases", 100_000, 1, 200],
     ["an equal share of what is left", 44, 1, 10],
     ["one case, however slow", 100_000, 60_000, 1],

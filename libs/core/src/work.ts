@@ -14,7 +14,7 @@ export interface Work {
   /** One for each live job. A job whose ticket is gone runs nothing and stores nothing. */
   tickets: Record<string, Range>;
   nextTicket: number;
-  /** How many cases make a second's work, going by the last job. */
+  /** How many cases fill a job's slice of time, going by the last job. */
   pace: number;
   /** Why the run will pause, once the jobs in flight have ended. */
   pausing?: string | undefined;
@@ -30,8 +30,8 @@ export interface JobEnd {
   durationMs: number;
 }
 
-/** A job starts no new case after this long. */
-export const jobSliceMs = 1000;
+/** A job starts no new case after this long. Its slot idles between jobs, so less costs speed. */
+export const jobSliceMs = 3000;
 /** A case that was in flight in this many crashes settles as an error. */
 export const maxStrikes = 5;
 const maxRange = 200;
@@ -87,7 +87,7 @@ export function reclaim(work: Work): void {
 /** Issues tickets until `window` jobs are live. Returns the new ones, to be enqueued. */
 export function topUp(work: Work, window: number): { ticket: number; range: Range }[] {
   const unclaimed = work.unclaimed.reduce((sum, { from, to }) => sum + to - from, 0);
-  const size = Math.max(1, Math.min(work.pace, maxRange, Math.floor(unclaimed / window)));
+  const size = Math.max(1, Math.min(work.pace, maxRange, Math.ceil(unclaimed / window)));
   const issued = [];
   for (let live = liveJobs(work); live < window; live++) {
     const next = work.unclaimed[0];

@@ -36,6 +36,14 @@ export interface ComposedJudge {
   unavailable?: Cause | undefined;
   /** Throws `RunMustPause`, and what `control` throws or aborts with. Other outcomes are scores. */
   judge(item: Case, observation: Observation, control: CallControl): Promise<StepResult>;
+  /** Starts the cache look-up for a case that is about to be judged, so that many share a query. */
+  anticipate?(item: Case, observation: Observation): void;
+}
+
+interface Question {
+  prompt: JudgePrompt;
+  key: string;
+  cached: Promise<string | undefined> | undefined;
 }
 
 interface Connection {
@@ -57,9 +65,20 @@ export async function composeJudge(judge: PinnedJudge, deps: JudgeDeps): Promise
   const cache = identity === undefined ? undefined : deps.cache;
   const model = judge.harness ? judge.harness.model : judge.model;
 
-  async function verdictOn(prompt: JudgePrompt, control: CallControl, detail: StepDetail) {
+  const anticipated = new WeakMap<Observation, Question>();
+
+  function questionOf(item: Case, observation: Observation): Question {
+    const prompt = renderPrompt(judging, item, observation);
     const key = [identity, prompt.images.length, ...prompt.images, prompt.text].join("\n");
-    const raw = await cache?.get(key);
+    return { prompt, key, cached: cache?.get(key) };
+  }
+
+  async function verdictOn(
+    { prompt, key, cached }: Question,
+    control: CallControl,
+    detail: StepDetail,
+  ) {
+    const raw = await cached;
     const kept = raw && readVerdict(raw, judging.criteria, prompt.text).verdict;
     if (kept) {
       Object.assign(detail, { raw, cached: true, inputTokens: 0, outputTokens: 0, costUsd: 0 });
@@ -71,12 +90,21 @@ export async function composeJudge(judge: PinnedJudge, deps: JudgeDeps): Promise
   }
 
   return {
+    anticipate(item, observation) {
+      if (!cache) return;
+      const question = questionOf(item, observation);
+      // Its failure belongs to the judging, which may never come.
+      question.cached?.catch(() => {});
+      anticipated.set(observation, question);
+    },
     async judge(item, observation, control) {
       const missing = missingEvidence(judging.requires, item, observation);
       if (missing) return { scores: unmeasuredAll(missing) };
 
       const started = performance.now();
-      const prompt = renderPrompt(judging, item, observation);
+      const question = anticipated.get(observation) ?? questionOf(item, observation);
+      anticipated.delete(observation);
+      const { prompt } = question;
       const detail: StepDetail = {
         prompt: prompt.text,
         model: model?.content.model,
@@ -86,7 +114,7 @@ export async function composeJudge(judge: PinnedJudge, deps: JudgeDeps): Promise
       };
       let scores: Score[];
       try {
-        scores = verdictScores(judge.id, judging, await verdictOn(prompt, control, detail));
+        scores = verdictScores(judge.id, judging, await verdictOn(question, control, detail));
       } catch (error) {
         control.signal.throwIfAborted();
         if (!(error instanceof NotMeasured)) throw error;

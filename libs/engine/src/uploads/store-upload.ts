@@ -45,16 +45,17 @@ export async function storeChecked(
   source: { totals: UploadTotals },
 ): Promise<StoredUpload> {
   const id = await createUpload(db, workspaceId, false);
+  let ordinal = 0;
+  async function store(batch: CheckedRow[]): Promise<void> {
+    const cases = batch.flatMap((row) => row.case ?? []);
+    const duplicate = cases.length > 0 && (await insertCases(db, workspaceId, id, ordinal, cases));
+    if (duplicate) throw duplicateCase(duplicate);
+    ordinal += cases.length;
+    await storeOutputs(db, workspaceId, id, batch);
+  }
+
   try {
-    let ordinal = 0;
-    for await (const batch of batchesOf(rows)) {
-      const cases = batch.flatMap((row) => row.case ?? []);
-      const duplicate =
-        cases.length > 0 && (await insertCases(db, workspaceId, id, ordinal, cases));
-      if (duplicate) throw duplicateCase(duplicate);
-      ordinal += cases.length;
-      await storeOutputs(db, workspaceId, id, batch);
-    }
+    await overlapped(batchesOf(rows), store);
     const { totals } = source;
     if (await completeUpload(db, workspaceId, id, totals)) return { id, ...totals };
     throw InvalidSpec.at(
@@ -65,6 +66,23 @@ export async function storeChecked(
     // If the database itself is the trouble, the sweep takes what is left.
     await deleteUpload(db, workspaceId, id).catch(() => {});
     throw error;
+  }
+}
+
+/** Reads the next batch while this one is stored. The earlier row's fault is the one reported. */
+async function overlapped<Batch>(
+  batches: AsyncIterable<Batch>,
+  store: (batch: Batch) => Promise<void>,
+): Promise<void> {
+  let storing = Promise.resolve();
+  try {
+    for await (const batch of batches) {
+      await storing;
+      storing = store(batch);
+      storing.catch(() => {});
+    }
+  } finally {
+    await storing;
   }
 }
 

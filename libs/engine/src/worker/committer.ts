@@ -1,6 +1,8 @@
 import { Batch } from "./batch.ts";
 
-const delayMs = 50;
+const leastDelayMs = 50;
+const longestDelayMs = 200;
+const floodSize = 50;
 const maxUncommitted = 500;
 
 interface Pending {
@@ -15,6 +17,7 @@ export class Committer<Run> {
   #timer: NodeJS.Timeout | undefined;
   #committing: Batch | undefined;
   #due = false;
+  #delayMs = leastDelayMs;
 
   constructor(commit: (run: Run, batch: Batch) => Promise<void>) {
     this.#commit = commit;
@@ -45,7 +48,7 @@ export class Committer<Run> {
     if (!pending) {
       pending = { batch: new Batch(), waiters: [] };
       this.#pending.set(run, pending);
-      this.#timer ??= setTimeout(() => this.#start(), delayMs);
+      this.#timer ??= setTimeout(() => this.#start(), this.#delayMs);
     }
     return pending;
   }
@@ -66,8 +69,12 @@ export class Committer<Run> {
         const { batch, waiters } = this.#pendingOf(run);
         this.#pending.delete(run);
         this.#committing = batch;
+        const started = performance.now();
         try {
           await this.#commit(run, batch);
+          // Much of a commit's cost is fixed, so a flood of results is better served by fewer.
+          const patience = batch.size >= floodSize ? 4 * (performance.now() - started) : 0;
+          this.#delayMs = Math.min(longestDelayMs, Math.max(leastDelayMs, patience));
           for (const { resolve } of waiters) resolve();
         } catch (error) {
           for (const { reject } of waiters) reject(error);

@@ -38,6 +38,8 @@ async function runRange(run: LiveRun, job: Job): Promise<JobEnd> {
   const ordinals = trials.map(({ ordinal }) => ordinal);
   const kept = await patiently(stopping, () => keptSteps(engine.db, run.scorecard, ordinals));
 
+  await run.tools.anticipate(trials.filter(({ ordinal }) => !kept.has(ordinal)));
+
   const started = performance.now();
   const rest: Range[] = [];
   let next = range.from;

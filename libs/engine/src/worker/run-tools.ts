@@ -23,6 +23,7 @@ import {
   type StepResult,
   type Workbench,
 } from "@scorecast/core";
+import type { Trial } from "@scorecast/store";
 import { secretReader } from "../access/secret-reader.ts";
 import type { Engine } from "../engine.ts";
 import { type ComposedJudge, composeJudge } from "../judging/compose-judge.ts";
@@ -45,6 +46,7 @@ export interface Step {
   /** Set for a harness judge, which runs nowhere else. */
   runtime?: string | undefined;
   run(input: StepInput, control: CallControl): Promise<StepResult>;
+  anticipate?(trials: readonly Omit<StepInput, "workbench">[]): Promise<void>;
 }
 
 export interface ToolOptions {
@@ -87,6 +89,18 @@ export class RunTools {
     return [...graders, ...this.#judges];
   }
 
+  /** Has the run's judges look up a whole job's cases in the cache at once. */
+  async anticipate(trials: readonly Trial[]): Promise<void> {
+    if (!this.#cache) return;
+    const fresh = trials.flatMap(({ case: item, observation, stepsDone }) =>
+      observation && !observation.failure && stepsDone === 0 ? { case: item, observation } : [],
+    );
+    // A judge's fault shows when it runs, as an error of its own.
+    await Promise.allSettled(
+      [...(this.#graders ?? []), ...this.#judges].map((step) => step.anticipate?.(fresh)),
+    );
+  }
+
   harness(harness: PinnedHarness): Promise<HarnessRunner> {
     this.#harness ??= createHarness(harness, this.#deps);
     return this.#harness;
@@ -103,13 +117,15 @@ export class RunTools {
 
   #judgeStep(judge: PinnedJudge): Step {
     let composed: Promise<ComposedJudge> | undefined;
+    const ready = () => (composed ??= this.compose(judge));
     return {
       metrics: judgeMetricPlans(judge),
       judgeMetric: judgeMetric(judge.id),
       runtime: judge.unavailable ? undefined : judge.runtime,
-      run: async (input, control) => {
-        composed ??= this.compose(judge);
-        return (await composed).judge(input.case, input.observation, control);
+      run: async (input, control) => (await ready()).judge(input.case, input.observation, control),
+      async anticipate(trials) {
+        const { anticipate } = await ready();
+        for (const trial of trials) anticipate?.(trial.case, trial.observation);
       },
     };
   }

@@ -58,9 +58,9 @@ describe.each(databases)("runs on $name", (database) => {
     test("a small run finishes while a huge one has most of its cases to go", async () => {
       await kit.worker("default", 4);
       kit.models.reply = () => ({ delayMs: 50 });
-      const huge = await kit.start(someCases(1000), { ...judged, concurrency: 1000 });
+      const huge = await kit.start(someCases(3000), { ...judged, concurrency: 1000 });
       await kit.run(someCases(2), judged);
-      expect((await kit.read(huge)).settled).toBeLessThan(500);
+      expect((await kit.read(huge)).settled).toBeLessThan(900);
     });
 
     test("a pause stores the calls in flight, starts no more, and resumes where it stopped", async () => {

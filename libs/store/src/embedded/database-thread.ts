@@ -15,8 +15,8 @@ const isNew = !existsSync(join(folder, "PG_VERSION"));
 if (!existsSync(folder)) writeFileSync(unfinished, "");
 
 // By default V8 optimises much of Postgres that only start-up runs, which costs a short command
-// a third of its processor time. Hot code still passes this higher bar at once.
-setFlagsFromString("--wasm-tiering-budget=50000000");
+// a third of its processor time. Hot code still passes this higher bar.
+setFlagsFromString("--wasm-tiering-budget=1000000000");
 
 const settings = ["shared_buffers=32MB", "work_mem=16MB", "wal_init_zero=off"];
 const database = await PGlite.create({

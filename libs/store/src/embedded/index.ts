@@ -1,0 +1,2 @@
+export { createDataFolder } from "./data-folder.ts";
+export * from "./open-embedded.ts";
