@@ -265,6 +265,11 @@ it("prices listed models, cached tokens at their own rate, and unknown ones as n
   );
 });
 
+it("takes a model's own price before the price list's", async () => {
+  const model = { model: "gpt-4o", price: { input: 10, output: 50 } };
+  expect((await call("Hi", model)).costUsd).toBe(0.002);
+});
+
 it.each([
   ["schema_enforcement_failed", { text: "", stop: "end" }],
   ["pause_turn", { stop: "truncated" }],

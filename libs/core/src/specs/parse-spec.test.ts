@@ -7,6 +7,7 @@ import { modelSchema } from "./model.ts";
 import { parseSpec, specIssues } from "./parse-spec.ts";
 
 const judge = { id: "j", kind: "model", model: "m" };
+const criterion = (fields) => ({ criteria: [{ id: "c", description: "d", ...fields }] });
 
 it.each([
   [
@@ -31,6 +32,18 @@ it.each([
   [{ tags: "a" }, "tags", "Expected a list"],
   [{ criteria: null }, "criteria", "This is empty."],
   [{ criteria: [] }, "criteria", "This cannot be empty."],
+  [criterion({ weight: 0 }), "criteria[0].weight", " 0."],
+  [criterion({ passThreshold: 4 }), "criteria[0].passThreshold", "at most 1."],
+  [
+    criterion({
+      labels: [
+        { label: "low", value: 0 },
+        { label: "high", value: 5 },
+      ],
+    }),
+    "criteria[0].labels[1].value",
+    "at most 1.",
+  ],
 ])("explains %j", (change, path, message) => {
   expect(specIssues(judgeSchema, { ...judge, ...change })).toEqual([
     { path, message: expect.stringContaining(message) },

@@ -226,9 +226,68 @@ describe.each(databases)("scorecards on $name", (database) => {
       expect(kit.models.requests[2].prompt).toContain("Second wording");
     });
 
-    test("a run's graders hold on a re-score, until it gives its own", async () => {
+    test("pins say what bare ids mean, also in a judge's own refs", async () => {
+      const rubrics = (text) => ({ rubrics: [{ id: "chosen", text }] });
+      await register({ ...kit.judgeBundle({ rubric: { id: "chosen" } }), ...rubrics("Old") });
+      const old = await resolveVersion(kit.engine.db, "default", "rubric", "chosen");
+      await register(rubrics("New"));
+      const rubricOf = async (run) =>
+        (await kit.start(someCases(1), { judges: ["j"], ...run }, {})).plan.judges[0].rubric;
+      expect((await rubricOf({ pins: [old.id] })).content.text).toBe("Old");
+      expect((await rubricOf({})).content.text).toBe("New");
+    });
+
+    test("a judge's model is a Model if one has that id, else a name at its provider", async () => {
+      const judge = (model) => ({
+        id: model,
+        kind: "model",
+        model,
+        provider: "anthropic",
+        rubric: "?",
+      });
+      const bundle = { ...kit.judgeBundle(), judges: [judge("m"), judge("raw")] };
+      const { plan } = await kit.start(someCases(1), { judges: ["m", "raw"] }, bundle);
+      expect(plan.judges.map(({ model }) => model)).toMatchObject([
+        { version: "1.0.0", content: { provider: "openai" } },
+        { version: null, content: { provider: "anthropic", model: "raw" } },
+      ]);
+    });
+
+    test("model judges ignore runtimes: they run where the case is", async () => {
+      // No worker is on the default runtime, so a judge that was sent there would wait for ever.
+      await kit.worker("east");
+      const { models, judges } = kit.judgeBundle();
+      const bundle = {
+        models,
+        harnesses: [{ id: "plain", kind: "model", model: "m" }],
+        judges: [
+          ...judges,
+          { id: "lost", kind: "harness", harness: "plain", runtime: "moon", rubric: "?" },
+        ],
+      };
+      for (const source of [{ harness: "plain" }, {}]) {
+        const run = { ...source, runtime: "east", judges: ["lost", "j"] };
+        const card = await kit.run(someCases(1), run, bundle);
+        expect(codes(card)).toEqual([["RUNTIME_NOT_FOUND", null]]);
+        expect(card.plan.judges[1].runtime).toBeUndefined();
+      }
+    });
+
+    test("a run on a runtime that no worker has ever announced warns, and skips every case", async () => {
       await kit.worker();
-      const parent = await kit.run(someCases(1), { graders: [{ id: "answer-match" }] });
+      const card = await kit.run(someCases(1), { graders: match, runtime: "mars" });
+      expect(codes(card)).toEqual([["RUNTIME_NOT_FOUND"]]);
+      expect(card.warnings).toEqual([expect.stringContaining("worker --runtime mars")]);
+    });
+
+    test("a run's graders hold on a retry, and on a re-score until it gives its own", async () => {
+      await kit.worker();
+      const cases = someCases(1).map((item) => ({ ...item, graders: [{ id: "text-metric" }] }));
+      const parent = await kit.run(cases, { graders: match, outputs: [] });
+      const retried = await kit.reach(
+        (await retryScorecard(kit.engine, kit.actor, parent.id)).scorecard,
+      );
+      expect(retried.results[0].scores.map(({ metric }) => metric)).toEqual(["answer-match"]);
       const metricsOf = async (settings) => {
         const { scorecard } = await rescoreScorecard(kit.engine, kit.actor, parent.id, {
           settings,
