@@ -47,6 +47,17 @@ test("span attributes name the case, the trial and the expected answer", async (
   );
 });
 
+test("the traces of a case's trials give that case once", async () => {
+  const trials = [a, b].flatMap((id, trial) => {
+    const attributes = { "scorecast.case_id": "one", "scorecast.trial": trial };
+    return agentSpans(id, "Q", `A${trial}`, { second: trial, attributes });
+  });
+  for (const as of ["cases", "both"]) {
+    const rows = await read(lines(exportOf(trials)), { as });
+    expect(rows.flatMap((row) => row.case?.id ?? [])).toEqual(["one"]);
+  }
+});
+
 test("a row's trace may be OTLP, and stands in for a missing output column", async () => {
   const trace = exportOf(agentSpans(a, "Q", "A"));
   const cell = `"${JSON.stringify(trace).replaceAll('"', '""')}"`;

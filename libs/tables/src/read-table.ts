@@ -20,12 +20,16 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
   const wanted = new Set(named.flatMap((name) => [name, name.split(".")[0] ?? ""]).map(plainName));
   const isKnown = (name: string) => isUsualName(name) || wanted.has(plainName(name));
   const opened = await openRows(source, encoding, isKnown);
-  const { columns, sample, batches, close, warnings, warn } = isOtlp(opened.sample[0]?.values)
+  const ofTraces = isOtlp(opened.sample[0]?.values);
+  const { columns, sample, batches, close, warnings, warn } = ofTraces
     ? await traceRows(source.name, opened, options)
     : opened;
+  // Among cases a "trial" column may mean anything, but a trace's attribute is always the trial.
+  const trial = ofTraces && columns.includes("trial") ? { trial: "trial" } : {};
+  const asked = { ...options, fields: { ...trial, ...fields } };
   let mapping: ReturnType<typeof mapColumns>;
   try {
-    mapping = mapColumns(source.name, columns, sample, options);
+    mapping = mapColumns(source.name, columns, sample, asked);
   } catch (error) {
     await close();
     // With the columns, a client can offer a choice among them.
@@ -51,7 +55,7 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
 
   function remap(row: RawRow, name: string): void {
     sample.push(row);
-    const next = mapColumns(row.place, columns, sample, options);
+    const next = mapColumns(row.place, columns, sample, asked);
     for (const [role, column] of Object.entries(mapping.roles))
       if (next.roles[role as Role]?.name !== column.name)
         refuse(

@@ -57,7 +57,8 @@ export async function traceRows(
       ...Object.entries({
         id: attribute(usualAttributes.id) ?? id,
         ...(as !== "outputs" && { task, expected: attribute(usualAttributes.expected), metadata }),
-        ...(as !== "cases" && { output, trace: events, trial: attribute(usualAttributes.trial) }),
+        ...(as !== "cases" && { output, trace: events }),
+        trial: attribute(usualAttributes.trial),
         context,
       }),
       ...named.map((key): [string, Json | undefined] => [key, attribute(key)]),
