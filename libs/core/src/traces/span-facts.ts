@@ -1,4 +1,3 @@
-import type { Json } from "../json.ts";
 import { asObject, asText, first, flattenedList, structured } from "./attributes.ts";
 import type { Span } from "./span.ts";
 import { readMessage } from "./span-messages.ts";
@@ -86,8 +85,11 @@ export function payloadOf({ attributes }: Span, side: "input" | "output"): strin
   const wrapped = attributes[`${side}.mime_type`] !== "text/plain";
   const envelope = asObject(wrapped ? structured(raw) : raw);
   const role = side === "input" ? "user" : "assistant";
-  const messages: Json[] = Array.isArray(envelope.messages) ? envelope.messages : [];
-  const said = messages.map((item) => readMessage(item, role)).filter((m) => m.role === role);
+  // An envelope is itself a message only if it names a role.
+  const messages = Array.isArray(envelope.messages)
+    ? envelope.messages.map((item) => readMessage(item, role))
+    : [readMessage(envelope, "")];
+  const said = messages.filter((message) => message.role === role);
   const inner = payloadKeys[side].map((key) => envelope[key]).find((v) => typeof v === "string");
   return inner ?? (said.at(-1)?.content || asText(raw) || undefined);
 }

@@ -63,7 +63,7 @@ export function spanMessages(span: Span): { input: SpanMessage[]; output: SpanMe
 }
 
 export function readMessage(value: Json, defaultRole: string): SpanMessage {
-  const message = typeof value === "string" ? { content: value } : asObject(value);
+  const message = messageFields(value);
   const role = asText(first(message, "role", "message.role", "type")) || defaultRole;
   const parts = flattenedList(message, "message.contents").map((part) => ({
     text: part["message_content.text"] ?? null,
@@ -85,6 +85,16 @@ export function readMessage(value: Json, defaultRole: string): SpanMessage {
       };
     }),
   };
+}
+
+/** LangChain writes a message as a pair, under `data`, or as a call of its class. */
+function messageFields(value: Json): JsonObject {
+  if (typeof value === "string") return { content: value };
+  if (Array.isArray(value)) return { role: value[0] ?? null, content: value[1] ?? null };
+  const message = asObject(value);
+  const kind = message.lc && /^(\w+)Message(Chunk)?$/.exec(asText(asList(message.id).at(-1)));
+  if (kind) return { ...asObject(message.kwargs), type: kind[1]?.toLowerCase() ?? null };
+  return { ...asObject(message.data), ...message };
 }
 
 /** Reasoning, images and tool requests are not the text of a message. */

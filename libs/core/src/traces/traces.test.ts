@@ -51,6 +51,39 @@ test.each([
   });
 });
 
+const langChainClass = (name, content) => ({
+  lc: 1,
+  type: "constructor",
+  id: ["langchain_core", "messages", name],
+  kwargs: { content },
+});
+const underData = (type, content) => ({ type, data: { content, type } });
+
+test.each([
+  [[["user", "Q"]], [underData("human", "Q"), underData("tool", "T"), underData("ai", "A")]],
+  [[underData("human", "Q")], [{ type: "ai", content: [{ type: "text", text: "A" }] }]],
+  [[langChainClass("HumanMessage", "Q")], [langChainClass("AIMessageChunk", "A")]],
+])("LangChain's messages %# give their text, in a graph's state or alone", (input, output) => {
+  for (const wrap of [(messages) => ({ messages }), (messages) => messages.at(-1)]) {
+    const values = {
+      "input.value": JSON.stringify({ messages: input }),
+      "output.value": JSON.stringify(wrap(output)),
+    };
+    expect(
+      traceToObservation(otlpSpans(request({ attributes: attributes(values) }))),
+    ).toMatchObject({
+      task: "Q",
+      observation: { output: "A" },
+    });
+  }
+});
+
+test("an answer in JSON of the application's own stays whole", () => {
+  const output = '{"type":"invoice","content":"Two chairs","data":{"total":90}}';
+  const spans = otlpSpans(request({ attributes: attributes({ "output.value": output }) }));
+  expect(traceToObservation(spans).observation.output).toBe(output);
+});
+
 describe.skipIf(lacksReferenceData())("reference traces", () => {
   const read = (file) => JSON.parse(readFileSync(referenceData("otlp", file), "utf8"));
   test.each([
