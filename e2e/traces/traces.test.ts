@@ -91,6 +91,7 @@ describe("the OpenTelemetry SDK", () => {
       const { scorecard } = await importTraces({
         traceIds: [traceId],
         dataset: "sdk",
+        graders: [{ id: "cost" }],
         judges: ["helpful"],
       });
       expect(await finished(scorecard)).toEqual([
@@ -98,7 +99,10 @@ describe("the OpenTelemetry SDK", () => {
           caseId: traceId,
           output: answer,
           verdict: "PASS",
-          scores: [{ metric: "judge:helpful", value: 1 }],
+          scores: [
+            { metric: "cost", value: 0.25 },
+            { metric: "judge:helpful", value: 1 },
+          ],
         },
       ]);
       expect(provider.requests).toHaveLength(1);
@@ -257,6 +261,19 @@ describe("importing", () => {
       ["UNDECIDED", null, 1, 1.5],
       ["FAIL", 0, 1, 1.5],
     ]);
+  });
+
+  test("a trace that was taken out of a dataset and is added again is in its latest version", async () => {
+    const [back, stays] = [await sent("Back", "A"), await sent("Stays", "A")];
+    const versionOf = async (...traceIds) =>
+      (await importTraces({ traceIds, dataset: "again" })).dataset.version;
+    expect([await versionOf(stays), await versionOf(back)]).toEqual(["1.0.0", "1.1.0"]);
+    const { datasetVersion } = await api.query(
+      '{ datasetVersion(ref: "again@1.0.0") { cases { nodes { spec } } } }',
+    );
+    const cases = datasetVersion.cases.nodes.map(({ spec }) => spec);
+    await register({ datasets: [{ id: "again", version: "2.0.0", cases }] });
+    expect([await versionOf(back), await versionOf(back)]).toEqual(["2.1.0", "2.1.0"]);
   });
 
   test("two at once both end up in the latest version", async () => {

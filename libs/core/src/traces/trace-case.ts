@@ -18,8 +18,8 @@ export function traceCase(id: string, { task, name, service, startedAt }: Observ
 
 /** What was answered, in the form of a recorded output. */
 export function traceOutput(caseId: string, { observation }: ObservedTrace) {
-  const { output, trace, context, durationMs, costUsd } = observation;
-  return { caseId, output, trace, context, durationMs, costUsd };
+  const { output, trace, context, durationMs } = observation;
+  return { caseId, output, trace, context, durationMs };
 }
 
 /** Most instrumentations leave prompts and replies out until they are told to record them. */

@@ -39,10 +39,9 @@ export function traceToObservation(spans: readonly Span[]): ObservedTrace {
     answers.sort((a, b) => compareTimes(a.span.endNs, b.span.endNs)).at(-1)?.text ?? "";
   const trace = endingWith(traceEvents(tree), output, isoTime(endNs));
   const calls = trace.filter((event) => event.type === "llm_call");
-  const total = (field: "inputTokens" | "outputTokens" | "costUsd") =>
+  const total = (field: "inputTokens" | "outputTokens") =>
     calls.reduce((sum, call) => sum + (call[field] ?? 0), 0);
   const context = [...new Set(tree.spans.flatMap(documentsOf))];
-  const priced = calls.length > 0 && calls.every(({ costUsd }) => costUsd !== undefined);
 
   return {
     task,
@@ -52,7 +51,6 @@ export function traceToObservation(spans: readonly Span[]): ObservedTrace {
       trace,
       snapshot: {},
       durationMs: millisecondsBetween(earliest.startNs, endNs),
-      ...(priced && { costUsd: total("costUsd") }),
     },
     name: root.name,
     service: root.service,

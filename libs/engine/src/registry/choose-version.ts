@@ -29,7 +29,7 @@ export async function chooseVersion(
 }
 
 /** Tombstones count, so that no number comes twice. */
-function nextMinor(versions: VersionRow[]): string {
+export function nextMinor(versions: VersionRow[]): string {
   const highest = versions.find(isRelease) ?? versions[0];
   return (highest && inc(highest.version, "minor")) ?? "1.0.0";
 }

@@ -9,13 +9,21 @@ import {
   runFields,
   traceCase,
   traceOutput,
+  VersionConflict,
 } from "@scorecast/core";
-import { deleteUpload, findCase, type ScorecardRow, type VersionRow } from "@scorecast/store";
+import {
+  deleteUpload,
+  findCase,
+  type ScorecardRow,
+  type UploadTotals,
+  type VersionRow,
+} from "@scorecast/store";
 import { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { nextMinor } from "../registry/choose-version.ts";
 import { allCases } from "../registry/dataset-cases.ts";
-import { findEntry, latestOf } from "../registry/entry.ts";
+import { findEntry, isShared, latestOf, type RegistryEntry } from "../registry/entry.ts";
 import { startRun } from "../scorecards/start-scorecard.ts";
 import { submit } from "../scorecards/submit.ts";
 import type { UploadedRow } from "../uploads/row-checker.ts";
@@ -60,7 +68,7 @@ export async function importTraces(
     try {
       return await addTraces(engine, actor, { ...spec, traceIds: [...new Set(spec.traceIds)] });
     } catch (error) {
-      if (!(error instanceof Overtaken)) throw error;
+      if (!(error instanceof Overtaken || error instanceof VersionConflict)) throw error;
     }
   }
 }
@@ -103,7 +111,8 @@ async function addTraces(
 
   const upload = await storeUpload(engine, workspaceId, rows());
   const { description, tags } = base?.content ?? {};
-  const bundle = { datasets: [{ id: name, description, tags, upload: upload.id }] };
+  const version = before && !isShared(actor, before) ? numberFor(upload, before) : undefined;
+  const bundle = { datasets: [{ id: name, version, description, tags, upload: upload.id }] };
   try {
     return await submit(engine, actor, bundle, async (submission) => {
       const pinner = await submission.pinner();
@@ -128,4 +137,11 @@ async function addTraces(
   } finally {
     await deleteUpload(engine.db, workspaceId, upload.id);
   }
+}
+
+/** Left to the registry, cases that an older version holds would give that one, and never reach the latest. */
+function numberFor(upload: UploadTotals, entry: RegistryEntry<"dataset">): string | undefined {
+  const grows = upload.caseCount > (latestOf(entry)?.content.caseCount ?? 0);
+  const held = entry.versions.some(({ content }) => content.casesHash === upload.casesHash);
+  return grows && held ? nextMinor(entry.versions) : undefined;
 }
