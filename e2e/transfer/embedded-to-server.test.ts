@@ -18,7 +18,12 @@ describe.skipIf(serverDatabase.skip)("scorecast export and import", () => {
     await source.stop();
 
     const file = join(laptop.folder.path, "out/all.gz");
-    expect(await laptop.run(["export", file])).toMatchObject({ code: 0 });
+    const contents = "5 versions, 1 tag, 3 scorecards, 1 label, 1 trace.";
+    expect(await laptop.run(["export", file])).toEqual({
+      code: 0,
+      stdout: expect.stringContaining(contents),
+      stderr: "",
+    });
     expect([readdirSync(join(file, "..")), statSync(file).mode & 0o777]).toEqual([
       ["all.gz"],
       0o600,
@@ -26,10 +31,10 @@ describe.skipIf(serverDatabase.skip)("scorecast export and import", () => {
 
     const target = await team.serve();
     const remote = { SCORECAST_URL: target.url, SCORECAST_API_KEY: team.adminKey };
+    expect((await laptop.run(["export", "empty.gz"], remote)).stderr).toContain("is empty");
     expect(await laptop.run(["import", file], remote)).toEqual({
       code: 0,
-      stdout:
-        'Imported into the workspace "default": 5 versions, 1 tag, 3 scorecards, 1 label, 1 trace.\n',
+      stdout: `Imported into the workspace "default": ${contents}\n`,
       stderr: expect.stringContaining("TOKEN"),
     });
     expect(await view(target.api)).toEqual(original);

@@ -9,11 +9,27 @@ import { withSession } from "../session.ts";
 import { interruption } from "../terminal/interruption.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
 
+type Rows = Record<string, number>;
+
 interface Imported {
   workspace: string;
-  rows: Record<string, number>;
+  rows: Rows;
   warnings: string[];
 }
+
+const nouns = {
+  registry_versions: "version",
+  version_tags: "tag",
+  scorecards: "scorecard",
+  labels: "label",
+  traces: "trace",
+};
+
+/** Both commands say it alike, so that the two ends of a move can be compared. */
+const contents = (rows: Rows) =>
+  Object.entries(nouns)
+    .map(([table, noun]) => plural(rows[table] ?? 0, noun))
+    .join(", ");
 
 export async function exportTo(file: string, flags: JsonFlag): Promise<void> {
   await checkWritable(file);
@@ -22,12 +38,14 @@ export async function exportTo(file: string, flags: JsonFlag): Promise<void> {
   // An earlier export of that name stays until the new one is whole.
   const draft = `${file}.${process.pid}.part`;
   const signal = interruption();
+  let rows: Rows;
   try {
-    await withSession(async ({ client }) => {
-      const { body } = await client.fetch("/api/workspace/export", { signal });
+    rows = await withSession(async ({ client }) => {
+      const { body, headers } = await client.fetch("/api/workspace/export", { signal });
       await pipeline(body ?? [], createWriteStream(draft, { mode: 0o600, flush: true })).catch(
         fileFault("write", file),
       );
+      return JSON.parse(headers.get("x-scorecast-rows") ?? "{}") as Rows;
     });
     await rename(draft, file).catch(fileFault("write", file));
   } catch (error) {
@@ -39,10 +57,14 @@ export async function exportTo(file: string, flags: JsonFlag): Promise<void> {
     );
   }
   const { size: bytes } = await stat(file);
+  if (Object.keys(rows).length === 0)
+    warn([
+      "The workspace is empty. If yours is not, run this in its folder, or set SCORECAST_DATA_DIR or SCORECAST_URL.",
+    ]);
   print(
     flags,
-    { file, bytes },
-    `Exported the workspace to ${file} (${plural(bytes, "byte")}), without its keys and secrets.`,
+    { file, bytes, rows },
+    `Exported to ${file} (${plural(bytes, "byte")}): ${contents(rows)}. Keys and secrets are left out.`,
   );
 }
 
@@ -57,13 +79,6 @@ export async function importFrom(file: string, flags: JsonFlag): Promise<void> {
     return (await response.json()) as Imported;
   });
   const { workspace, rows, warnings } = imported;
-  const counts = Object.entries({
-    registry_versions: "version",
-    version_tags: "tag",
-    scorecards: "scorecard",
-    labels: "label",
-    traces: "trace",
-  }).map(([table, noun]) => plural(rows[table] ?? 0, noun));
   warn(warnings);
-  print(flags, imported, `Imported into the workspace "${workspace}": ${counts.join(", ")}.`);
+  print(flags, imported, `Imported into the workspace "${workspace}": ${contents(rows)}.`);
 }

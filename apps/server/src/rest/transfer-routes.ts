@@ -14,11 +14,12 @@ export const transferRoutes: Route[] = [
   {
     pattern: "GET /workspace/export",
     async handle({ engine, actor, response }) {
-      const file = await patiently(response, exportWorkspace(engine, actor));
+      const { file, rows } = await patiently(response, exportWorkspace(engine, actor));
       response.writeHead(200, {
         "content-type": "application/gzip",
         "content-length": file.bytes,
         "content-disposition": `attachment; filename="${actor.workspaceId}.scorecast.gz"`,
+        "x-scorecast-rows": JSON.stringify(rows),
       });
       await pipeline(file.read(), response).finally(file.close);
     },

@@ -34,10 +34,12 @@ import {
   endSchema,
   fromLaterRelease,
   type Header,
+  type RowCounts,
   readHeader,
   readLines,
   rowSchema,
   sectionSchema,
+  totalRows,
 } from "./workspace-file.ts";
 
 const batchRows = 1000;
@@ -45,8 +47,7 @@ const batchBytes = 2 * 1024 * 1024;
 
 export interface WorkspaceImported {
   workspace: string;
-  /** How many rows each table got. */
-  rows: Record<string, number>;
+  rows: RowCounts;
   warnings: string[];
 }
 
@@ -130,12 +131,9 @@ interface Section {
   bytes: number;
 }
 
-async function copyTables(
-  lines: AsyncIterable<string>,
-  adoption: Adoption,
-): Promise<Record<string, number>> {
+async function copyTables(lines: AsyncIterable<string>, adoption: Adoption): Promise<RowCounts> {
   const { db } = adoption.engine;
-  const counts: Record<string, number> = {};
+  const counts: RowCounts = {};
   let section: Section | undefined;
   let stated: number | undefined;
   let number = 1;
@@ -180,7 +178,7 @@ async function copyTables(
     if (next) section = await openSection(db, next.table, next.columns);
     else if (stated === undefined) throw damaged(`line ${number} cannot be read`);
   }
-  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const total = totalRows(counts);
   if (stated === undefined) throw damaged("it is cut short");
   if (stated !== total) throw damaged(`it should have ${stated} rows, and has ${total}`);
   return counts;

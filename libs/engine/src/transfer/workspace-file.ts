@@ -29,6 +29,12 @@ export const rowSchema = z.array(z.string().nullable());
 export const sectionSchema = z.object({ table: z.string(), columns: z.array(z.string()).min(1) });
 export const endSchema = z.object({ rows: z.int() });
 
+/** How many rows of each table a file holds. A table with none is left out. */
+export type RowCounts = Record<string, number>;
+
+export const totalRows = (counts: RowCounts) =>
+  Object.values(counts).reduce((sum, count) => sum + count, 0);
+
 /** Room for the largest row, a saved baseline, with every character escaped. */
 const lineBytes = 16 * limits.caseBytes;
 
