@@ -34,6 +34,30 @@ describe("ranges", () => {
     expect(sizes(topUp(work, 4))).toEqual([1, 1, 1, 100]);
   });
 
+  test("go to a run's sole worker two for each slot, half as large", () => {
+    const work = { ...newWork([{ from: 0, to: 10_000 }]), pace: 1000 };
+    expect(sizes(topUp(work, 2, true))).toEqual([100, 100, 100, 100]);
+  });
+
+  test("keep to the window while another runtime has a part in the run", () => {
+    const work = newWork([
+      { from: 0, to: 3 },
+      { from: 3, to: 4, runtime: "gpu" },
+      { from: 4, to: 9 },
+    ]);
+    const end = (ticket) => endJob(work, { ticket, rest: [], cases: 0, durationMs: 0 });
+    const issue = () => topUp(work, 2, true).map(({ range }) => range.from);
+    expect(issue()).toEqual([0, 1, 2]);
+    end(1);
+    expect(issue()).toEqual([]);
+    end(2);
+    expect(issue()).toEqual([3]);
+    end(3);
+    expect(issue()).toEqual([4]);
+    end(4);
+    expect(issue()).toEqual([5, 6, 7]);
+  });
+
   test("a job that ends twice hands nothing back the second time", () => {
     const work = newWork([{ from: 0, to: 1 }]);
     topUp(work, 1);

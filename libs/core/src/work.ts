@@ -34,6 +34,8 @@ export interface JobEnd {
 export const jobSliceMs = 3000;
 /** A case that was in flight in this many crashes settles as an error. */
 export const maxStrikes = 5;
+/** A run's only worker holds this many: one that runs, and one that is read and ready. */
+export const jobsPerSlot = 2;
 const maxRange = 200;
 
 export function newWork(unclaimed: Range[]): Work {
@@ -84,14 +86,25 @@ export function reclaim(work: Work): void {
   work.tickets = {};
 }
 
-/** Issues tickets until `window` jobs are live. Returns the new ones, to be enqueued. */
-export function topUp(work: Work, window: number): { ticket: number; range: Range }[] {
+/**
+ * Issues tickets until `window` jobs are live. Returns the new ones, to be enqueued.
+ * A run's `soleWorker` keeps to the concurrency itself, so it gets jobs ahead of their turn.
+ */
+export function topUp(
+  work: Work,
+  window: number,
+  soleWorker = false,
+): { ticket: number; range: Range }[] {
+  const depth = soleWorker ? jobsPerSlot : 1;
   const unclaimed = work.unclaimed.reduce((sum, { from, to }) => sum + to - from, 0);
-  const size = Math.max(1, Math.min(work.pace, maxRange, Math.ceil(unclaimed / window)));
+  const share = Math.ceil(unclaimed / (window * depth));
+  const size = Math.max(1, Math.min(work.pace, maxRange / depth, share));
+  let shared = Object.values(work.tickets).some(({ runtime }) => runtime);
   const issued = [];
-  for (let live = liveJobs(work); live < window; live++) {
+  for (let live = liveJobs(work); ; live++) {
     const next = work.unclaimed[0];
-    if (!next) break;
+    shared ||= Boolean(next?.runtime);
+    if (!next || live >= (shared ? window : window * depth)) break;
     // After a crash cases run alone, so that the one at fault takes no other with it.
     const range = { ...next, to: Math.min(next.to, next.from + (next.strikes ? 1 : size)) };
     next.from = range.to;

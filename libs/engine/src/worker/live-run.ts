@@ -8,6 +8,7 @@ import {
   readRunSignals,
   type ScorecardRow,
 } from "@scorecast/store";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Engine } from "../engine.ts";
 import { changeRun, hasEnded } from "../scorecards/change-run.ts";
 import { concludeGate } from "../scorecards/gate.ts";
@@ -28,6 +29,7 @@ export interface WorkerContext {
   runtime: string;
   machine: Machine;
   committer: Committer<LiveRun>;
+  slots: LimitFunction;
   /** Aborts when the worker is to start nothing new. */
   draining: AbortSignal;
   /** Aborts when it is to give up what is in flight too. */
@@ -40,6 +42,7 @@ export interface WorkerContext {
 export class LiveRun {
   jobs = 0;
   readonly #abort = new AbortController();
+  readonly #lanes: LimitFunction;
   #signals: RunSignals | undefined;
   #committedUsd = 0;
   #uncommittedUsd = 0;
@@ -53,6 +56,7 @@ export class LiveRun {
     readonly scorecard: ScorecardRow,
   ) {
     setMaxListeners(0, this.#abort.signal);
+    this.#lanes = pLimit(scorecard.plan.concurrency);
   }
 
   /** Aborts calls and processes in flight. */
@@ -85,6 +89,11 @@ export class LiveRun {
     const { engine, stopping } = this.worker;
     return patiently(stopping, () => readRanges(engine.db, this.scorecard, ranges));
   });
+
+  /** Holds a job that came ahead of its turn until the run and the worker both have room. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    return this.#lanes(() => this.worker.slots(work));
+  }
 
   flush(): Promise<void> {
     return this.worker.committer.flush(this);

@@ -1,9 +1,9 @@
 import { type JobEnd, jobSliceMs, type Range } from "@scorecast/core";
-import type { Job } from "@scorecast/store";
+import type { Job, Trial } from "@scorecast/store";
 import { keptSteps } from "./kept-steps.ts";
 import type { LiveRun } from "./live-run.ts";
 import { patiently } from "./patiently.ts";
-import { runTrial } from "./run-trial.ts";
+import { type KeptSteps, runTrial } from "./run-trial.ts";
 
 /** Runs a range of cases one after another, and ends inside the commit that stores the last of them. */
 export async function runJob(run: LiveRun, job: Job, again: boolean): Promise<void> {
@@ -28,7 +28,7 @@ export async function runJob(run: LiveRun, job: Job, again: boolean): Promise<vo
 }
 
 async function runRange(run: LiveRun, job: Job): Promise<JobEnd> {
-  const { engine, stopping, committer } = run.worker;
+  const { engine, stopping } = run.worker;
   const { ticket, range } = job;
   if (!run.mayContinue(ticket)) return { ticket, rest: [range], cases: 0, durationMs: 0 };
 
@@ -39,7 +39,16 @@ async function runRange(run: LiveRun, job: Job): Promise<JobEnd> {
   const kept = await patiently(stopping, () => keptSteps(engine.db, run.scorecard, ordinals));
 
   await run.tools.anticipate(trials.filter(({ ordinal }) => !kept.has(ordinal)));
+  return run.inTurn(() => runTrials(run, job, trials, kept));
+}
 
+async function runTrials(
+  run: LiveRun,
+  job: Job,
+  trials: readonly Trial[],
+  kept: ReadonlyMap<number, KeptSteps>,
+): Promise<JobEnd> {
+  const { ticket, range } = job;
   const started = performance.now();
   const rest: Range[] = [];
   let next = range.from;
@@ -54,7 +63,7 @@ async function runRange(run: LiveRun, job: Job): Promise<JobEnd> {
       cases += 1;
     }
     next += 1;
-    if (committer.full || run.sharesBudget) await run.flush();
+    if (run.worker.committer.full || run.sharesBudget) await run.flush();
   }
   rest.push({ ...range, from: next });
   return { ticket, rest, cases, durationMs: performance.now() - started };

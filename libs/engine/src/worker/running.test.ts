@@ -1,8 +1,8 @@
 import { mkdtemp, readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { maxStrikes } from "@scorecast/core";
-import { heartbeat } from "@scorecast/store";
+import { liveJobs, maxStrikes } from "@scorecast/core";
+import { heartbeat, readRunSignals } from "@scorecast/store";
 import { describe, expect, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { runKit, someCases, turnstile, until } from "../../../../tools/testing/run-kit.ts";
@@ -193,6 +193,26 @@ describe.each(databases)("runs on $name", (database) => {
       kit.models.reset();
       await resumeScorecard(two, kit.actor, started.id);
       expect((await kit.reach(started)).verdicts.pass).toBe(5);
+    });
+
+    test.each([
+      ["its run's concurrency", 8, 3],
+      ["its own slots", 2, 2],
+    ])("a host holds jobs ahead, and keeps to %s", async (name, slots, peak) => {
+      const host = kit.sibling({ host: name });
+      await kit.worker("default", slots, host);
+      const gate = held();
+      const started = await kit.start(
+        someCases(40),
+        { ...judged, concurrency: 3 },
+        undefined,
+        host,
+      );
+      await inFlight(peak);
+      expect(liveJobs((await readRunSignals(kit.engine.db, started)).work)).toBe(6);
+      gate.admit();
+      await kit.reach(started);
+      expect([kit.models.calls, kit.models.inFlightPeak]).toEqual([40, peak]);
     });
 
     test("a new owner of the embedded database pauses what was under way", async () => {

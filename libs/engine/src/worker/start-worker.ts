@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { jobsPerSlot } from "@scorecast/core";
 import {
   announceRuntime,
   freeStrayJobs,
@@ -7,6 +8,7 @@ import {
   runPool,
   taskName,
 } from "@scorecast/store";
+import pLimit from "p-limit";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
 import { controlTopic } from "../scorecards/change-run.ts";
 import { Committer } from "./committer.ts";
@@ -40,6 +42,7 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
     runtime,
     machine: machineOf(engine, options),
     committer: new Committer((run, batch) => run.commit(batch)),
+    slots: pLimit(slots),
     draining: draining.signal,
     stopping: stopping.signal,
     trustedUntil: performance.now() + workerTimeoutMs(engine),
@@ -50,9 +53,9 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
   await announceRuntime(db, runtime);
   const pool = runPool(db, {
     task: taskName(runtime, host),
-    slots,
+    slots: host ? slots * jobsPerSlot : slots,
     // Jobs claimed ahead are kept from other workers, which a run's only worker need not mind.
-    claim: host ? slots : Math.ceil(slots / 8),
+    claim: host ? slots * jobsPerSlot : Math.ceil(slots / 8),
     run: (job, again) => runs.run(job, again),
     warn: (message) => config.log.warn({}, message),
   });
@@ -74,6 +77,7 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
     id: pool.id,
     async stop(drainMs = host ? 2000 : 20_000) {
       draining.abort();
+      config.log.info({ worker: pool.id, jobs: pool.runningJobIds().length }, "Worker draining");
       const deadline = setTimeout(() => {
         stopping.abort();
         runs.abortAll();
@@ -84,6 +88,7 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
       await stopBeating();
       await removeWorkers(db, [pool.id]);
       if (host) await pauseHostedRuns(engine, host);
+      config.log.info({ worker: pool.id, drained: !stopping.signal.aborted }, "Worker stopped");
     },
   };
 }

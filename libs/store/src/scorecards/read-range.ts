@@ -17,7 +17,7 @@ export interface Trial {
 }
 
 /** Keeps a job over huge cases small. It hands back the part of its range that was not read. */
-const maxBytes = 4 * 1024 * 1024;
+const maxBytes = 2 * 1024 * 1024;
 
 interface Row extends Pick<Trial, "ordinal" | "case"> {
   /** The place of its range among those asked for, from 1. */
