@@ -7,6 +7,9 @@ export const limits = {
   datasetCases: 1_000_000,
   datasetBytes: 1024 * MiB,
   jsonDepth: 100,
+  /** A JSON request, over any interface. It wraps a user's JSON in a few levels of its own. */
+  requestBytes: 64 * MiB,
+  requestDepth: 110,
   criteria: 50,
   trials: 100,
   concurrency: 1024,

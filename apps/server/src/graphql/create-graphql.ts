@@ -1,9 +1,9 @@
 import type { ServerResponse } from "node:http";
-import { Unauthenticated } from "@scorecast/core";
+import { limits, Unauthenticated } from "@scorecast/core";
 import { type Actor, type Engine, onRevoked } from "@scorecast/engine";
 import { schema } from "@scorecast/graphql";
 import { createYoga, type Plugin } from "graphql-yoga";
-import { explainBodyLimit, queryLimits, useQueryLimits } from "./query-limits.ts";
+import { explainBodyLimit, useQueryLimits } from "./query-limits.ts";
 import { showError } from "./show-error.ts";
 import type { Subscriptions } from "./subscriptions.ts";
 
@@ -45,7 +45,7 @@ export function createGraphQL(engine: Engine, subscriptions: Subscriptions) {
     schema,
     plugins: [useQueryLimits, useServerSentEvents],
     maskedErrors: { maskError: (error) => explainBodyLimit(showError(engine.config.log, error)) },
-    maxRequestBodySize: queryLimits.bodyBytes,
+    maxRequestBodySize: limits.requestBytes,
     logging: false,
     cors: false,
     multipart: false,

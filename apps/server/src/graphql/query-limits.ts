@@ -18,7 +18,6 @@ import {
 import type { Plugin } from "graphql-yoga";
 
 export const queryLimits = {
-  bodyBytes: 64 * 1024 * 1024,
   tokens: 5000,
   depth: 15,
   /** About the number of values that the answer could hold. */
@@ -27,8 +26,6 @@ export const queryLimits = {
 
 const usualPageRows = 50;
 const usualListLength = 5;
-// Variables wrap a user's JSON in a few levels of their own.
-const variablesDepth = limits.jsonDepth + 10;
 
 export function pastLimit(message: string, status = 400): GraphQLError {
   return new GraphQLError(message, { extensions: { code: "LimitExceeded", http: { status } } });
@@ -37,7 +34,7 @@ export function pastLimit(message: string, status = 400): GraphQLError {
 /** Yoga's own refusal does not say what the limit is. */
 export function explainBodyLimit(error: GraphQLError): GraphQLError {
   if (error.extensions.code !== "REQUEST_ENTITY_TOO_LARGE") return error;
-  const message = `A request holds at most ${queryLimits.bodyBytes / 2 ** 20} MiB. Send a large table to /api/uploads.`;
+  const message = `A request holds at most ${limits.requestBytes / 2 ** 20} MiB. Send a large table to /api/uploads.`;
   return pastLimit(message, 413);
 }
 
@@ -63,7 +60,7 @@ export const useQueryLimits: Plugin = {
 
 /** For a query that is valid. Page sizes may be variables, so this is no validation rule. */
 export function exceededLimit(args: ExecutionArgs): GraphQLError | undefined {
-  if (nestsDeeperThan(args.variableValues, variablesDepth)) {
+  if (nestsDeeperThan(args.variableValues, limits.requestDepth)) {
     return pastLimit(`JSON may nest at most ${limits.jsonDepth} deep. Flatten the variables.`);
   }
   const { depth, cost } = measure(args);

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
 import { getIntrospectionQuery } from "graphql";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import WebSocket from "ws";
+import { apiOf } from "../../../../e2e/support/api.ts";
 import { startServer } from "../../../../e2e/support/start-server.ts";
 import { startScorecast } from "../start-scorecast.ts";
 
@@ -241,6 +242,16 @@ describe("limits", () => {
     await slow.close();
     expect(answers.map(({ status }) => status)).toEqual([200, 429, 200]);
     expect(Number(answers[1].headers.get("retry-after"))).toBeGreaterThan(0);
+  });
+
+  test("operations on a WebSocket count against the same rate", async () => {
+    const slow = await startBeside({ requestsPerSecond: 0.01 });
+    onTestFinished(slow.close);
+    const api = apiOf(slow.url, slow.adminKey);
+    await api.query("{ __typename }");
+    await expect(api.socket().iterate({ query: "{ __typename }" }).next()).rejects.toMatchObject([
+      { message: expect.stringContaining("SCORECAST_REQUESTS_PER_SECOND") },
+    ]);
   });
 });
 

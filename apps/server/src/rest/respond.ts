@@ -5,9 +5,6 @@ import type { Engine } from "@scorecast/engine";
 
 const MiB = 2 ** 20;
 
-/** Room for the fields around a value that is itself nested to the limit. */
-const envelopeDepth = 10;
-
 export class LimitExceeded extends Problem {
   readonly kind = "LimitExceeded";
 }
@@ -42,7 +39,10 @@ export async function* bodyOf(request: IncomingMessage): AsyncIterable<Buffer> {
   for await (const chunk of request.iterator({ destroyOnReturn: false })) yield chunk;
 }
 
-export async function readJson(request: IncomingMessage, maxBytes = 64 * MiB): Promise<unknown> {
+export async function readJson(
+  request: IncomingMessage,
+  maxBytes: number = limits.requestBytes,
+): Promise<unknown> {
   const tooLarge = () => {
     const limit = maxBytes < MiB ? `${maxBytes / 1024} KiB` : `${maxBytes / MiB} MiB`;
     return new LimitExceeded(
@@ -76,7 +76,7 @@ export function parseJson(bytes: Uint8Array, path: string): unknown {
   } catch {
     throw InvalidSpec.at(path, "This is not JSON. Send valid JSON, in UTF-8.");
   }
-  if (!nestsDeeperThan(value, limits.jsonDepth + envelopeDepth)) return value;
+  if (!nestsDeeperThan(value, limits.requestDepth)) return value;
   throw InvalidSpec.at(path, `JSON may be nested ${limits.jsonDepth} deep at most. Flatten it.`);
 }
 
