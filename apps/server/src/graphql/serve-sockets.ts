@@ -1,20 +1,22 @@
 import { setMaxListeners } from "node:events";
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
-import { Problem } from "@scorecast/core";
+import { limits, Problem } from "@scorecast/core";
 import { type Actor, type Engine, onRevoked } from "@scorecast/engine";
 import type { ExecutionArgs, GraphQLError } from "graphql";
 import { CloseCode, handleProtocols, makeServer, type SubscribePayload } from "graphql-ws";
 import { type WebSocket, WebSocketServer } from "ws";
 import type { Gate } from "../http/gate.ts";
 import type { GraphQL } from "./create-graphql.ts";
-import { pastLimit, queryLimits } from "./query-limits.ts";
+import { pastLimit } from "./query-limits.ts";
 import { showError } from "./show-error.ts";
 import type { Answer, Subscriptions } from "./subscriptions.ts";
 
 const pingEveryMs = 15_000;
 /** All that a connection may send before it has shown a key. */
 const greetingBytes = 64 * 1024;
+/** With more than this unsent, a connection is not read until its client takes some. */
+const backlogBytes = 1024 * 1024;
 
 interface Parts {
   engine: Engine;
@@ -28,7 +30,7 @@ export function serveSockets(parts: Parts) {
   const server = new WebSocketServer({
     noServer: true,
     handleProtocols,
-    maxPayload: queryLimits.bodyBytes,
+    maxPayload: limits.requestBytes,
   });
   return {
     upgrade(request: IncomingMessage, stream: Duplex, head: Buffer) {
@@ -52,7 +54,14 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
   let actor: Actor | undefined;
 
   // Resolves when the kernel has the bytes, so a client that stops reading stalls its streams.
-  const send = (text: string) => new Promise<void>((resolve) => socket.send(text, () => resolve()));
+  const send = async (text: string) => {
+    await new Promise((resolve) => socket.send(text, resolve));
+    socket.resume();
+  };
+  // Nor may it go on asking, as every answer would wait here.
+  request.socket
+    .on("data", () => socket.bufferedAmount > backlogBytes && socket.pause())
+    .on("drain", () => socket.resume());
   const refuse = (code: number, reason: string) => {
     socket.close(code, Buffer.from(reason).toString("utf8", 0, 120));
     ended.abort();
