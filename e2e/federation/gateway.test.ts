@@ -1,15 +1,39 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { startScorecast } from "@scorecast/server";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { apiOf } from "../support/api.ts";
 import { checkout } from "../support/cli.ts";
 import { startServer } from "../support/start-server.ts";
 
-let server, example, gatewayUrl, member, judgeVersionId;
+let server, subgraph, example, gatewayUrl, member, judgeVersionId;
 
 const through = ({ key }) => apiOf(gatewayUrl, key);
+
+/** Starts, or restarts on its port, the server behind the gateway. `server` keeps the database. */
+async function startSubgraph(settings) {
+  const port = subgraph ? Number(new URL(subgraph.url).port) : 0;
+  await subgraph?.close();
+  subgraph = await startScorecast(
+    { ...server.settings, ...settings },
+    { http: { host: "127.0.0.1", port }, notice() {} },
+  );
+}
+
+const startExample = (env) =>
+  spawn(process.execPath, [join(checkout, "examples/federation/start.js")], {
+    env: { SCORECAST_URL: subgraph.url, SCORECAST_API_KEY: server.adminKey, PORT: "0", ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+
+const addOutput = (id, caseId) =>
+  server.api.query(
+    'mutation ($id: ID!, $caseId: String!) { scorecardOutputsAdd(id: $id, outputs: [{ caseId: $caseId, output: "1" }]) { __typename } }',
+    { id, caseId },
+  );
 
 async function openScorecard(name) {
   const { scorecardStart } = await member.query(
@@ -28,10 +52,8 @@ async function openScorecard(name) {
 
 beforeAll(async () => {
   server = await startServer({ SCORECAST_SUBSCRIPTIONS_PER_KEY: "2" });
-  example = spawn(process.execPath, [join(checkout, "examples/federation/start.js")], {
-    env: { SCORECAST_URL: server.url, SCORECAST_API_KEY: server.adminKey, PORT: "0" },
-    stdio: ["ignore", "pipe", "pipe"],
-  });
+  await startSubgraph();
+  example = startExample();
   let log = "";
   example.stderr.on("data", (text) => (log += text));
   const [said] = await Promise.race([once(example.stdout, "data"), once(example, "exit")]);
@@ -56,6 +78,7 @@ beforeAll(async () => {
 afterAll(async () => {
   example.kill();
   await once(example, "close");
+  await subgraph.close();
   await server.close();
 });
 
@@ -113,6 +136,25 @@ test("each request has its caller's key, never the gateway's", async () => {
   }
 });
 
+test("a key past its rate is told so, and other keys go on", async () => {
+  const [hasty, other] = [through(await server.newKey()), through(await server.newKey())];
+  await startSubgraph({ requestsPerSecond: 0.01 });
+  onTestFinished(() => startSubgraph());
+  const query = "{ viewer { role } }";
+  await hasty.query(query);
+  expect((await hasty.ask(query)).errors[0].message).toContain("0.01 requests a second");
+  await other.query(query);
+});
+
+test("the example says what to do about a wrong key", async () => {
+  const refused = startExample({ SCORECAST_API_KEY: "wrong" });
+  const [said, [code]] = await Promise.all([text(refused.stderr), once(refused, "exit")]);
+  expect(code).toBe(2);
+  expect(said).toMatch(
+    /^The gateway did not start: This key is unknown.*\n.*SCORECAST_API_KEY.*\n$/,
+  );
+});
+
 const updates = `subscription ($id: ID!) { scorecardUpdates(id: $id) {
   final results { caseId scores { metric pass } } scorecard { releases { version } } } }`;
 
@@ -151,10 +193,7 @@ describe.each(Object.entries(transports))("over %s", (name, subscribe) => {
     }
     await until(() => true);
     for (const caseId of ["1", "2"]) {
-      await member.query(
-        'mutation ($id: ID!, $caseId: String!) { scorecardOutputsAdd(id: $id, outputs: [{ caseId: $caseId, output: "1" }]) { __typename } }',
-        { id, caseId },
-      );
+      await addOutput(id, caseId);
       expect(await until(({ results }) => results.length > 0)).toEqual({
         final: false,
         results: [{ caseId, scores: [{ metric: "answer-match", pass: caseId === "1" }] }],
@@ -164,6 +203,17 @@ describe.each(Object.entries(transports))("over %s", (name, subscribe) => {
     await member.query("mutation ($id: ID!) { scorecardClose(id: $id) { __typename } }", { id });
     await until(({ final }) => final);
     expect((await answers.next()).done).toBe(true);
+  });
+
+  test("a restart of Scorecast ends it with an error, and repeats no result", async () => {
+    const id = await openScorecard(`restarted ${name}`);
+    await addOutput(id, "1");
+    const answers = subscribe(through(await server.newKey("VIEWER")), id);
+    while ((await firstOf(answers)).data.scorecardUpdates.results.length === 0);
+    await startSubgraph();
+    const { data, errors } = await firstOf(answers);
+    expect(data?.scorecardUpdates?.results).toBeUndefined();
+    expect(errors).toBeDefined();
   });
 
   test("a key's workspace and its limit on subscriptions hold", async () => {

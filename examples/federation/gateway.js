@@ -1,7 +1,6 @@
 import { createServer } from "node:http";
 import { createGatewayRuntime, getGraphQLWSOptions } from "@graphql-hive/gateway-runtime";
 import * as httpTransport from "@graphql-mesh/transport-http";
-import * as wsTransport from "@graphql-mesh/transport-ws";
 import { composeServices } from "@theguild/federation-composition";
 import { parse } from "graphql";
 import { useServer } from "graphql-ws/use/ws";
@@ -20,26 +19,18 @@ async function compose(subgraphs, apiKey) {
   return supergraphSdl;
 }
 
-/** `subgraphs` holds their addresses by name. One must be `scorecast`. */
+/** `subgraphs` holds their addresses by name. */
 export async function startGateway({ subgraphs, apiKey, port = 0 }) {
   const gateway = createGatewayRuntime({
     supergraph: await compose(subgraphs, apiKey),
     logging: "error",
-    transports: { http: httpTransport, ws: wsTransport },
+    // Subscriptions too, as server-sent events. After a drop, the WebSocket transport would
+    // subscribe again with the first cursor, and so repeat results.
+    transports: { http: httpTransport },
     propagateHeaders: {
       fromClientToSubgraphs: ({ request }) => ({
         authorization: request.headers.get("authorization"),
       }),
-    },
-    transportEntries: {
-      scorecast: {
-        options: {
-          subscriptions: {
-            kind: "ws",
-            options: { connectionParams: { authorization: "{context.headers.authorization}" } },
-          },
-        },
-      },
     },
   });
 

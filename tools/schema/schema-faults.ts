@@ -13,6 +13,7 @@ const neighbour = `
     judge: JudgeVersion
     model: ModelVersion
     harness: HarnessVersion
+    trace: StoredTrace
   }
   type Scorecard @key(fields: "id") { id: ID! releases: [Release!]! }
   ${[
@@ -22,6 +23,7 @@ const neighbour = `
     "JudgeVersion",
     "ModelVersion",
     "HarnessVersion",
+    "StoredTrace",
   ]
     .map((name) => `type ${name} @key(fields: "id", resolvable: false) { id: ID! }`)
     .join("\n")}
