@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { EntryNotFound } from "@scorecast/core";
 import {
   findScorecard,
   resultsBetween,
@@ -23,6 +24,10 @@ const batchMs = 50;
 /** Each number belongs to one result at most, so this bounds the size of an update. */
 const maxSpan = 500;
 const maxSharedUpdates = 8;
+
+export function unreadable(id: string): EntryNotFound {
+  return new EntryNotFound(`The scorecard ${id} can no longer be read.`);
+}
 
 /** This server's one reader of a scorecard, shared by all its subscribers. */
 export class ScorecardReader {
@@ -63,7 +68,14 @@ export class ScorecardReader {
     if (shared) return shared;
 
     const cursor = Math.min(head.seq, after + maxSpan);
-    const read = () => resultsBetween(this.#engine.db, head, after, cursor);
+    const { db } = this.#engine;
+    async function read() {
+      const rows = await resultsBetween(db, head, after, cursor);
+      // A deletion must not pass for a stretch in which no result changed.
+      if (rows.length === 0 && !(await findScorecard(db, head.workspaceId, head.id)))
+        throw unreadable(head.id);
+      return rows;
+    }
     let results: Promise<CaseResult[]> | undefined;
     const update: ScorecardUpdate = {
       cursor,

@@ -1,10 +1,10 @@
-import { EntryNotFound, InvalidSpec } from "@scorecast/core";
+import { InvalidSpec } from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { requireScorecard } from "../scorecards/queries.ts";
 import { closable } from "./closable.ts";
-import { ScorecardReader, type ScorecardUpdate } from "./scorecard-reader.ts";
+import { ScorecardReader, type ScorecardUpdate, unreadable } from "./scorecard-reader.ts";
 
 const readersByEngine = new WeakMap<Engine, Map<string, ScorecardReader>>();
 
@@ -32,7 +32,7 @@ export async function scorecardUpdates(
       let cursor = Number(after ?? 0);
       for (let first = true; !closed.aborted; first = false) {
         const { head } = reader;
-        if (!head) throw new EntryNotFound(`The scorecard ${id} can no longer be read.`);
+        if (!head) throw unreadable(id);
         if (!first && head.seq === cursor) {
           await reader.advanced.after(reader.advanced.rings, closed);
           continue;

@@ -3,6 +3,7 @@ import {
   deleteScorecardRows,
   deleteTracesOlderThan,
   expiredScorecards,
+  type ScorecardKey,
   sweepUploads,
 } from "@scorecast/store";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
@@ -15,24 +16,37 @@ const sweepEveryMs = 10 * 60_000;
 export function startUpkeep(engine: Engine): () => Promise<void> {
   const stops = [
     repeat(engine, Math.min(2000, workerTimeoutMs(engine) / 5), () => superviseRuns(engine)),
-    repeat(engine, sweepEveryMs, () => sweep(engine)),
+    // At once too: on a laptop, few processes live for ten minutes.
+    repeat(engine, sweepEveryMs, (stopped) => sweep(engine, stopped), 0),
   ];
   return async () => void (await Promise.all(stops.map((stop) => stop())));
 }
 
 /** Applies the retention time, and drops uploads that nothing refers to. */
-export async function sweep({ db, config }: Engine): Promise<void> {
+export async function sweep(engine: Engine, stopped?: AbortSignal): Promise<void> {
+  const { db, config } = engine;
   const days = config.retentionDays;
   if (days !== undefined) {
-    for (
-      let expired = await expiredScorecards(db, days);
-      expired.length > 0;
-      expired = await expiredScorecards(db, days)
-    ) {
-      for (const key of expired) await deleteScorecardRows(db, key);
-    }
+    await deleteExpiredScorecards(engine, days, stopped);
     await deleteRepliesOlderThan(db, days);
-    await deleteTracesOlderThan(db, days);
+    await deleteTracesOlderThan(db, days, stopped);
   }
-  await sweepUploads(db);
+  await sweepUploads(db, stopped);
+}
+
+async function deleteExpiredScorecards(
+  { db, config }: Engine,
+  days: number,
+  stopped?: AbortSignal,
+): Promise<void> {
+  let expired: ScorecardKey[];
+  do {
+    expired = await expiredScorecards(db, days);
+    for (const key of expired) {
+      await deleteScorecardRows(db, key);
+      const fields = { workspace: key.workspaceId, scorecard: key.id };
+      config.log.info(fields, "Deleted a scorecard past the retention time");
+      if (stopped?.aborted) return;
+    }
+  } while (expired.length > 0);
 }

@@ -110,7 +110,11 @@ export async function deleteTraceRows(
 }
 
 /** Across workspaces, by when their last span arrived, and a few at a time. */
-export async function deleteTracesOlderThan(db: Db, days: number): Promise<void> {
+export async function deleteTracesOlderThan(
+  db: Db,
+  days: number,
+  stopped?: AbortSignal,
+): Promise<void> {
   let deleted: unknown[];
   do {
     deleted = await db.query(
@@ -120,5 +124,5 @@ export async function deleteTracesOlderThan(db: Db, days: number): Promise<void>
        returning 1`,
       [days],
     );
-  } while (deleted.length > 0);
+  } while (deleted.length > 0 && !stopped?.aborted);
 }

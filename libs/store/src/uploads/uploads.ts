@@ -82,10 +82,13 @@ export function deleteUpload(db: Db, workspaceId: string, id: string): Promise<v
 }
 
 /** Across workspaces: deletes the uploads over an hour old that nothing refers to. */
-export async function sweepUploads(db: Db): Promise<void> {
+export async function sweepUploads(db: Db, stopped?: AbortSignal): Promise<void> {
   const stale = await db.query<{ workspaceId: string; id: string }>(
     `select workspace_id as "workspaceId", id from uploads
      where created_at < now() - interval '1 hour' and ${unused}`,
   );
-  for (const { workspaceId, id } of stale) await deleteUpload(db, workspaceId, id);
+  for (const { workspaceId, id } of stale) {
+    await deleteUpload(db, workspaceId, id);
+    if (stopped?.aborted) return;
+  }
 }
