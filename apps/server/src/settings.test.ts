@@ -59,6 +59,9 @@ test.each([
   ["SCORECAST_ALLOW_HOSTS", "http://hunter2"],
   ["SCORECAST_PUBLIC_URL", "hunter2.example.com"],
   ["SCORECAST_RETENTION_DAYS", "0"],
+  ["SCORECAST_RETENTION_DAYS", "99999999"],
+  ["SCORECAST_WORKER_TIMEOUT_SEC", "9999999"],
+  ["SCORECAST_SUBSCRIPTIONS_PER_KEY", "2.5"],
   ["SCORECAST_LOG_LEVEL", "loud"],
 ])("a wrong %s is named, not repeated, and leaves no folder", (name, value) => {
   const unused = join(folder.path, "unused");

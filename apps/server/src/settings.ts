@@ -49,9 +49,10 @@ export function readSettings(env: Env, { shared, host = "localhost" }: Overrides
     if (value !== undefined && !valid(value)) throw InvalidSpec.at(name, remedy);
     return value;
   }
-  function positive(name: string): number | undefined {
-    const valid = (value: string) => /^\d*\.?\d+$/.test(value) && Number(value) > 0;
-    const value = read(name, valid, "Expected a number above 0.");
+  function positive(name: string, most: number, kind: "number" | "whole number" = "number") {
+    const form = kind === "number" ? /^\d*\.?\d+$/ : /^\d+$/;
+    const valid = (value: string) => form.test(value) && Number(value) > 0 && Number(value) <= most;
+    const value = read(name, valid, `Expected a ${kind} above 0, and at most ${most}.`);
     return value === undefined ? undefined : Number(value);
   }
 
@@ -89,7 +90,7 @@ export function readSettings(env: Env, { shared, host = "localhost" }: Overrides
     (value) => /^https?:\/\/[^/?#@]+\/?$/.test(value) && URL.canParse(value),
     "Expected an address with no path, such as https://scorecast.example.com.",
   );
-  const workerTimeoutSec = positive("SCORECAST_WORKER_TIMEOUT_SEC");
+  const workerTimeoutSec = positive("SCORECAST_WORKER_TIMEOUT_SEC", 86_400);
 
   return {
     mode: shared || databaseUrl || !isLoopback(host) ? "shared" : "personal",
@@ -97,10 +98,10 @@ export function readSettings(env: Env, { shared, host = "localhost" }: Overrides
     databaseUrl,
     allowHosts: allowHosts?.split(/[\s,]+/).filter(Boolean) ?? [],
     publicUrl: publicUrl && new URL(publicUrl).origin,
-    retentionDays: positive("SCORECAST_RETENTION_DAYS"),
+    retentionDays: positive("SCORECAST_RETENTION_DAYS", 36_500),
     workerTimeoutMs: workerTimeoutSec && workerTimeoutSec * 1000,
-    requestsPerSecond: positive("SCORECAST_REQUESTS_PER_SECOND") ?? 1000,
-    subscriptionsPerKey: positive("SCORECAST_SUBSCRIPTIONS_PER_KEY") ?? 2000,
+    requestsPerSecond: positive("SCORECAST_REQUESTS_PER_SECOND", 1e9) ?? 1000,
+    subscriptionsPerKey: positive("SCORECAST_SUBSCRIPTIONS_PER_KEY", 1e9, "whole number") ?? 2000,
     logLevel: read(
       "SCORECAST_LOG_LEVEL",
       (value) => logLevels.includes(value),
