@@ -75,8 +75,19 @@ function settleStatus(run: RunState): void {
   }
 }
 
+/** The runtimes on which a run's unsettled cases have their next step. */
+export function runtimesNeeded({ work, runtime }: Pick<RunState, "work" | "runtime">): string[] {
+  const ranges = [...Object.values(work.tickets), ...work.unclaimed];
+  return [...new Set(ranges.map((range) => range.runtime ?? runtime))];
+}
+
 function issueJobs(tx: Db, run: RunState): Promise<void> {
-  const issued = topUp(run.work, fairWindow(run.concurrency, run.demand));
+  const needed = runtimesNeeded(run);
+  let slots = 0;
+  for (const [runtime, count] of Object.entries(run.slots))
+    if (needed.includes(runtime)) slots += count;
+  const soleWorker = Boolean(run.host) && run.runtime === "default";
+  const issued = topUp(run.work, fairWindow(run.concurrency, { ...run.demand, slots }), soleWorker);
   return enqueue(
     tx,
     issued.map(({ ticket, range }) => ({

@@ -10,7 +10,7 @@ import {
   type WorkerRow,
 } from "@scorecast/store";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
-import { changeRun } from "../scorecards/change-run.ts";
+import { changeRun, runtimesNeeded } from "../scorecards/change-run.ts";
 
 /** For a run whose only worker is gone. It never spends money again unasked. */
 async function pauseOrphan(engine: Engine, orphan: ActiveRun): Promise<void> {
@@ -63,9 +63,7 @@ export function waitingReason(
   run: Pick<ActiveRun, "work" | "runtime" | "host">,
   workers: readonly WorkerRow[],
 ): string | null {
-  const ranges = [...Object.values(run.work.tickets), ...run.work.unclaimed];
-  const unserved = ranges
-    .map(({ runtime }) => runtime ?? run.runtime)
+  const unserved = runtimesNeeded(run)
     .filter((runtime) => !(run.host && runtime === "default"))
     .find((runtime) => !workers.some((worker) => worker.runtime === runtime && !worker.host));
   if (unserved === undefined) return null;

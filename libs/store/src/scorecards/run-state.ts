@@ -23,7 +23,10 @@ export interface RunState extends ScorecardKey, RunSignals {
   readonly total: number;
   readonly concurrency: number;
   readonly runtime: string;
-  readonly demand: Demand;
+  /** Of the workspace's runs on the same runtime that have work: this one, and those with jobs. */
+  readonly demand: Omit<Demand, "slots">;
+  /** Of the live workers, by runtime. */
+  readonly slots: Record<string, number>;
 }
 
 export async function readRunSignals(db: Db, key: ScorecardKey): Promise<RunSignals | undefined> {
@@ -41,13 +44,16 @@ export async function lockRun(tx: Db, key: ScorecardKey): Promise<RunState | und
     `select workspace_id as "workspaceId", id, status, status_reason as "statusReason", seq, open,
        host, settled, total, budget_usd as "budgetUsd", usage, work, tally,
        (plan->>'concurrency')::int as concurrency, plan->>'runtime' as runtime,
+       (select coalesce(json_object_agg(runtime, slots), '{}')
+        from (select runtime, sum(slots) as slots from workers group by 1) as pools) as slots,
        (select json_build_object(
-          'slots', (select coalesce(sum(slots), 0) from workers),
           'runs', count(*),
           'concurrency', coalesce(sum((plan->>'concurrency')::int), 0))
         from scorecards
-        where workspace_id = $1 and finished_at is null and status <> 'PAUSED') as demand
-     from scorecards where workspace_id = $1 and id = $2
+        where workspace_id = $1 and finished_at is null and status <> 'PAUSED'
+          and (id = $2 or plan->>'runtime' = run.plan->>'runtime' and work->>'tickets' <> '{}')
+       ) as demand
+     from scorecards as run where workspace_id = $1 and id = $2
      for no key update`,
     [key.workspaceId, key.id],
   );
