@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startModelServer } from "../tools/model-server/index.ts";
 import { databases } from "../tools/testing/databases.ts";
+import { someCases, turnstile, until } from "../tools/testing/run-kit.ts";
 import { lacksChromium, launchChromium } from "./support/browser.ts";
 import { createInstallation } from "./support/installation.ts";
 
@@ -13,19 +14,72 @@ async function installed(...args) {
   return installation;
 }
 
+const logOf = ({ stderr }) =>
+  stderr.split("\n").flatMap((line) => (line.startsWith("{") ? [JSON.parse(line)] : []));
+
 describe.each(databases)("on the $name database", (database) => {
   test.skipIf(database.skip)(
-    "a server and a worker find each other, and end cleanly on SIGTERM",
+    "on SIGTERM a worker stores its calls in flight, and the metrics and logs show it",
     async () => {
+      const provider = await startModelServer();
+      onTestFinished(provider.close);
+      const gate = turnstile();
+      provider.reply = gate.pass;
       const installation = await installed(database);
       const [server, worker] = await Promise.all([
-        installation.serve(["--no-worker"]),
-        installation.worker(["--slots", "3"]),
+        installation.serve(["--no-worker", "--shared"], { SCORECAST_LOG_LEVEL: "debug" }),
+        installation.worker(["--slots", "3", "--shared"]),
       ]);
-      const metrics = await (await server.api.fetch("/metrics")).text();
-      expect(metrics).toContain('scorecast_worker_slots{runtime="default"} 3');
-      const ends = await Promise.all([server.stop(), worker.stop()]);
+      const metrics = async () => (await (await server.api.fetch("/metrics")).text()).split("\n");
+      const cases = someCases(9);
+      await server.api.query(
+        "mutation ($bundle: JSON!, $run: ScorecardStartInput!) { evalStart(bundle: $bundle, runs: [$run]) { __typename } }",
+        {
+          bundle: {
+            datasets: [{ id: "d", cases }],
+            models: [{ id: "m", provider: "openai", model: "m", baseUrl: provider.openaiBaseUrl }],
+            judges: [{ id: "j", kind: "model", model: "m", rubric: "Right?" }],
+          },
+          run: {
+            dataset: "d",
+            judges: ["j"],
+            concurrency: 3,
+            outputs: cases.map(({ id }) => ({ caseId: id, output: "o" })),
+          },
+        },
+      );
+      await until(() => expect(provider.inFlight).toBe(3));
+      expect(await metrics()).toEqual(
+        expect.arrayContaining([
+          'scorecast_workers{runtime="default"} 1',
+          'scorecast_worker_slots{runtime="default"} 3',
+          "scorecast_active_scorecards 1",
+          "scorecast_jobs 3",
+        ]),
+      );
+
+      worker.signal("SIGTERM");
+      await worker.waitFor(/Worker draining/);
+      gate.admit();
+      await until(() => expect(worker.output.stderr).toContain("Worker stopped"));
+      const { scorecards } = await server.api.query(
+        "{ scorecards { nodes { status progress { settled } } } }",
+      );
+      expect(scorecards.nodes).toEqual([{ status: "RUNNING", progress: { settled: 3 } }]);
+      expect(provider.calls).toBe(3);
+      expect(await metrics()).toContain('scorecast_workers{runtime="default"} 0');
+
+      const ends = await Promise.all([server.stop(), worker.exited]);
       expect(ends.map(({ code }) => code)).toEqual([0, 0]);
+      const time = expect.stringMatching(/^\d{4}-.*Z$/);
+      expect(logOf(ends[0])).toContainEqual(
+        expect.objectContaining({ level: "debug", time, route: "graphql", status: 200 }),
+      );
+      expect(logOf(ends[1])).toMatchObject([
+        { level: "info", time, msg: "Worker started", slots: 3 },
+        { msg: "Worker draining", jobs: 3 },
+        { msg: "Worker stopped", drained: true },
+      ]);
       for (const { stderr } of ends) expect(stderr).not.toContain(installation.adminKey);
     },
   );

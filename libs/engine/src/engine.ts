@@ -2,6 +2,7 @@ import { createOutbound, type Outbound } from "@scorecast/adapters";
 import type { Database } from "@scorecast/store";
 
 export interface Logger {
+  debug(fields: object, message: string): void;
   info(fields: object, message: string): void;
   warn(fields: object, message: string): void;
   error(fields: object, message: string): void;

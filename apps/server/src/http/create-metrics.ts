@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import type { Engine } from "@scorecast/engine";
-import { activeRuns, listWorkers } from "@scorecast/store";
+import { activeRuns, knownRuntimes, listWorkers } from "@scorecast/store";
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import type { Subscriptions } from "../graphql/subscriptions.ts";
 import type { RequestCounts } from "./request-counts.ts";
@@ -15,7 +15,11 @@ export function createMetrics(
   collectDefaultMetrics({ register: processMetrics });
 
   return async (response: ServerResponse): Promise<void> => {
-    const [workers, runs] = await Promise.all([listWorkers(db), activeRuns(db)]);
+    const [runtimes, workers, runs] = await Promise.all([
+      knownRuntimes(db),
+      listWorkers(db),
+      activeRuns(db),
+    ]);
     const registry = Registry.merge([processMetrics]);
     const named = (name: string, help: string, ...labelNames: string[]) => ({
       name: `scorecast_${name}`,
@@ -39,6 +43,9 @@ export function createMetrics(
 
     const alive = new Gauge(named("workers", "Workers of the installation", "runtime"));
     const capacity = new Gauge(named("worker_slots", "Their slots", "runtime"));
+    // An alert can fire on a zero, but not on a series that is gone.
+    for (const runtime of runtimes)
+      for (const gauge of [alive, capacity]) gauge.set({ runtime }, 0);
     for (const { runtime, slots } of workers) {
       alive.inc({ runtime });
       capacity.inc({ runtime }, slots);

@@ -27,7 +27,7 @@ export function pathOf({ url = "/" }: IncomingMessage): string {
 
 /** Every route of the one port. What a plain run does not need is loaded on its first request. */
 export function createRouter({ engine, settings, gate, graphql, subscriptions, isReady }: Parts) {
-  const counts = new RequestCounts();
+  const counts = new RequestCounts(engine.config.log);
   let metrics: ((response: ServerResponse) => Promise<void>) | undefined;
 
   const keyed =

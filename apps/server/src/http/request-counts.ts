@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import type { Logger } from "@scorecast/engine";
 
 export interface RequestCount {
   labels: { route: string; status: number };
@@ -8,6 +9,10 @@ export interface RequestCount {
 
 /** Plain numbers, so that the metrics library loads only when somebody asks for them. */
 export class RequestCounts extends Map<string, RequestCount> {
+  constructor(private readonly log: Logger) {
+    super();
+  }
+
   track(route: string, response: ServerResponse): void {
     const started = performance.now();
     response.once("close", () => {
@@ -15,8 +20,11 @@ export class RequestCounts extends Map<string, RequestCount> {
       const key = `${route} ${labels.status}`;
       const count = this.get(key) ?? { labels, requests: 0, seconds: 0 };
       count.requests += 1;
-      count.seconds += (performance.now() - started) / 1000;
+      const ms = performance.now() - started;
+      count.seconds += ms / 1000;
       this.set(key, count);
+      // Not the address, which may hold a token.
+      this.log.debug({ method: response.req.method, ...labels, ms: Math.round(ms) }, "Request");
     });
   }
 }
