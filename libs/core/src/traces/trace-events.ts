@@ -6,7 +6,11 @@ import { compareTimes, type SpanTree } from "./span-tree.ts";
 
 export const isoTime = (ns: string) => new Date(Number(BigInt(ns) / 1_000_000n)).toISOString();
 
-export function millisecondsBetween(startNs: string, endNs: string): number {
+/** OTLP writes a time that was not set as 0. */
+export const isSet = (ns: string) => ns !== "0";
+
+export function millisecondsBetween(startNs: string, endNs: string): number | undefined {
+  if (!isSet(startNs) || !isSet(endNs)) return undefined;
   return Math.max(0, compareTimes(endNs, startNs) / 1e6);
 }
 
@@ -41,7 +45,7 @@ export function traceEvents(tree: SpanTree): TraceEvent[] {
   for (const span of tree.spans) {
     const { startNs } = span;
     const endNs = compareTimes(span.endNs, startNs) < 0 ? startNs : span.endNs;
-    const durationMs = millisecondsBetween(startNs, endNs);
+    const durationMs = millisecondsBetween(startNs, span.endNs);
     // Each call repeats the conversation so far. Counting lets a user say "yes" twice.
     const occurrences = new Map<string, number>();
     const tell = (ns: string, event: TraceEvent) => {

@@ -4,7 +4,7 @@ import type { Span } from "./span.ts";
 import { documentsOf, payloadOf, roleOf } from "./span-facts.ts";
 import { type SpanMessage, spanMessages } from "./span-messages.ts";
 import { compareTimes, SpanTree } from "./span-tree.ts";
-import { isoTime, millisecondsBetween, traceEvents } from "./trace-events.ts";
+import { isoTime, isSet, millisecondsBetween, traceEvents } from "./trace-events.ts";
 
 export interface ObservedTrace {
   task: string | undefined;
@@ -21,7 +21,7 @@ export interface ObservedTrace {
 /** Reads the spans of one trace, in the OpenTelemetry GenAI and OpenInference conventions. */
 export function traceToObservation(spans: readonly Span[]): ObservedTrace {
   const tree = new SpanTree(spans);
-  const earliest = tree.spans[0];
+  const earliest = tree.spans.find(({ startNs }) => isSet(startNs)) ?? tree.spans[0];
   if (!earliest) throw InvalidSpec.at("", "The trace has no spans.");
   const root =
     tree.spans.find(({ parentSpanId }) => parentSpanId === null) ??

@@ -84,6 +84,20 @@ test("an answer in JSON of the application's own stays whole", () => {
   expect(traceToObservation(spans).observation.output).toBe(output);
 });
 
+test("a span without times neither starts its trace in 1970 nor makes it take no time", () => {
+  const times = {
+    startTimeUnixNano: "1700000000000000000",
+    endTimeUnixNano: "1700000001500000000",
+  };
+  const untimed = otlpSpans(request({ spanId: "ef".repeat(8) }));
+  expect(traceToObservation([...untimed, ...otlpSpans(request(times))])).toMatchObject({
+    startedAt: "2023-11-14T22:13:20.000Z",
+    observation: { durationMs: 1500 },
+  });
+  for (const span of [{}, { ...times, startTimeUnixNano: 0 }, { ...times, endTimeUnixNano: 0 }])
+    expect(traceToObservation(otlpSpans(request(span))).observation.durationMs).toBeUndefined();
+});
+
 describe.skipIf(lacksReferenceData())("reference traces", () => {
   const read = (file) => JSON.parse(readFileSync(referenceData("otlp", file), "utf8"));
   test.each([
