@@ -112,6 +112,26 @@ test("list is newest first; show and watch repeat a scorecard; delete removes it
   expect((await project.cli("list", "--limit", "1")).stdout).toContain(older.id);
 });
 
+test("slices --by splits a scorecard by a column, and a wrong field exits 2", async () => {
+  project.write({
+    "topics.csv": "question,expected,output,topic\na,1,1,tax\nb,2,x,tax\nc,3,3,law\n",
+  });
+  const { id } = (await project.cli("run", "topics.csv", "--json")).json;
+  const slices = (...flags) => project.cli("slices", id, ...flags);
+  expect((await slices("--by", "metadata.topic", "--json")).json).toMatchObject([
+    { value: "tax", cases: 2, verdicts: { pass: 1, fail: 1 } },
+    { value: "law", cases: 1, verdicts: { pass: 1, fail: 0 } },
+  ]);
+  expect((await slices("--by", "metadata.topic")).stdout).toMatch(
+    /tax \(2 cases\) +Pass rate +50%/,
+  );
+  expect((await slices()).stdout).toContain("Give --by one of: metadata.topic.");
+  expect(await slices("--by", "topic")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('"metadata.topic"'),
+  });
+});
+
 test("apply gives an edit the next version, and a tag moves only from where it is expected", async () => {
   for (const [text, version] of [
     ["Fair.", "1.0.0"],
