@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createInterface } from "node:readline";
 
 /** Uses the server at SCORECAST_URL, or else starts one on the embedded database for the tests. */
 export default async function serve({ provide }) {
@@ -12,13 +11,19 @@ export default async function serve({ provide }) {
     env: { ...process.env, SCORECAST_ADMIN_KEY: apiKey, SCORECAST_LOG_LEVEL: "error" },
     stdio: ["ignore", "ignore", "pipe"],
   });
-  const exited = once(server, "exit");
-  const [line] = await once(createInterface(server.stderr), "line");
-  const [address] = /http:\/\/[\d.:]+/.exec(line) ?? [];
-  if (!address) throw new Error(`Scorecast did not start: ${line}`);
+  const closed = once(server, "close");
+  const address = await new Promise((resolve, reject) => {
+    let said = "";
+    server.stderr.on("data", (text) => {
+      said += text;
+      const serving = /^Serving (\S+) /m.exec(said);
+      if (serving) resolve(serving[1]);
+    });
+    closed.then(() => reject(new Error(`Scorecast did not start: ${said}`)), reject);
+  });
   provide("scorecast", { url: address, apiKey });
   return async () => {
     server.kill();
-    await exited;
+    await closed;
   };
 }
