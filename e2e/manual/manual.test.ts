@@ -151,7 +151,7 @@ describe("the manual's examples", () => {
     expect(JSON.parse(stdout)).toMatchObject({ gate: { passed: true }, usage: { judgeCalls: 2 } });
 
     expect((await site.run(["tag", "judge", "quality", "production"])).code).toBe(0);
-    const program = examples("ts", "docs/cli.md")[0].code.replace(/^import .*/, "");
+    const program = examples("ts", "docs/api.md")[0].code.replace(/^import .*/, "");
     const logged = [];
     const scope = {
       createClient: (options) => createClient({ ...options, webSocket: WebSocket }),

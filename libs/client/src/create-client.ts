@@ -11,7 +11,7 @@ import {
 } from "./watch-scorecard.ts";
 
 export interface ClientOptions {
-  /** The server's address, such as `http://127.0.0.1:4000`. */
+  /** The server's address, such as `http://127.0.0.1:4800`. */
   url: string;
   /** Left out in a browser that is signed in by cookie. */
   apiKey?: string | undefined;
