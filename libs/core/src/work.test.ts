@@ -34,9 +34,12 @@ describe("ranges", () => {
     expect(sizes(topUp(work, 4))).toEqual([1, 1, 1, 100]);
   });
 
-  test("go to a run's sole worker two for each slot, half as large", () => {
-    const work = { ...newWork([{ from: 0, to: 10_000 }]), pace: 1000 };
-    expect(sizes(topUp(work, 2, true))).toEqual([100, 100, 100, 100]);
+  test.each([
+    [2, 200],
+    [64, 24],
+  ])("go to a sole worker of %i slots two for each, of %i cases", (slots, size) => {
+    const work = { ...newWork([{ from: 0, to: 100_000 }]), pace: 1000 };
+    expect(sizes(topUp(work, slots, true))).toEqual(Array(2 * slots).fill(size));
   });
 
   test("keep to the window while another runtime has a part in the run", () => {

@@ -37,6 +37,8 @@ export const maxStrikes = 5;
 /** A run's only worker holds this many: one that runs, and one that is read and ready. */
 export const jobsPerSlot = 2;
 const maxRange = 200;
+/** A sole worker has all its jobs' cases and prompts in memory, so this bounds its heap. */
+const maxHeld = 3072;
 
 export function newWork(unclaimed: Range[]): Work {
   return { unclaimed, tickets: {}, nextTicket: 1, pace: 1 };
@@ -98,13 +100,14 @@ export function topUp(
   const depth = soleWorker ? jobsPerSlot : 1;
   const unclaimed = work.unclaimed.reduce((sum, { from, to }) => sum + to - from, 0);
   const share = Math.ceil(unclaimed / (window * depth));
-  const size = Math.max(1, Math.min(work.pace, maxRange / depth, share));
+  const held = soleWorker ? Math.floor(maxHeld / (window * depth)) : maxRange;
+  const size = Math.max(1, Math.min(work.pace, maxRange, held, share));
   let shared = Object.values(work.tickets).some(({ runtime }) => runtime);
   const issued = [];
-  for (let live = liveJobs(work); ; live++) {
+  for (let live = liveJobs(work); live < window * depth; live++) {
     const next = work.unclaimed[0];
     shared ||= Boolean(next?.runtime);
-    if (!next || live >= (shared ? window : window * depth)) break;
+    if (!next || (shared && live >= window)) break;
     // After a crash cases run alone, so that the one at fault takes no other with it.
     const range = { ...next, to: Math.min(next.to, next.from + (next.strikes ? 1 : size)) };
     next.from = range.to;
