@@ -56,10 +56,22 @@ async function withWorkload<T>(waits: number[], work: (bench: Bench) => Promise<
   }
 }
 
-function againstBaseline(work: string, waits: number[], atMost: number): Promise<Figure[]> {
-  return withWorkload(waits, async ({ run, baseline }) => [
-    ratio(work, (await run()).seconds, (await baseline()).seconds, "s", atMost),
-  ]);
+/** The middle one of three rounds, each in a new folder: a shared machine's speed wanders. */
+async function againstBaseline(work: string, waits: number[], atMost: number): Promise<Figure[]> {
+  const rounds: Figure[] = [];
+  while (rounds.length < 3) {
+    const round = await withWorkload(waits, async ({ run, baseline }) =>
+      ratio(work, (await run()).seconds, (await baseline()).seconds, "s", atMost),
+    );
+    rounds.push(round);
+  }
+  const range = rounds
+    .sort((a, b) => a.value - b.value)
+    .map(({ value }) => value.toFixed(2))
+    .join(", ");
+  return rounds
+    .slice(1, 2)
+    .map((middle) => ({ ...middle, measured: `${middle.measured}; rounds: ${range}` }));
 }
 
 export const instant = () => againstBaseline("10,000 cases, instant judge", delays(10_000, 0), 8);
