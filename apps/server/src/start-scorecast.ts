@@ -39,7 +39,7 @@ export async function startScorecast(
   options: StartOptions,
 ): Promise<Scorecast> {
   // On a large machine V8 lets a long run's garbage reach four times what is live.
-  setFlagsFromString("--heap-growing-percent=70");
+  setFlagsFromString("--heap-growing-percent=150");
   const { dataDir, databaseUrl } = settings;
   const { http, worker, notice } = options;
   const undo: (() => unknown)[] = [];
