@@ -7,9 +7,13 @@ const MiB = 2 ** 20;
 let installation: Awaited<ReturnType<typeof createInstallation>>;
 let api: Api;
 
-const post = async (path: string, body: string | Buffer) =>
+const post = async (path: string, body: string | Buffer, headers = {}) =>
   (
-    await api.fetch(path, { method: "POST", body, headers: { "content-type": "application/json" } })
+    await api.fetch(path, {
+      method: "POST",
+      body,
+      headers: { "content-type": "application/json", ...headers },
+    })
   ).text();
 const rest = (plural: string, spec: object) =>
   post(`/api/${plural}`, JSON.stringify({ id: "past", ...spec }));
@@ -141,6 +145,20 @@ test.each<[string, () => Promise<string>, RegExp]>([
     /limit is 500000/,
   ],
   ["a query's length", () => ask(`{ ${"__typename ".repeat(MiB)} }`), /5000 tokens/],
+  [
+    "an OTLP request, unzipped",
+    () => post("/v1/traces", zipped("{", " ".repeat(MiB), 900), { "content-encoding": "gzip" }),
+    /32 MiB/,
+  ],
+  [
+    "a WebSocket message",
+    async () => {
+      const variables = { padding: "x".repeat(64 * MiB) };
+      const answers = api.socket().iterate({ query: "{ __typename }", variables });
+      return answers.next().then(JSON.stringify, ({ code }) => `closed with ${code}`);
+    },
+    /closed with 1009/,
+  ],
   ["a REST request", () => post("/api/rubrics", Buffer.alloc(65 * MiB, " ")), /64 MiB/],
   ["a GraphQL request", () => post("/graphql", Buffer.alloc(65 * MiB, " ")), /64 MiB/],
 ])("past the limit on %s, a server with a small heap refuses", async (_name, send, message) => {
