@@ -30,7 +30,7 @@ export interface JobEnd {
   durationMs: number;
 }
 
-/** A job starts no new case after this long. Its slot idles between jobs, so less costs speed. */
+/** A job starts no new case after this long. A shared worker's slot idles between jobs. */
 export const jobSliceMs = 3000;
 /** A case that was in flight in this many crashes settles as an error. */
 export const maxStrikes = 5;
