@@ -17,6 +17,7 @@ import type { Batch } from "./batch.ts";
 import { commitBatch } from "./commit-batch.ts";
 import type { Committer } from "./committer.ts";
 import { gathered } from "./gathered.ts";
+import { inOrder } from "./in-order.ts";
 import { patiently } from "./patiently.ts";
 import { replyCache } from "./reply-cache.ts";
 import { RunTools } from "./run-tools.ts";
@@ -43,6 +44,7 @@ export class LiveRun {
   jobs = 0;
   readonly #abort = new AbortController();
   readonly #lanes: LimitFunction;
+  readonly #inOrder = inOrder();
   #signals: RunSignals | undefined;
   #committedUsd = 0;
   #uncommittedUsd = 0;
@@ -91,9 +93,16 @@ export class LiveRun {
   });
 
   /** Holds a job that came ahead of its turn until the run and the worker both have room. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
+  async inTurn<T>(range: Range, work: () => Promise<T>): Promise<T> {
+    // The queue hands out one commit's jobs in any order, but people watch a run from the top.
+    await this.#inOrder(range.from);
     return this.#lanes(() => this.worker.slots(work));
   }
+
+  readonly #readTogether = gathered(async (tickets: number[]) => {
+    await this.#read();
+    return tickets;
+  });
 
   flush(): Promise<void> {
     return this.worker.committer.flush(this);
@@ -105,7 +114,7 @@ export class LiveRun {
 
   /** Whether the job may run at all. It reads the scorecard only for a ticket it has not seen. */
   async holds(ticket: number): Promise<boolean> {
-    if (ticket >= (this.#signals?.work.nextTicket ?? 0)) await this.#read();
+    if (ticket >= (this.#signals?.work.nextTicket ?? 0)) await this.#readTogether(ticket);
     if (this.#signals?.status === "QUEUED") this.batch.of(ticket);
     return !this.#ended && this.#signals?.work.tickets[ticket] !== undefined;
   }

@@ -39,7 +39,7 @@ async function runRange(run: LiveRun, job: Job): Promise<JobEnd> {
   const kept = await patiently(stopping, () => keptSteps(engine.db, run.scorecard, ordinals));
 
   await run.tools.anticipate(trials.filter(({ ordinal }) => !kept.has(ordinal)));
-  return run.inTurn(() => runTrials(run, job, trials, kept));
+  return run.inTurn(range, () => runTrials(run, job, trials, kept));
 }
 
 async function runTrials(

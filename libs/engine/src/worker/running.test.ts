@@ -215,6 +215,20 @@ describe.each(databases)("runs on $name", (database) => {
       expect([kit.models.calls, kit.models.inFlightPeak]).toEqual([40, peak]);
     });
 
+    test("a host starts cases in the dataset's order, however the queue hands out its jobs", async () => {
+      const host = kit.sibling({ host: "orderly" });
+      const cases = someCases(12);
+      const started = await kit.start(cases, { ...judged, concurrency: 1 }, undefined, host);
+      await kit.engine.db.query(
+        "update graphile_worker._private_jobs set run_at = run_at - id * interval '1 ms' where payload->>'id' = $1",
+        [started.id],
+      );
+      await kit.worker("default", 4, host);
+      await kit.reach(started);
+      const asked = kit.models.requests.map(({ prompt }) => Number(/task (\d+)/.exec(prompt)[1]));
+      expect(asked).toEqual(cases.map((_, n) => n));
+    });
+
     test("a new owner of the embedded database pauses what was under way", async () => {
       const started = await kit.start(someCases(5), judged);
       await recoverEmbedded(kit.engine);
