@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import { Logger, runTaskList, type WorkerEvents } from "graphile-worker";
 import type { Database } from "../db/open-database.ts";
 import type { Job } from "./jobs.ts";
+import { unfailingPool } from "./unfailing-pool.ts";
 
 export interface PoolOptions {
   task: string;
@@ -22,6 +23,7 @@ export interface Pool {
 
 export function runPool(db: Database, options: PoolOptions): Pool {
   const running = new Set<string>();
+  const stopping = new AbortController();
   const events = new EventEmitter() as WorkerEvents;
   let claimed: { returnJobs(): void } | undefined;
   events.on("localQueue:init", ({ localQueue }) => {
@@ -60,12 +62,13 @@ export function runPool(db: Database, options: PoolOptions): Pool {
         }
       },
     },
-    db.queuePool,
+    unfailingPool(db.queuePool, stopping.signal, options.warn),
   );
   return {
     id: pool.id,
     runningJobIds: () => [...running],
     async stop() {
+      stopping.abort();
       // graphile-worker 0.17.3 throws in its shutdown if it still has claimed jobs to return.
       claimed?.returnJobs();
       await pool.gracefulShutdown();
