@@ -74,7 +74,6 @@ function common(first: unknown, second: unknown): unknown {
   );
 }
 
-const { values } = parseArgs({ options: { "keep-schema": { type: "boolean" } } });
 const release = join(releasesFolder, manifest.version);
 if (existsSync(release))
   throw new Error(`${manifest.version} is already recorded. Raise the version in package.json.`);
@@ -92,6 +91,5 @@ try {
 } finally {
   draft.remove();
 }
-if (!values["keep-schema"])
-  copyFileSync(join(schemaFolder, "scorecast.graphql"), join(schemaFolder, "released.graphql"));
+copyFileSync(join(schemaFolder, "scorecast.graphql"), join(schemaFolder, "released.graphql"));
 console.log(`Recorded ${manifest.version}. Read its answers.json, then commit the folder.`);
