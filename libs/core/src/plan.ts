@@ -49,6 +49,8 @@ export interface Plan {
   trials: number;
   concurrency: number;
   cache: boolean;
+  /** Graders and judges see outputs with their reasoning blocks. */
+  keepReasoning?: boolean | undefined;
   runtime: string;
   /** The runtime of the run that produced the outputs; absent for recorded ones. */
   producedOn?: string | undefined;

@@ -35,6 +35,7 @@ export function gradingOf({ spec, path }: Source, overrides: RunOverrides) {
     concurrency: overrides.concurrency ?? run.concurrency,
     budgetUsd: overrides.budgetUsd ?? run.budgetUsd,
     cache: overrides.cache === false ? false : run.cache,
+    keepReasoning: run.keepReasoning,
     runtime: run.runtime,
     dir: resolve(dirname(path)),
   };

@@ -20,7 +20,20 @@ function resolve({ id, name, config = {} }: GraderSpec) {
 
 export function graderMetricPlan(spec: GraderSpec): MetricPlan {
   const { kind, metric, config } = resolve(spec);
-  return { metric, ...kind.plan(config) };
+  const plan = { metric, ...kind.plan(config) };
+  return spec.not && plan.kind === "NUMERIC"
+    ? { ...plan, lowerIsBetter: !plan.lowerIsBetter }
+    : plan;
+}
+
+/** The grader's own metric, then its parts. */
+export function graderMetricPlans(spec: GraderSpec): MetricPlan[] {
+  const { kind, metric: parent, config } = resolve(spec);
+  const parts = kind.parts?.(config) ?? [];
+  return [
+    graderMetricPlan(spec),
+    ...parts.map((part) => ({ ...part, metric: `${parent}:${part.metric}`, parent })),
+  ];
 }
 
 /** The paths that may be files beside the eval file. The hashes of those that are join the plan. */
@@ -50,7 +63,7 @@ export function createGrader(spec: GraderSpec): Grader {
     } catch (error) {
       if (!(error instanceof NotMeasured)) throw error;
       if (error.raw) printed.push(error.raw);
-      scores = [unmeasured(metric, error)];
+      scores = graderMetricPlans(spec).map((plan) => unmeasured(plan.metric, error));
     }
     const raw = outputTail(printed.filter(Boolean).join("\n"), 2 * rawLength + 10);
     return raw ? { scores, detail: { raw } } : { scores };

@@ -23,6 +23,8 @@ export interface GraderKind<Config = unknown> {
   summary: string;
   config: z.ZodType<Config>;
   plan(config: Config): Omit<MetricPlan, "metric">;
+  /** Further metrics that it always gives, each named as its `Measurement` is. */
+  parts?(config: Config): Omit<MetricPlan, "parent">[];
   /** Throws `NotMeasured` where it has no result. */
   grade(config: Config, input: GraderInput): Graded | Promise<Graded>;
   /** What only a heavy library can find wrong with `config`. Asked once, when a run is submitted. */

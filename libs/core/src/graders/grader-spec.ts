@@ -7,6 +7,7 @@ import { graderKinds } from "./grader-kinds.ts";
 export type GraderSpec = {
   id: string;
   name?: string | undefined;
+  not?: boolean | undefined;
   config?: JsonObject | undefined;
 };
 
@@ -20,6 +21,7 @@ function specOf({ id, summary, config }: GraderKind) {
     .strictObject({
       id: z.literal(id),
       name: (id === "judge" ? idSchema : graderName).optional(),
+      not: z.boolean().optional().describe("Swaps pass and fail."),
       config: config.safeParse({}).success ? config.optional() : config,
     })
     .describe(summary);

@@ -6,3 +6,4 @@ export * from "./observation.ts";
 export * from "./parse-json-text.ts";
 export * from "./render-trace.ts";
 export * from "./template.ts";
+export * from "./without-reasoning.ts";

@@ -13,6 +13,7 @@ export const runFields = {
   trials: z.int().min(1).max(limits.trials).optional(),
   budgetUsd: z.number().positive().optional(),
   cache: z.boolean().optional(),
+  keepReasoning: z.boolean().optional().describe("Grades an output with its reasoning block."),
   runtime: idSchema.optional(),
   judgeModel: refSchema.optional(),
   metadata: jsonObjectSchema.optional(),

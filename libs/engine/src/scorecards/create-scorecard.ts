@@ -119,6 +119,7 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
     dir,
     concurrency: settings.concurrency ?? defaultConcurrency,
     cache: settings.cache ?? true,
+    keepReasoning: settings.keepReasoning,
     // With no worker to run it, the default runtime hands out the skips.
     runtime: known ? runtime : "default",
     unavailable: known ? undefined : runtimeNotFound(runtime),

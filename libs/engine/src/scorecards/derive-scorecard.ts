@@ -104,6 +104,7 @@ function settingsOf({ plan }: ScorecardRow): Settings {
     judges: plan.judges.map(({ ref, id }) => ref ?? id),
     concurrency: plan.concurrency,
     cache: plan.cache,
+    keepReasoning: plan.keepReasoning,
     runtime: plan.producedOn ?? plan.runtime,
     dir: plan.dir,
   };

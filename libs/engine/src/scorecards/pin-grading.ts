@@ -3,7 +3,7 @@ import {
   formatRef,
   type GraderSpec,
   graderFiles,
-  graderMetricPlan,
+  graderMetricPlans,
   graderProblem,
   InvalidSpec,
   idSchema,
@@ -110,7 +110,7 @@ function planMetrics(
     for (const [index, grader] of graders.entries()) {
       const plans = isInlineJudge(grader)
         ? judgeMetricPlans(inlineJudge(grader, inline))
-        : [graderMetricPlan(grader)];
+        : graderMetricPlans(grader);
       for (const plan of plans) {
         if (seen.has(plan.metric)) {
           throw InvalidSpec.at(

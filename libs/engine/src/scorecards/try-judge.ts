@@ -17,6 +17,7 @@ import {
   type StepResult,
   taskOf,
   unmeasured,
+  withoutReasoning,
 } from "@scorecast/core";
 import { findCase, readRange } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
@@ -89,12 +90,12 @@ export async function tryJudge(
 async function assemble(engine: Engine, actor: Actor, request: JudgeTryRequest) {
   const pinner = new Pinner(engine, actor.workspaceId);
   const judge = await judgeToTry(pinner, request);
-  const { item, stored } = await caseToTry(pinner, actor, request);
+  const { item, stored, keepReasoning } = await caseToTry(pinner, actor, request);
   const observation =
     request.output === undefined && stored
       ? stored
       : parseRecordedOutput({ caseId: item.id, output: request.output ?? "" }).observation;
-  return { judge, item, observation };
+  return { judge, item, observation: keepReasoning ? observation : withoutReasoning(observation) };
 }
 
 /** An editor's draft may not have an id yet. */
@@ -145,7 +146,7 @@ async function caseToTry(
   pinner: Pinner,
   actor: Actor,
   request: JudgeTryRequest,
-): Promise<{ item: Case; stored?: Observation | undefined }> {
+): Promise<{ item: Case; stored?: Observation | undefined; keepReasoning?: boolean | undefined }> {
   const { engine } = pinner;
   const { scorecardId, dataset, caseId } = request;
   const noSuchCase = () => new EntryNotFound(`There is no case "${caseId}" there.`, "caseId");
@@ -161,7 +162,8 @@ async function caseToTry(
       ? await readRange(engine.db, scorecard, { from: result.ordinal, to: result.ordinal + 1 })
       : [];
     if (!trial) throw noSuchCase();
-    return { item: trial.case, stored: trial.observation };
+    const { keepReasoning } = scorecard.plan;
+    return { item: trial.case, stored: trial.observation, keepReasoning };
   }
   if (dataset !== undefined && caseId !== undefined) {
     const item = await findCase(

@@ -10,10 +10,11 @@ import {
   type Case,
   createGrader,
   type GraderSpec,
-  graderMetricPlan,
+  graderMetricPlans,
   judgeMetric,
   judgeMetricPlans,
   type MetricPlan,
+  negate,
   type Observation,
   type PinnedHarness,
   type PinnedJudge,
@@ -22,6 +23,7 @@ import {
   type SecretReader,
   type StepResult,
   type Workbench,
+  withoutReasoning,
 } from "@scorecast/core";
 import type { Trial } from "@scorecast/store";
 import { secretReader } from "../access/secret-reader.ts";
@@ -62,16 +64,21 @@ export class RunTools {
   readonly #cache: ReplyCache | undefined;
   readonly #judges: Step[];
   readonly #graders: Step[] | undefined;
+  readonly #seen: (observation: Observation) => Observation;
   #harness: Promise<HarnessRunner> | undefined;
 
   constructor(
     engine: Engine,
     workspaceId: string,
-    plan: Pick<Plan, "graders" | "judges" | "judgeModel" | "inlineRubrics" | "dir">,
+    plan: Pick<
+      Plan,
+      "graders" | "judges" | "judgeModel" | "inlineRubrics" | "dir" | "keepReasoning"
+    >,
     { machine, signal, cache }: ToolOptions,
   ) {
     this.#plan = plan;
     this.#cache = cache;
+    this.#seen = plan.keepReasoning ? (observation) => observation : withoutReasoning;
     this.#deps = {
       machine,
       outbound: engine.outbound,
@@ -93,7 +100,9 @@ export class RunTools {
   async anticipate(trials: readonly Trial[]): Promise<void> {
     if (!this.#cache) return;
     const fresh = trials.flatMap(({ case: item, observation, stepsDone }) =>
-      observation && !observation.failure && stepsDone === 0 ? { case: item, observation } : [],
+      observation && !observation.failure && stepsDone === 0
+        ? { case: item, observation: this.#seen(observation) }
+        : [],
     );
     // A judge's fault shows when it runs, as an error of its own.
     await Promise.allSettled(
@@ -122,7 +131,8 @@ export class RunTools {
       metrics: judgeMetricPlans(judge),
       judgeMetric: judgeMetric(judge.id),
       runtime: judge.unavailable ? undefined : judge.runtime,
-      run: async (input, control) => (await ready()).judge(input.case, input.observation, control),
+      run: async (input, control) =>
+        (await ready()).judge(input.case, this.#seen(input.observation), control),
       async anticipate(trials) {
         const { anticipate } = await ready();
         for (const trial of trials) anticipate?.(trial.case, trial.observation);
@@ -131,8 +141,19 @@ export class RunTools {
   }
 
   #graderStep(grader: GraderSpec): Step {
+    const step = this.#plainStep(grader);
+    if (!grader.not) return step;
+    return { ...step, run: async (...given) => negate(await step.run(...given), step.metrics) };
+  }
+
+  #plainStep(grader: GraderSpec): Step {
     if (isInlineJudge(grader)) return this.#judgeStep(inlineJudge(grader, this.#plan));
-    return { metrics: [graderMetricPlan(grader)], judgeMetric: null, run: createGrader(grader) };
+    const grade = createGrader(grader);
+    return {
+      metrics: graderMetricPlans(grader),
+      judgeMetric: null,
+      run: (input) => grade({ ...input, observation: this.#seen(input.observation) }),
+    };
   }
 }
 

@@ -4,6 +4,7 @@ export const GraderInput = builder.inputType("GraderInput", {
   fields: (t) => ({
     id: t.string({ required: true }),
     name: t.string(),
+    not: t.boolean({ description: "Swaps pass and fail." }),
     config: t.field({ type: "JSON" }),
   }),
 });
@@ -39,6 +40,7 @@ function gradingFields(t: InputFields) {
     concurrency: t.int(),
     budgetUsd: t.float(),
     cache: t.boolean(),
+    keepReasoning: t.boolean({ description: "Grades an output with its reasoning block." }),
     runtime: t.string(),
     metadata: t.field({ type: "JSON" }),
     pins: t.idList({

@@ -46,6 +46,7 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
     trials: t.exposeInt("trials"),
     concurrency: t.exposeInt("concurrency"),
     cache: t.exposeBoolean("cache"),
+    keepReasoning: t.boolean({ resolve: ({ keepReasoning }) => keepReasoning ?? false }),
     runtime: t.exposeString("runtime"),
   }),
 });

@@ -1,0 +1,57 @@
+import type { Observation } from "./observation.ts";
+import { parseJsonText } from "./parse-json-text.ts";
+
+/** The names under which models write their reasoning, in angle or square brackets. */
+export const reasoningTags = "think|thinking|thought|reasoning|scratchpad|seed:think";
+
+const landmark = new RegExp(`\`\`\`|[<[](/?)(${reasoningTags})[>\\]]`, "gi");
+
+/** What a model said, less its reasoning blocks. Text with none comes back as it is. */
+export function textWithoutReasoning(text: string): string {
+  let said = "";
+  let from = 0;
+  let fenced = false;
+  landmark.lastIndex = 0;
+  for (let match = landmark.exec(text); match; match = landmark.exec(text)) {
+    const { index, 0: mark, 1: closes, 2: tag } = match;
+    const before = text.slice(Math.max(from, index - 40), index);
+    if (!tag) {
+      fenced = !fenced;
+    } else if (closes) {
+      // Some chat templates open the block in the prompt, so that the reply only closes it.
+      const endsLine = /^[ \t]*\r?\n/.test(text.slice(landmark.lastIndex, landmark.lastIndex + 40));
+      const quoted = !endsLine && /[ `"']$/.test(before);
+      if (from === 0 && !fenced && !quoted && /think/i.test(tag)) from = landmark.lastIndex;
+    } else if (!fenced && /(^|[\n>.!?])[ \t]*$/.test(before)) {
+      // In mid-sentence or in a code block, a tag is being shown, not opened.
+      const closing = new RegExp(`[<[]/${tag}[>\\]]`, "gi");
+      closing.lastIndex = index;
+      const closed = closing.test(text);
+      const head = said + text.slice(from, index);
+      // A reply that was cut off while it reasoned has no answer. Elsewhere a lone tag is text.
+      if (!closed && (head.trim() !== "" || mark.startsWith("["))) break;
+      said = head;
+      from = landmark.lastIndex = closed ? closing.lastIndex : text.length;
+    }
+  }
+  // In a JSON document, a tag can only be part of a string.
+  if (from === 0 || parseJsonText(text) !== undefined) return text;
+  return (said + text.slice(from)).trim();
+}
+
+const known = new WeakMap<Observation, Observation>();
+
+/** What graders and judges see. One observation always gives the same object. */
+export function withoutReasoning(observation: Observation): Observation {
+  const seen = known.get(observation) ?? {
+    ...observation,
+    output: textWithoutReasoning(observation.output),
+    trace: observation.trace.map((event) =>
+      event.type === "message" && event.role === "assistant"
+        ? { ...event, content: textWithoutReasoning(event.content) }
+        : event,
+    ),
+  };
+  known.set(observation, seen);
+  return seen;
+}
