@@ -41,7 +41,7 @@ export async function openInstallation(
     env,
     cacheDir: join(dataDir, "cache"),
     hiddenDirs: [dataDir, ...(connection.host ? [connection.host] : [])],
-    host: mode === "personal" && http && worker ? randomUUID() : undefined,
+    soleWorkerId: mode === "personal" && http && worker ? randomUUID() : undefined,
     publicUrl: () => address || null,
     retentionDays: settings.retentionDays,
     workerTimeoutMs: settings.workerTimeoutMs,

@@ -25,7 +25,7 @@ export interface EngineConfig {
    * Set in personal mode by a process that will have a worker: a random id. Runs that are
    * started or resumed here are then that worker's alone.
    */
-  host?: string | undefined;
+  soleWorkerId?: string | undefined;
   /** The address at which a harness reaches this installation; null if there is none. */
   publicUrl(): string | null;
   /** Finished scorecards older than this are deleted. */

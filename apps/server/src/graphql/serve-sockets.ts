@@ -6,7 +6,7 @@ import { type Actor, type Engine, onRevoked } from "@scorecast/engine";
 import type { ExecutionArgs, GraphQLError } from "graphql";
 import { CloseCode, handleProtocols, makeServer, type SubscribePayload } from "graphql-ws";
 import { type WebSocket, WebSocketServer } from "ws";
-import type { Gate } from "../http/gate.ts";
+import type { RequestAuth } from "../http/request-auth.ts";
 import type { GraphQL } from "./create-graphql.ts";
 import { pastLimit } from "./query-limits.ts";
 import { showError } from "./show-error.ts";
@@ -20,7 +20,7 @@ const backlogBytes = 1024 * 1024;
 
 interface Parts {
   engine: Engine;
-  gate: Gate;
+  auth: RequestAuth;
   graphql: GraphQL;
   subscriptions: Subscriptions;
 }
@@ -47,7 +47,7 @@ export function serveSockets(parts: Parts) {
 }
 
 function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void {
-  const { engine, gate, graphql, subscriptions } = parts;
+  const { engine, auth, graphql, subscriptions } = parts;
   const show = (error: unknown) => showError(engine.config.log, error);
   const ended = new AbortController();
   setMaxListeners(0, ended.signal);
@@ -68,7 +68,7 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
   };
 
   async function prepare(id: string, { query, variables, operationName }: SubscribePayload) {
-    const wait = actor && gate.overRate(actor);
+    const wait = actor && auth.overRate(actor);
     if (wait) return [pastLimit(wait.message, 429)];
     const { schema, parse, validate, execute } = graphql.yoga.getEnveloped({ engine, actor });
     const document = parse(query);
@@ -91,7 +91,7 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
     connectionInitWaitTimeout: 10_000,
     async onConnect({ connectionParams }) {
       try {
-        actor = await gate.identify(request, connectionParams);
+        actor = await auth.identify(request, connectionParams);
       } catch (error) {
         refuse(error instanceof Problem ? CloseCode.Forbidden : 1013, show(error).message);
         return false;

@@ -5,8 +5,8 @@ import type { GraphQL } from "../graphql/create-graphql.ts";
 import type { Subscriptions } from "../graphql/subscriptions.ts";
 import { readJson, sendError, sendJson, sendRefusal } from "../rest/respond.ts";
 import type { Settings } from "../settings.ts";
-import type { Gate } from "./gate.ts";
 import { handleSession } from "./handle-session.ts";
+import type { RequestAuth } from "./request-auth.ts";
 import { RequestCounts } from "./request-counts.ts";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
@@ -15,7 +15,7 @@ type KeyedHandler = (engine: Engine, actor: Actor, ...exchange: Parameters<Handl
 interface Parts {
   engine: Engine;
   settings: Settings;
-  gate: Gate;
+  auth: RequestAuth;
   graphql: GraphQL;
   subscriptions: Subscriptions;
   isReady(): boolean;
@@ -26,15 +26,15 @@ export function pathOf({ url = "/" }: IncomingMessage): string {
 }
 
 /** Every route of the one port. What a plain run does not need is loaded on its first request. */
-export function createRouter({ engine, settings, gate, graphql, subscriptions, isReady }: Parts) {
+export function createRouter({ engine, settings, auth, graphql, subscriptions, isReady }: Parts) {
   const counts = new RequestCounts(engine.config.log);
   let metrics: ((response: ServerResponse) => Promise<void>) | undefined;
 
   const keyed =
     (handle: KeyedHandler): Handler =>
     async (request, response) => {
-      const actor = await gate.identify(request);
-      const wait = gate.overRate(actor);
+      const actor = await auth.identify(request);
+      const wait = auth.overRate(actor);
       if (!wait) return handle(engine, actor, request, response);
       response.setHeader("retry-after", wait.seconds);
       sendRefusal(response, 429, { kind: "LimitExceeded", message: wait.message });
@@ -86,7 +86,7 @@ export function createRouter({ engine, settings, gate, graphql, subscriptions, i
     [
       "session",
       /^(POST|DELETE) \/api\/session$/,
-      (...exchange) => handleSession(engine, gate, ...exchange),
+      (...exchange) => handleSession(engine, auth, ...exchange),
     ],
     ["egress", /^POST \/api\/egress\/[\w-]+$/, egress],
     ["api", / \/api(\/|$)/, keyed(rest)],

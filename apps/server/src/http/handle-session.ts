@@ -3,26 +3,26 @@ import { InvalidSpec, isRecord } from "@scorecast/core";
 import { createSession, type Engine, endSession } from "@scorecast/engine";
 import { serialize } from "cookie";
 import { readJson, sendJson } from "../rest/respond.ts";
-import type { Gate } from "./gate.ts";
+import type { RequestAuth } from "./request-auth.ts";
 
 const proofBytes = 16 * 1024;
 
 /** POST trades a key or a link's token for the cookie, and DELETE signs out. */
 export async function handleSession(
   engine: Engine,
-  gate: Gate,
+  auth: RequestAuth,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  gate.requireOwnOrigin(request);
+  auth.requireOwnOrigin(request);
   function setCookie(value: string, expires: Date): void {
     const secure = request.headers.origin?.startsWith("https:") ?? false;
     const options = { httpOnly: true, sameSite: "strict", path: "/", secure, expires } as const;
-    response.setHeader("set-cookie", serialize(gate.cookieName, value, options));
+    response.setHeader("set-cookie", serialize(auth.cookieName, value, options));
   }
 
   if (request.method === "DELETE") {
-    await endSession(engine, gate.sessionOf(request) ?? "");
+    await endSession(engine, auth.sessionOf(request) ?? "");
     setCookie("", new Date(0));
     return sendJson(response, 200, {});
   }

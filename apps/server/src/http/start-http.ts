@@ -8,7 +8,7 @@ import { serveSockets } from "../graphql/serve-sockets.ts";
 import { Subscriptions } from "../graphql/subscriptions.ts";
 import type { Settings } from "../settings.ts";
 import { createRouter, pathOf } from "./create-router.ts";
-import { createGate } from "./gate.ts";
+import { createRequestAuth } from "./request-auth.ts";
 
 const drainMs = 10_000;
 
@@ -17,10 +17,10 @@ export async function startHttp(
   settings: Settings,
   { host, port }: { host: string; port: number },
 ) {
-  const gate = createGate(engine, settings);
+  const auth = createRequestAuth(engine, settings);
   const subscriptions = new Subscriptions(settings.subscriptionsPerKey);
   const graphql = createGraphQL(engine, subscriptions);
-  const parts = { engine, settings, gate, graphql, subscriptions };
+  const parts = { engine, settings, auth, graphql, subscriptions };
   const sockets = serveSockets(parts);
   let ready = true;
 

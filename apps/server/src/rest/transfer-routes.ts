@@ -5,7 +5,7 @@ import { bodyOf, sendJson } from "./respond.ts";
 import type { Route } from "./route.ts";
 
 /** A large workspace takes minutes. "102 Processing" keeps a client from giving up meanwhile. */
-function patiently<T>(response: ServerResponse, work: Promise<T>): Promise<T> {
+function keepingAlive<T>(response: ServerResponse, work: Promise<T>): Promise<T> {
   const timer = setInterval(() => response.writeProcessing(), 30_000);
   return work.finally(() => clearInterval(timer));
 }
@@ -14,7 +14,7 @@ export const transferRoutes: Route[] = [
   {
     pattern: "GET /workspace/export",
     async handle({ engine, actor, response }) {
-      const { file, rows } = await patiently(response, exportWorkspace(engine, actor));
+      const { file, rows } = await keepingAlive(response, exportWorkspace(engine, actor));
       response.writeHead(200, {
         "content-type": "application/gzip",
         "content-length": file.bytes,
@@ -30,7 +30,7 @@ export const transferRoutes: Route[] = [
       sendJson(
         response,
         200,
-        await patiently(response, importWorkspace(engine, actor, bodyOf(request))),
+        await keepingAlive(response, importWorkspace(engine, actor, bodyOf(request))),
       );
     },
   },

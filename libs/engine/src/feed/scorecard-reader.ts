@@ -3,14 +3,14 @@ import { EntryNotFound } from "@scorecast/core";
 import {
   findScorecard,
   resultsBetween,
+  retryWhileTransient,
   type ScorecardKey,
   type ScorecardRow,
 } from "@scorecast/store";
+import { ChangeCounter } from "../change-counter.ts";
 import type { Engine } from "../engine.ts";
 import { changeTopic, hasEnded } from "../scorecards/change-run.ts";
 import { type CaseResult, resultsOf } from "../scorecards/results.ts";
-import { patiently } from "../worker/patiently.ts";
-import { Bell } from "./bell.ts";
 
 export interface ScorecardUpdate {
   cursor: number;
@@ -34,8 +34,8 @@ export class ScorecardReader {
   subscribers = 0;
   /** Null for good once it was deleted, or cannot be read. */
   head: ScorecardRow | null;
-  readonly advanced = new Bell();
-  readonly #changed = new Bell();
+  readonly advanced = new ChangeCounter();
+  readonly #changed = new ChangeCounter();
   readonly #closed = new AbortController();
   readonly #updates = new Map<number, ScorecardUpdate>();
   readonly #engine: Engine;
@@ -46,7 +46,7 @@ export class ScorecardReader {
     this.head = scorecard;
     const subject = `${scorecard.workspaceId} ${scorecard.id}`;
     this.#unlisten = engine.db.notifications.on(changeTopic, (changed) => {
-      if (changed === null || changed === subject) this.#changed.ring();
+      if (changed === null || changed === subject) this.#changed.increment();
     });
     this.#follow(scorecard).catch((error: unknown) => {
       if (!this.#closed.signal.aborted) engine.config.log.error({ err: error }, "A feed stopped");
@@ -59,7 +59,7 @@ export class ScorecardReader {
     if (!this.head || (scorecard && scorecard.seq <= this.head.seq)) return;
     this.head = scorecard;
     this.#updates.clear();
-    this.advanced.ring();
+    this.advanced.increment();
   }
 
   /** Subscribers at the same cursor get the same object, so the server can answer them as one. */
@@ -82,7 +82,9 @@ export class ScorecardReader {
       scorecard: head,
       final: hasEnded(head.status) && cursor === head.seq,
       results: () => {
-        results ??= patiently(this.#closed.signal, read).then((rows) => resultsOf(head, rows));
+        results ??= retryWhileTransient(this.#closed.signal, read).then((rows) =>
+          resultsOf(head, rows),
+        );
         return results;
       },
     };
@@ -100,11 +102,13 @@ export class ScorecardReader {
   async #follow({ workspaceId, id }: ScorecardKey): Promise<void> {
     const { signal } = this.#closed;
     while (!signal.aborted) {
-      const rings = this.#changed.rings;
+      const seen = this.#changed.count;
       const pause = setTimeout(batchMs);
-      this.offer(await patiently(signal, () => findScorecard(this.#engine.db, workspaceId, id)));
+      this.offer(
+        await retryWhileTransient(signal, () => findScorecard(this.#engine.db, workspaceId, id)),
+      );
       await pause;
-      await this.#changed.after(rings, signal);
+      await this.#changed.waitPast(seen, signal);
     }
   }
 }

@@ -34,7 +34,7 @@ export async function scorecardUpdates(
         const { head } = reader;
         if (!head) throw unreadable(id);
         if (!first && head.seq === cursor) {
-          await reader.advanced.after(reader.advanced.rings, closed);
+          await reader.advanced.waitPast(reader.advanced.count, closed);
           continue;
         }
         const update = reader.updateAfter(cursor, head);

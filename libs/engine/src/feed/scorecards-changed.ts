@@ -1,11 +1,15 @@
 import { setTimeout } from "node:timers/promises";
 import { limits } from "@scorecast/core";
-import { findScorecards, pageScorecards, type ScorecardRow } from "@scorecast/store";
+import {
+  findScorecards,
+  pageScorecards,
+  retryWhileTransient,
+  type ScorecardRow,
+} from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
+import { ChangeCounter } from "../change-counter.ts";
 import type { Engine } from "../engine.ts";
 import { changeTopic, hasEnded } from "../scorecards/change-run.ts";
-import { patiently } from "../worker/patiently.ts";
-import { Bell } from "./bell.ts";
 import { closable } from "./closable.ts";
 
 const batchMs = 250;
@@ -21,7 +25,7 @@ export function scorecardsChanged(
   const page = { limit: limits.pageRows };
 
   return closable(async function* (closed) {
-    const bell = new Bell();
+    const changes = new ChangeCounter();
     const changed = new Set<string>();
     const unfinished = new Set<string>();
     let missedSome = false;
@@ -29,7 +33,7 @@ export function scorecardsChanged(
       if (subject !== null && !subject.startsWith(`${workspaceId} `)) return;
       if (subject === null || changed.size === limits.pageRows) missedSome = true;
       else changed.add(subject.slice(workspaceId.length + 1));
-      bell.ring();
+      changes.increment();
     });
 
     async function readChanged(): Promise<ScorecardRow[]> {
@@ -37,14 +41,16 @@ export function scorecardsChanged(
       changed.clear();
       if (missedSome) {
         missedSome = false;
-        const newest = await patiently(closed, () => pageScorecards(db, workspaceId, {}, page));
+        const newest = await retryWhileTransient(closed, () =>
+          pageScorecards(db, workspaceId, {}, page),
+        );
         ids.push(...unfinished, ...newest.map(({ id }) => id));
       }
-      return patiently(closed, () => findScorecards(db, workspaceId, ids));
+      return retryWhileTransient(closed, () => findScorecards(db, workspaceId, ids));
     }
 
     try {
-      let rings = bell.rings;
+      let seen = changes.count;
       let rows = await pageScorecards(
         db,
         workspaceId,
@@ -55,9 +61,9 @@ export function scorecardsChanged(
         for (const { id, status } of rows) unfinished[hasEnded(status) ? "delete" : "add"](id);
         if (first || rows.length > 0) yield rows;
         await setTimeout(batchMs);
-        await bell.after(rings, closed);
+        await changes.waitPast(seen, closed);
         if (closed.aborted) return;
-        rings = bell.rings;
+        seen = changes.count;
         rows = await readChanged();
       }
     } finally {

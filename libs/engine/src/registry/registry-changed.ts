@@ -1,8 +1,8 @@
 import { limits, type RegistryKind } from "@scorecast/core";
 import { type Db, type EntryKey, notify, sharedWorkspace } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
+import { ChangeCounter } from "../change-counter.ts";
 import type { Engine } from "../engine.ts";
-import { Bell } from "../feed/bell.ts";
 import { closable } from "../feed/closable.ts";
 
 const topic = "registry";
@@ -35,7 +35,7 @@ export function registryChanged(
 ): AsyncIterableIterator<RegistryChange> {
   requireRole(actor, "viewer");
   return closable(async function* (closed) {
-    const bell = new Bell();
+    const changes = new ChangeCounter();
     let waiting: RegistryChange[] = [];
     const unlisten = db.notifications.on(topic, (subject) => {
       const { workspaceId, ...change }: RegistryChange & { workspaceId: string } =
@@ -44,13 +44,13 @@ export function registryChanged(
       // A slow subscriber holds no more than a page.
       if (waiting.length < limits.pageRows) waiting.push(change);
       else waiting = [{}];
-      bell.ring();
+      changes.increment();
     });
     try {
       while (!closed.aborted) {
         const change = waiting.shift();
         if (change) yield change;
-        else await bell.after(bell.rings, closed);
+        else await changes.waitPast(changes.count, closed);
       }
     } finally {
       unlisten();

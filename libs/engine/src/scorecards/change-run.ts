@@ -57,9 +57,15 @@ export function changeRun(
   });
 }
 
-function controls({ status, work, host, budgetUsd, usage }: RunState): string {
+function controls({ status, work, soleWorkerId, budgetUsd, usage }: RunState): string {
   const phase = status === "QUEUED" ? "RUNNING" : status;
-  return [phase, work.pausing, host, budgetUsd, budgetSpent(budgetUsd, spentUsd(usage))].join();
+  return [
+    phase,
+    work.pausing,
+    soleWorkerId,
+    budgetUsd,
+    budgetSpent(budgetUsd, spentUsd(usage)),
+  ].join();
 }
 
 function settleStatus(run: RunState): void {
@@ -86,12 +92,12 @@ function issueJobs(tx: Db, run: RunState): Promise<void> {
   let slots = 0;
   for (const [runtime, count] of Object.entries(run.slots))
     if (needed.includes(runtime)) slots += count;
-  const soleWorker = Boolean(run.host) && run.runtime === "default";
+  const soleWorker = Boolean(run.soleWorkerId) && run.runtime === "default";
   const issued = topUp(run.work, fairWindow(run.concurrency, { ...run.demand, slots }), soleWorker);
   return enqueue(
     tx,
     issued.map(({ ticket, range }) => ({
-      task: taskName(range.runtime ?? run.runtime, run.host),
+      task: taskName(range.runtime ?? run.runtime, run.soleWorkerId),
       job: { workspaceId: run.workspaceId, id: run.id, ticket, range },
     })),
   );

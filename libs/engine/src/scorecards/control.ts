@@ -73,11 +73,11 @@ export function resumeScorecard(
     }
 
     // In personal mode whoever resumes a run becomes its only worker.
-    const host = engine.config.host ?? null;
-    if (run.host !== host) {
+    const soleWorkerId = engine.config.soleWorkerId ?? null;
+    if (run.soleWorkerId !== soleWorkerId) {
       reclaim(run.work);
       await dropWaitingJobs(tx, run);
-      run.host = host;
+      run.soleWorkerId = soleWorkerId;
     }
     run.status = "RUNNING";
     run.statusReason = null;

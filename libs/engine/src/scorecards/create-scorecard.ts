@@ -79,7 +79,7 @@ export async function createScorecard(
     budgetUsd: settings.budgetUsd ?? null,
     gate,
     idempotencyKey: settings.idempotencyKey ?? null,
-    host: config.host ?? null,
+    soleWorkerId: config.soleWorkerId ?? null,
     total,
     work: newWork(open ? [] : [{ from: 0, to: total }]),
     tally: emptyTally(),

@@ -15,7 +15,7 @@ export class Committer<Run> {
   readonly #pending = new Map<Run, Pending>();
   readonly #commit: (run: Run, batch: Batch) => Promise<void>;
   #timer: NodeJS.Timeout | undefined;
-  #committing: Batch | undefined;
+  #committing: { run: Run; batch: Batch } | undefined;
   #due = false;
   #delayMs = leastDelayMs;
 
@@ -38,9 +38,13 @@ export class Committer<Run> {
 
   /** True while jobs should wait for a commit before they make more results. */
   get full(): boolean {
-    let results = this.#committing?.size ?? 0;
+    let results = this.#committing?.batch.size ?? 0;
     for (const { batch } of this.#pending.values()) results += batch.size;
     return results >= maxUncommitted;
+  }
+
+  isCommitting(run: Run): boolean {
+    return this.#committing?.run === run;
   }
 
   #pendingOf(run: Run): Pending {
@@ -68,7 +72,7 @@ export class Committer<Run> {
       for (const run of [...this.#pending.keys()]) {
         const { batch, waiters } = this.#pendingOf(run);
         this.#pending.delete(run);
-        this.#committing = batch;
+        this.#committing = { run, batch };
         const started = performance.now();
         try {
           await this.#commit(run, batch);

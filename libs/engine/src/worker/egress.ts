@@ -7,8 +7,8 @@ import {
   openEgressSlot,
   readEgressSlot,
 } from "@scorecast/store";
+import { ChangeCounter } from "../change-counter.ts";
 import type { Engine } from "../engine.ts";
-import { Bell } from "../feed/bell.ts";
 
 const topic = "egress";
 
@@ -27,18 +27,18 @@ export function egressOf(engine: Engine, workspaceId: string): Egress {
       const tokenHash = hash("sha256", token);
       await openEgressSlot(engine.db, workspaceId, tokenHash);
 
-      const delivered = new Bell();
+      const delivered = new ChangeCounter();
       const unlisten = engine.db.notifications.on(topic, (subject) => {
-        if (subject === null || subject === tokenHash) delivered.ring();
+        if (subject === null || subject === tokenHash) delivered.increment();
       });
       return {
         url: `${base}/api/egress/${token}`,
         async take(signal) {
           for (;;) {
-            const rings = delivered.rings;
+            const seen = delivered.count;
             const body = await readEgressSlot(engine.db, workspaceId, tokenHash);
             if (body !== undefined) return body;
-            await delivered.after(rings, signal);
+            await delivered.waitPast(seen, signal);
             signal.throwIfAborted();
           }
         },

@@ -1,5 +1,5 @@
 import { liveJobs } from "@scorecast/core";
-import { readRunSignals } from "@scorecast/store";
+import { readRunControls } from "@scorecast/store";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { runKit, someCases, turnstile, until } from "../../../../tools/testing/run-kit.ts";
@@ -11,7 +11,7 @@ const huge = { ...judged, concurrency: 1000 };
 describe.each(databases)("sharing workers on $name", (database) => {
   describe.skipIf(database.skip)("fairly", () => {
     const kit = runKit(database);
-    const jobsOf = async (card) => liveJobs((await readRunSignals(kit.engine.db, card)).work);
+    const jobsOf = async (card) => liveJobs((await readRunControls(kit.engine.db, card)).work);
 
     test("another workspace's run waits for a few calls of a busy one, not for its runs", async () => {
       await kit.worker("default", 4);

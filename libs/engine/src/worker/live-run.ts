@@ -3,9 +3,10 @@ import type { Machine } from "@scorecast/adapters";
 import { type CallControl, formatValue, type Range } from "@scorecast/core";
 import {
   isTransient,
-  type RunSignals,
+  type RunControls,
   readRanges,
-  readRunSignals,
+  readRunControls,
+  retryWhileTransient,
   type ScorecardRow,
 } from "@scorecast/store";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -14,11 +15,10 @@ import { changeRun, hasEnded } from "../scorecards/change-run.ts";
 import { concludeGate } from "../scorecards/gate.ts";
 import { accountOf, budgetSpent, spentUsd } from "../scorecards/usage.ts";
 import type { Batch } from "./batch.ts";
+import { batchReads } from "./batch-reads.ts";
 import { commitBatch } from "./commit-batch.ts";
 import type { Committer } from "./committer.ts";
-import { gathered } from "./gathered.ts";
-import { inOrder } from "./in-order.ts";
-import { patiently } from "./patiently.ts";
+import { type LiveEvent, type LiveState, nextState } from "./live-state.ts";
 import { replyCache } from "./reply-cache.ts";
 import { RunTools } from "./run-tools.ts";
 
@@ -31,9 +31,7 @@ export interface WorkerContext {
   machine: Machine;
   committer: Committer<LiveRun>;
   slots: LimitFunction;
-  /** Aborts when the worker is to start nothing new. */
-  draining: AbortSignal;
-  /** Aborts when it is to give up what is in flight too. */
+  /** Aborts when the worker gives up, which ends its waits for the database. */
   stopping: AbortSignal;
   /** Past this time without a heartbeat, others may have taken its jobs over. */
   trustedUntil: number;
@@ -43,14 +41,12 @@ export interface WorkerContext {
 export class LiveRun {
   jobs = 0;
   readonly #abort = new AbortController();
-  readonly #lanes: LimitFunction;
-  readonly #inOrder = inOrder();
-  #signals: RunSignals | undefined;
+  readonly #slots: LimitFunction;
+  readonly #arrivals: { from: number; go(): void }[] = [];
+  #state: LiveState = "idle";
+  #stored: RunControls | undefined;
   #committedUsd = 0;
   #uncommittedUsd = 0;
-  #committing = false;
-  #pausing = false;
-  #ended = false;
   #tools: RunTools | undefined;
 
   constructor(
@@ -58,7 +54,7 @@ export class LiveRun {
     readonly scorecard: ScorecardRow,
   ) {
     setMaxListeners(0, this.#abort.signal);
-    this.#lanes = pLimit(scorecard.plan.concurrency);
+    this.#slots = pLimit(scorecard.plan.concurrency);
   }
 
   /** Aborts calls and processes in flight. */
@@ -72,7 +68,7 @@ export class LiveRun {
 
   /** Workers learn of each other's spend only through commits. */
   get sharesBudget(): boolean {
-    return this.#signals?.budgetUsd != null && !this.worker.engine.config.host;
+    return this.#stored?.budgetUsd != null && !this.worker.engine.config.soleWorkerId;
   }
 
   get tools(): RunTools {
@@ -87,19 +83,24 @@ export class LiveRun {
   }
 
   /** Jobs that start together read their cases in one query. */
-  readonly readRange = gathered((ranges: Range[]) => {
+  readonly readRange = batchReads((ranges: Range[]) => {
     const { engine, stopping } = this.worker;
-    return patiently(stopping, () => readRanges(engine.db, this.scorecard, ranges));
+    return retryWhileTransient(stopping, () => readRanges(engine.db, this.scorecard, ranges));
   });
 
   /** Holds a job that came ahead of its turn until the run and the worker both have room. */
   async inTurn<T>(range: Range, work: () => Promise<T>): Promise<T> {
     // The queue hands out one commit's jobs in any order, but people watch a run from the top.
-    await this.#inOrder(range.from);
-    return this.#lanes(() => this.worker.slots(work));
+    await new Promise<void>((go) => {
+      if (this.#arrivals.push({ from: range.from, go }) > 1) return;
+      setImmediate(() => {
+        for (const { go } of this.#arrivals.splice(0).sort((a, b) => a.from - b.from)) go();
+      });
+    });
+    return this.#slots(() => this.worker.slots(work));
   }
 
-  readonly #readTogether = gathered(async (tickets: number[]) => {
+  readonly #readTogether = batchReads(async (tickets: number[]) => {
     await this.#read();
     return tickets;
   });
@@ -108,15 +109,16 @@ export class LiveRun {
     return this.worker.committer.flush(this);
   }
 
-  abort(): void {
-    this.#abort.abort(new Interrupted());
+  move(event: LiveEvent): void {
+    this.#state = nextState(this.#state, event);
+    if (this.#state === "aborted" || this.#state === "ended") this.#abort.abort(new Interrupted());
   }
 
   /** Whether the job may run at all. It reads the scorecard only for a ticket it has not seen. */
   async holds(ticket: number): Promise<boolean> {
-    if (ticket >= (this.#signals?.work.nextTicket ?? 0)) await this.#readTogether(ticket);
-    if (this.#signals?.status === "QUEUED") this.batch.of(ticket);
-    return !this.#ended && this.#signals?.work.tickets[ticket] !== undefined;
+    if (ticket >= (this.#stored?.work.nextTicket ?? 0)) await this.#readTogether(ticket);
+    if (this.#stored?.status === "QUEUED") this.batch.of(ticket);
+    return this.#state !== "ended" && this.#stored?.work.tickets[ticket] !== undefined;
   }
 
   /** After a pause or a resume. Secrets are read anew, as a wrong key may have been mended. */
@@ -126,15 +128,12 @@ export class LiveRun {
   }
 
   mayContinue(ticket: number): boolean {
-    const signals = this.#signals;
     if (performance.now() > this.worker.trustedUntil) return false;
-    if (!signals || this.#pausing || this.worker.draining.aborted || this.signal.aborted)
-      return false;
-    return signals.status !== "PAUSED" && !signals.work.pausing && ticket in signals.work.tickets;
+    return this.#state === "running" && this.#stored?.work.tickets[ticket] !== undefined;
   }
 
   pause(reason: string): void {
-    this.#pausing = true;
+    this.move("pause");
     this.#tools = undefined;
     this.batch.pause ??= reason;
     this.flush().catch(() => {});
@@ -163,19 +162,18 @@ export class LiveRun {
 
   async commit(batch: Batch): Promise<void> {
     const { engine, stopping } = this.worker;
-    this.#committing = true;
     try {
-      const run = await patiently(stopping, () => commitBatch(engine, this.scorecard, batch));
+      const run = await retryWhileTransient(stopping, () =>
+        commitBatch(engine, this.scorecard, batch),
+      );
       this.#uncommittedUsd -= spentUsd(batch.usage);
       if (run) this.#committedUsd = spentUsd(run.usage);
-      if (batch.pause) this.#pausing = false;
+      if (batch.pause) this.move("pauseStored");
       this.#observe(run);
       if (run?.status === "COMPLETED") await concludeGate(engine, this.scorecard);
     } catch (error) {
       await this.fail(error);
       throw error;
-    } finally {
-      this.#committing = false;
     }
   }
 
@@ -183,7 +181,7 @@ export class LiveRun {
   async fail(error: unknown): Promise<void> {
     const { engine } = this.worker;
     engine.config.log.error({ err: error, scorecard: this.scorecard.id }, "A run could not go on");
-    this.abort();
+    this.move("abort");
     if (isTransient(error)) return;
     await changeRun(engine, this.scorecard, (run) => {
       run.status = "FAILED";
@@ -193,7 +191,7 @@ export class LiveRun {
   }
 
   #checkBudget(): void {
-    const budgetUsd = this.#signals?.budgetUsd ?? null;
+    const budgetUsd = this.#stored?.budgetUsd ?? null;
     if (budgetUsd === null || !budgetSpent(budgetUsd, this.#committedUsd + this.#uncommittedUsd))
       return;
     this.pause(
@@ -203,17 +201,20 @@ export class LiveRun {
 
   async #read(): Promise<void> {
     const { engine, stopping } = this.worker;
-    const signals = await patiently(stopping, () => readRunSignals(engine.db, this.scorecard));
+    const stored = await retryWhileTransient(stopping, () =>
+      readRunControls(engine.db, this.scorecard),
+    );
     // While our own commit is under way, the stored figure may or may not hold its spend.
-    if (signals && !this.#committing) {
-      this.#committedUsd = Math.max(this.#committedUsd, spentUsd(signals.usage));
+    if (stored && !this.worker.committer.isCommitting(this)) {
+      this.#committedUsd = Math.max(this.#committedUsd, spentUsd(stored.usage));
     }
-    this.#observe(signals);
+    this.#observe(stored);
   }
 
-  #observe(signals: RunSignals | undefined): void {
-    this.#ended ||= !signals || hasEnded(signals.status);
-    if (this.#ended) this.abort();
-    if (signals && signals.seq >= (this.#signals?.seq ?? 0)) this.#signals = signals;
+  #observe(stored: RunControls | undefined): void {
+    if (stored && stored.seq >= (this.#stored?.seq ?? 0)) this.#stored = stored;
+    const newest = stored && this.#stored;
+    if (!newest || hasEnded(newest.status)) this.move("sawEnded");
+    else this.move(newest.status === "PAUSED" || newest.work.pausing ? "sawPaused" : "sawRunning");
   }
 }

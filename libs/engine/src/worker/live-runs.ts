@@ -1,21 +1,22 @@
-import { findScorecard, type Job } from "@scorecast/store";
+import { findScorecard, type Job, retryWhileTransient } from "@scorecast/store";
 import { LiveRun, type WorkerContext } from "./live-run.ts";
-import { patiently } from "./patiently.ts";
 import { runJob } from "./run-job.ts";
 
 /** The scorecards that this worker has jobs of. */
 export class LiveRuns {
   readonly #runs = new Map<string, LiveRun>();
   readonly #loading = new Map<string, Promise<LiveRun | undefined>>();
+  #shutdown: "drain" | "abort" | undefined;
 
   constructor(private readonly worker: WorkerContext) {}
 
-  async run(job: Job, again: boolean): Promise<void> {
+  async run(job: Job, redelivered: boolean): Promise<void> {
     const run = this.#runs.get(job.id) ?? (await this.#load(job));
     if (!run) return;
+    if (this.#shutdown) run.move(this.#shutdown);
     run.jobs += 1;
     try {
-      await runJob(run, job, again);
+      await runJob(run, job, redelivered);
     } finally {
       run.jobs -= 1;
     }
@@ -33,8 +34,9 @@ export class LiveRuns {
     for (const [id, run] of this.#runs) if (run.jobs === 0) this.#runs.delete(id);
   }
 
-  abortAll(): void {
-    for (const run of this.#runs.values()) run.abort();
+  shutDown(step: "drain" | "abort"): void {
+    this.#shutdown = step;
+    for (const run of this.#runs.values()) run.move(step);
   }
 
   /** A run's first jobs arrive together, and share one read. */
@@ -42,7 +44,7 @@ export class LiveRuns {
     const { engine, stopping } = this.worker;
     const loading =
       this.#loading.get(id) ??
-      patiently(stopping, () => findScorecard(engine.db, workspaceId, id))
+      retryWhileTransient(stopping, () => findScorecard(engine.db, workspaceId, id))
         .then((scorecard) => {
           if (scorecard) this.#runs.set(id, new LiveRun(this.worker, scorecard));
           return this.#runs.get(id);

@@ -16,7 +16,7 @@ import { changeRun, runtimesNeeded } from "../scorecards/change-run.ts";
 async function pauseOrphan(engine: Engine, orphan: ActiveRun): Promise<void> {
   await changeRun(engine, orphan, async (run, tx) => {
     // Another command may have resumed it in the meantime.
-    if (run.host !== orphan.host) return;
+    if (run.soleWorkerId !== orphan.soleWorkerId) return;
     reclaim(run.work);
     await dropWaitingJobs(tx, run);
     if (run.status !== "PAUSED")
@@ -24,9 +24,9 @@ async function pauseOrphan(engine: Engine, orphan: ActiveRun): Promise<void> {
   });
 }
 
-export async function pauseHostedRuns(engine: Engine, host: string): Promise<void> {
+export async function pauseRunsOf(engine: Engine, soleWorkerId: string): Promise<void> {
   for (const run of await activeRuns(engine.db))
-    if (run.host === host) await pauseOrphan(engine, run);
+    if (run.soleWorkerId === soleWorkerId) await pauseOrphan(engine, run);
 }
 
 /** For the process that has just become the embedded database's owner: all earlier ones are dead. */
@@ -49,8 +49,10 @@ export async function superviseRuns(engine: Engine): Promise<void> {
 
   const workers = await listWorkers(engine.db);
   for (const active of await activeRuns(engine.db)) {
-    const hostGone = active.host !== null && !workers.some(({ host }) => host === active.host);
-    if (hostGone && active.idleMs > timeoutMs) await pauseOrphan(engine, active);
+    const workerGone =
+      active.soleWorkerId !== null &&
+      !workers.some(({ soleWorkerId }) => soleWorkerId === active.soleWorkerId);
+    if (workerGone && active.idleMs > timeoutMs) await pauseOrphan(engine, active);
     const reason = waitingReason(active, workers);
     if (active.paused || reason === active.statusReason) continue;
     await changeRun(engine, active, (run) => {
@@ -60,12 +62,14 @@ export async function superviseRuns(engine: Engine): Promise<void> {
 }
 
 export function waitingReason(
-  run: Pick<ActiveRun, "work" | "runtime" | "host">,
+  run: Pick<ActiveRun, "work" | "runtime" | "soleWorkerId">,
   workers: readonly WorkerRow[],
 ): string | null {
   const unserved = runtimesNeeded(run)
-    .filter((runtime) => !(run.host && runtime === "default"))
-    .find((runtime) => !workers.some((worker) => worker.runtime === runtime && !worker.host));
+    .filter((runtime) => !(run.soleWorkerId && runtime === "default"))
+    .find(
+      (runtime) => !workers.some((worker) => worker.runtime === runtime && !worker.soleWorkerId),
+    );
   if (unserved === undefined) return null;
   return `Waiting for a worker on the runtime "${unserved}". Start one with: scorecast worker --runtime ${unserved}`;
 }

@@ -1,10 +1,9 @@
 import { hash } from "node:crypto";
 import type { ReplyCache } from "@scorecast/core";
-import { findReplies } from "@scorecast/store";
+import { findReplies, retryWhileTransient } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import type { Batch } from "./batch.ts";
-import { gathered } from "./gathered.ts";
-import { patiently } from "./patiently.ts";
+import { batchReads } from "./batch-reads.ts";
 
 /** New replies are stored by the next commit. */
 export function replyCache(
@@ -13,8 +12,10 @@ export function replyCache(
   signal: AbortSignal,
   batch: () => Batch,
 ): ReplyCache {
-  const find = gathered(async (keys: string[]) => {
-    const found = await patiently(signal, () => findReplies(engine.db, workspaceId, keys));
+  const find = batchReads(async (keys: string[]) => {
+    const found = await retryWhileTransient(signal, () =>
+      findReplies(engine.db, workspaceId, keys),
+    );
     return keys.map((key) => found.get(key));
   });
   return {

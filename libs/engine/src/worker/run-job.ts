@@ -1,17 +1,16 @@
 import { type JobEnd, jobSliceMs, type Range } from "@scorecast/core";
-import type { Job, Trial } from "@scorecast/store";
+import { type Job, retryWhileTransient, type Trial } from "@scorecast/store";
 import { keptSteps } from "./kept-steps.ts";
 import type { LiveRun } from "./live-run.ts";
-import { patiently } from "./patiently.ts";
 import { type KeptSteps, runTrial } from "./run-trial.ts";
 
 /** Runs a range of cases one after another, and ends inside the commit that stores the last of them. */
-export async function runJob(run: LiveRun, job: Job, again: boolean): Promise<void> {
+export async function runJob(run: LiveRun, job: Job, redelivered: boolean): Promise<void> {
   const { ticket, range } = job;
   if (!(await run.holds(ticket))) return;
 
   let end: JobEnd;
-  if (again) {
+  if (redelivered) {
     // Its earlier worker may only be frozen. A new ticket shuts that one out.
     const struck = { ...range, strikes: (range.strikes ?? 0) + 1 };
     end = { ticket, rest: [struck], cases: 0, durationMs: 0 };
@@ -36,7 +35,9 @@ async function runRange(run: LiveRun, job: Job): Promise<JobEnd> {
   if (trials[0]?.ordinal !== range.from)
     throw new Error(`The case of result ${range.from} is missing.`);
   const ordinals = trials.map(({ ordinal }) => ordinal);
-  const kept = await patiently(stopping, () => keptSteps(engine.db, run.scorecard, ordinals));
+  const kept = await retryWhileTransient(stopping, () =>
+    keptSteps(engine.db, run.scorecard, ordinals),
+  );
 
   await run.tools.anticipate(trials.filter(({ ordinal }) => !kept.has(ordinal)));
   return run.inTurn(range, () => runTrials(run, job, trials, kept));

@@ -25,13 +25,12 @@ import {
   type Workbench,
   withoutReasoning,
 } from "@scorecast/core";
-import type { Trial } from "@scorecast/store";
+import { retryWhileTransient, type Trial } from "@scorecast/store";
 import { secretReader } from "../access/secret-reader.ts";
 import type { Engine } from "../engine.ts";
 import { type ComposedJudge, composeJudge } from "../judging/compose-judge.ts";
 import { inlineJudge, isInlineJudge } from "../scorecards/inline-judge.ts";
 import { egressOf } from "./egress.ts";
-import { patiently } from "./patiently.ts";
 
 export interface StepInput {
   case: Case;
@@ -82,7 +81,7 @@ export class RunTools {
     this.#deps = {
       machine,
       outbound: engine.outbound,
-      secrets: remembered(secretReader(engine, workspaceId), signal),
+      secrets: cachedSecrets(secretReader(engine, workspaceId), signal),
       egress: egressOf(engine, workspaceId),
       dir: plan.dir,
     };
@@ -158,10 +157,10 @@ export class RunTools {
 }
 
 /** Cases with inline judges of their own compose one each, which must not cost a query each. */
-function remembered(secrets: SecretReader, signal: AbortSignal): SecretReader {
+function cachedSecrets(secrets: SecretReader, signal: AbortSignal): SecretReader {
   const values = new Map<string, Promise<string | undefined>>();
   const once = (key: string, read: () => Promise<string | undefined>) => {
-    const value = values.get(key) ?? patiently(signal, read);
+    const value = values.get(key) ?? retryWhileTransient(signal, read);
     values.set(key, value);
     return value;
   };

@@ -74,10 +74,10 @@ class TrialRun {
     const { run, job, trial } = this;
     const { plan, origin } = run.scorecard;
     const steps = run.tools.stepsFor(trial.case);
-    const hopeless =
+    const skipCause =
       plan.unavailable ?? ((job.range.strikes ?? 0) >= maxStrikes ? crashedWorkers : undefined);
 
-    if (!trial.observation && !hopeless && plan.harness && origin !== "RESCORE") {
+    if (!trial.observation && !skipCause && plan.harness && origin !== "RESCORE") {
       await this.observe(plan.harness);
     }
 
@@ -85,13 +85,13 @@ class TrialRun {
     for (const [index, step] of steps.entries()) {
       if (index < trial.stepsDone) continue;
       let result = kept?.get(index);
-      if (!result && observation && !observation.failure && !hopeless) {
+      if (!result && observation && !observation.failure && !skipCause) {
         if (step.runtime && step.runtime !== run.worker.runtime)
           return { continueOn: step.runtime };
         if (!run.mayContinue(job.ticket)) return "interrupted";
         result = await this.measure(step, observation);
       }
-      result ??= notMeasured(step, hopeless ?? observation?.failure ?? noOutput);
+      result ??= notMeasured(step, skipCause ?? observation?.failure ?? noOutput);
 
       trial.scores = [
         ...trial.scores,

@@ -2,7 +2,7 @@ import { mkdtemp, readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { liveJobs, maxStrikes } from "@scorecast/core";
-import { heartbeat, readRunSignals } from "@scorecast/store";
+import { heartbeat, readRunControls } from "@scorecast/store";
 import { describe, expect, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { runKit, someCases, turnstile, until } from "../../../../tools/testing/run-kit.ts";
@@ -179,14 +179,17 @@ describe.each(databases)("runs on $name", (database) => {
       expect(kit.models.calls).toBe(12);
     });
 
-    test("a run is its host's alone, and pauses when the host leaves", async () => {
-      const [one, two] = [kit.sibling({ host: "one" }), kit.sibling({ host: "two" })];
-      const hosting = await kit.worker("default", 1, one);
+    test("a run is its sole worker's alone, and pauses when that leaves", async () => {
+      const [one, two] = [
+        kit.sibling({ soleWorkerId: "one" }),
+        kit.sibling({ soleWorkerId: "two" }),
+      ];
+      const first = await kit.worker("default", 1, one);
       await Promise.all([kit.worker(), kit.worker("default", 4, two)]);
       kit.models.reply = () => ({ hang: true });
       const started = await kit.start(someCases(5), judged, undefined, one);
       await inFlight(1);
-      await hosting.stop(0);
+      await first.stop(0);
       expect(await kit.read(started)).toMatchObject({ status: "PAUSED", settled: 0 });
       expect(kit.models.calls).toBe(1);
 
@@ -198,32 +201,32 @@ describe.each(databases)("runs on $name", (database) => {
     test.each([
       ["its run's concurrency", 8, 3],
       ["its own slots", 2, 2],
-    ])("a host holds jobs ahead, and keeps to %s", async (name, slots, peak) => {
-      const host = kit.sibling({ host: name });
-      await kit.worker("default", slots, host);
+    ])("a sole worker holds jobs ahead, and keeps to %s", async (name, slots, peak) => {
+      const sole = kit.sibling({ soleWorkerId: name });
+      await kit.worker("default", slots, sole);
       const gate = held();
       const started = await kit.start(
         someCases(40),
         { ...judged, concurrency: 3 },
         undefined,
-        host,
+        sole,
       );
       await inFlight(peak);
-      expect(liveJobs((await readRunSignals(kit.engine.db, started)).work)).toBe(6);
+      expect(liveJobs((await readRunControls(kit.engine.db, started)).work)).toBe(6);
       gate.admit();
       await kit.reach(started);
       expect([kit.models.calls, kit.models.inFlightPeak]).toEqual([40, peak]);
     });
 
-    test("a host starts cases in the dataset's order, however the queue hands out its jobs", async () => {
-      const host = kit.sibling({ host: "orderly" });
+    test("a sole worker starts cases in the dataset's order, however the queue hands out its jobs", async () => {
+      const sole = kit.sibling({ soleWorkerId: "orderly" });
       const cases = someCases(12);
-      const started = await kit.start(cases, { ...judged, concurrency: 1 }, undefined, host);
+      const started = await kit.start(cases, { ...judged, concurrency: 1 }, undefined, sole);
       await kit.engine.db.query(
         "update graphile_worker._private_jobs set run_at = run_at - id * interval '1 ms' where payload->>'id' = $1",
         [started.id],
       );
-      await kit.worker("default", 4, host);
+      await kit.worker("default", 4, sole);
       await kit.reach(started);
       const asked = kit.models.requests.map(({ prompt }) => Number(/task (\d+)/.exec(prompt)[1]));
       expect(asked).toEqual(cases.map((_, n) => n));
@@ -237,7 +240,12 @@ describe.each(databases)("runs on $name", (database) => {
 
     /** Leaves the run's waiting jobs as a worker that died on them would. */
     async function dieOnJobs({ id }) {
-      await heartbeat(kit.engine.db, { id: "dead", runtime: "default", host: null, slots: 4 });
+      await heartbeat(kit.engine.db, {
+        id: "dead",
+        runtime: "default",
+        soleWorkerId: null,
+        slots: 4,
+      });
       await kit.engine.db.query(
         "update graphile_worker._private_jobs set locked_by = 'dead', locked_at = now(), attempts = 1 where payload->>'id' = $1",
         [id],

@@ -15,7 +15,7 @@ import { Committer } from "./committer.ts";
 import type { WorkerContext } from "./live-run.ts";
 import { LiveRuns } from "./live-runs.ts";
 import { type CodeTrust, machineOf } from "./machine.ts";
-import { pauseHostedRuns } from "./recovery.ts";
+import { pauseRunsOf } from "./recovery.ts";
 import { repeat } from "./repeat.ts";
 
 export interface WorkerOptions extends CodeTrust {
@@ -32,10 +32,9 @@ export interface Worker {
 export async function startWorker(engine: Engine, options: WorkerOptions): Promise<Worker> {
   const { db, config } = engine;
   const { runtime, slots } = options;
-  const host = (runtime === "default" && config.host) || null;
-  const draining = new AbortController();
+  const soleWorkerId = (runtime === "default" && config.soleWorkerId) || null;
   const stopping = new AbortController();
-  setMaxListeners(0, draining.signal, stopping.signal);
+  setMaxListeners(0, stopping.signal);
 
   const context: WorkerContext = {
     engine,
@@ -43,7 +42,6 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
     machine: machineOf(engine, options),
     committer: new Committer((run, batch) => run.commit(batch)),
     slots: pLimit(slots),
-    draining: draining.signal,
     stopping: stopping.signal,
     trustedUntil: performance.now() + workerTimeoutMs(engine),
   };
@@ -52,16 +50,16 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
 
   await announceRuntime(db, runtime);
   const pool = runPool(db, {
-    task: taskName(runtime, host),
-    slots: host ? slots * jobsPerSlot : slots,
+    task: taskName(runtime, soleWorkerId),
+    slots: soleWorkerId ? slots * jobsPerSlot : slots,
     // Jobs claimed ahead are kept from other workers, which a run's only worker need not mind.
-    claim: host ? slots * jobsPerSlot : Math.ceil(slots / 8),
-    run: (job, again) => runs.run(job, again),
+    claim: soleWorkerId ? slots * jobsPerSlot : Math.ceil(slots / 8),
+    run: (job, redelivered) => runs.run(job, redelivered),
     warn: (message) => config.log.warn({}, message),
   });
   async function beat(): Promise<void> {
     const sent = performance.now();
-    await heartbeat(db, { id: pool.id, runtime, host, slots });
+    await heartbeat(db, { id: pool.id, runtime, soleWorkerId, slots });
     // After a freeze, it learns which tickets are still its own before it makes another call.
     if (performance.now() > context.trustedUntil) await runs.refresh(null);
     context.trustedUntil = sent + workerTimeoutMs(engine);
@@ -75,19 +73,19 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
 
   return {
     id: pool.id,
-    async stop(drainMs = host ? 2000 : 20_000) {
-      draining.abort();
+    async stop(drainMs = soleWorkerId ? 2000 : 20_000) {
+      runs.shutDown("drain");
       config.log.info({ worker: pool.id, jobs: pool.runningJobIds().length }, "Worker draining");
       const deadline = setTimeout(() => {
         stopping.abort();
-        runs.abortAll();
+        runs.shutDown("abort");
       }, drainMs);
       await pool.stop();
       clearTimeout(deadline);
       unlisten();
       await stopBeating();
       await removeWorkers(db, [pool.id]);
-      if (host) await pauseHostedRuns(engine, host);
+      if (soleWorkerId) await pauseRunsOf(engine, soleWorkerId);
       config.log.info({ worker: pool.id, drained: !stopping.signal.aborted }, "Worker stopped");
     },
   };

@@ -51,10 +51,10 @@ export async function openEmbedded(path: string, options: EmbeddedOptions = {}):
     rmSync(socket, { force: true });
     const place = await ownOrJoin(dataDir, sockets);
     owner = place.role === "owner";
-    return place.role === "owner" ? host(place, whileAlone) : visit(place);
+    return place.role === "owner" ? own(place, whileAlone) : visit(place);
   }
 
-  async function host(ownership: Ownership, whileAlone: EmbeddedOptions["whileAlone"]) {
+  async function own(ownership: Ownership, whileAlone: EmbeddedOptions["whileAlone"]) {
     let stopThread: (() => Promise<void>) | undefined;
     const stop = async () => {
       await stopThread?.();

@@ -7,9 +7,9 @@ export interface Job extends ScorecardKey {
   range: Range;
 }
 
-/** A runtime is a task name. In personal mode, `default` means the process that hosts the run. */
-export function taskName(runtime: string, host: string | null | undefined): string {
-  return host && runtime === "default" ? `host:${host}` : `runtime:${runtime}`;
+/** A runtime is a task name. In personal mode, `default` means the run's sole worker. */
+export function taskName(runtime: string, soleWorkerId: string | null | undefined): string {
+  return soleWorkerId && runtime === "default" ? `host:${soleWorkerId}` : `runtime:${runtime}`;
 }
 
 export async function enqueue(tx: Db, jobs: readonly { task: string; job: Job }[]): Promise<void> {

@@ -9,8 +9,8 @@ export interface PoolOptions {
   slots: number;
   /** How many jobs to claim at a time. They stay locked until a slot is free. */
   claim: number;
-  /** `again` is true when an earlier attempt at the job never ended. */
-  run(job: Job, again: boolean): Promise<void>;
+  /** `redelivered` is true when an earlier attempt at the job never ended. */
+  run(job: Job, redelivered: boolean): Promise<void>;
   warn(message: string): void;
 }
 

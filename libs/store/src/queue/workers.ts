@@ -5,7 +5,7 @@ export interface WorkerRow {
   /** The id of its graphile-worker pool. */
   id: string;
   runtime: string;
-  host: string | null;
+  soleWorkerId: string | null;
   slots: number;
   startedAt: Date;
   seenAt: Date;
@@ -27,14 +27,14 @@ export async function heartbeat(
   await db.query(
     `insert into workers (id, runtime, host, slots) values ($1, $2, $3, $4)
      on conflict (id) do update set seen_at = now()`,
-    [worker.id, worker.runtime, worker.host, worker.slots],
+    [worker.id, worker.runtime, worker.soleWorkerId, worker.slots],
   );
 }
 
 export function listWorkers(db: Db): Promise<WorkerRow[]> {
   return db.query(
-    `select id, runtime, host, slots, started_at as "startedAt", seen_at as "seenAt"
-     from workers order by started_at`,
+    `select id, runtime, host as "soleWorkerId", slots, started_at as "startedAt",
+       seen_at as "seenAt" from workers order by started_at`,
   );
 }
 

@@ -5,7 +5,7 @@ import type { ScorecardStatus, Usage } from "./scorecard-entity.ts";
 import type { ScorecardKey } from "./scorecard-store.ts";
 
 /** What a worker must know before it makes a call. */
-export interface RunSignals {
+export interface RunControls {
   status: ScorecardStatus;
   seq: number;
   budgetUsd: number | null;
@@ -14,10 +14,10 @@ export interface RunSignals {
 }
 
 /** The part of a scorecard that changes while it runs. */
-export interface RunState extends ScorecardKey, RunSignals {
+export interface RunState extends ScorecardKey, RunControls {
   statusReason: string | null;
   open: boolean;
-  host: string | null;
+  soleWorkerId: string | null;
   settled: number;
   tally: Tally;
   readonly total: number;
@@ -29,8 +29,8 @@ export interface RunState extends ScorecardKey, RunSignals {
   readonly slots: Record<string, number>;
 }
 
-export async function readRunSignals(db: Db, key: ScorecardKey): Promise<RunSignals | undefined> {
-  const [row] = await db.query<RunSignals>(
+export async function readRunControls(db: Db, key: ScorecardKey): Promise<RunControls | undefined> {
+  const [row] = await db.query<RunControls>(
     `select status, seq, budget_usd as "budgetUsd", usage, work
      from scorecards where workspace_id = $1 and id = $2`,
     [key.workspaceId, key.id],
@@ -42,7 +42,7 @@ export async function readRunSignals(db: Db, key: ScorecardKey): Promise<RunSign
 export async function lockRun(tx: Db, key: ScorecardKey): Promise<RunState | undefined> {
   const [row] = await tx.query<RunState>(
     `select workspace_id as "workspaceId", id, status, status_reason as "statusReason", seq, open,
-       host, settled, total, budget_usd as "budgetUsd", usage, work, tally,
+       host as "soleWorkerId", settled, total, budget_usd as "budgetUsd", usage, work, tally,
        (plan->>'concurrency')::int as concurrency, plan->>'runtime' as runtime,
        (select coalesce(json_object_agg(runtime, slots), '{}')
         from (select runtime, sum(slots) as slots from workers group by 1) as pools) as slots,
@@ -79,7 +79,7 @@ export async function saveRun(tx: Db, run: RunState): Promise<void> {
       run.statusReason && storableText(run.statusReason),
       run.seq,
       run.open,
-      run.host,
+      run.soleWorkerId,
       run.settled,
       run.budgetUsd,
       JSON.stringify(run.usage),
@@ -91,7 +91,7 @@ export async function saveRun(tx: Db, run: RunState): Promise<void> {
 
 export interface ActiveRun
   extends ScorecardKey,
-    Pick<RunState, "statusReason" | "host" | "runtime" | "work"> {
+    Pick<RunState, "statusReason" | "soleWorkerId" | "runtime" | "work"> {
   idleMs: number;
   paused: boolean;
 }
@@ -99,8 +99,8 @@ export interface ActiveRun
 /** For upkeep, across workspaces: the runs that are under way, or paused with jobs still out. */
 export function activeRuns(db: Db): Promise<ActiveRun[]> {
   return db.query(
-    `select workspace_id as "workspaceId", id, status_reason as "statusReason", host, work,
-       plan->>'runtime' as runtime, status = 'PAUSED' as paused,
+    `select workspace_id as "workspaceId", id, status_reason as "statusReason", work,
+       host as "soleWorkerId", plan->>'runtime' as runtime, status = 'PAUSED' as paused,
        extract(epoch from now() - changed_at)::float8 * 1000 as "idleMs"
      from scorecards where finished_at is null and (status <> 'PAUSED' or work->>'tickets' <> '{}')`,
   );

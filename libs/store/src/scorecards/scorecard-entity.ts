@@ -51,7 +51,7 @@ export interface ScorecardRow {
   gateResult: GateResult | null;
   idempotencyKey: string | null;
   /** In personal mode, the process that alone runs it. */
-  host: string | null;
+  soleWorkerId: string | null;
   total: number;
   settled: number;
   /** The last number given at a commit: the feed's cursor. */
@@ -87,7 +87,7 @@ export const scorecardEntity = new EntitySchema<ScorecardRow>({
     gate: { type: "json", nullable: true },
     gateResult: { type: "json", nullable: true },
     idempotencyKey: { type: "text", nullable: true },
-    host: { type: "text", nullable: true },
+    soleWorkerId: { type: "text", fieldName: "host", nullable: true },
     total: { type: "integer" },
     settled: { type: "integer" },
     seq: { type: "integer" },

@@ -25,11 +25,11 @@ export async function insertScorecard(db: Db, scorecard: NewScorecard): Promise<
        idempotency_key, host, total, work, tally, usage, created_by, created_at)
      select id, "workspaceId", name, 'QUEUED', plan, "versionIds", "casesUploadId",
        "outputsUploadId", "parentId", origin, open, metadata, warnings, "budgetUsd", gate,
-       "idempotencyKey", host, total, work, tally, usage, "createdBy", clock_timestamp()
+       "idempotencyKey", "soleWorkerId", total, work, tally, usage, "createdBy", clock_timestamp()
      from json_to_record($1) as given (id uuid, "workspaceId" text, name text, plan json,
        "versionIds" uuid[], "casesUploadId" uuid, "outputsUploadId" uuid, "parentId" uuid,
        origin text, open boolean, metadata json, warnings json, "budgetUsd" float8, gate json,
-       "idempotencyKey" text, host text, total int, work json, tally json, usage json,
+       "idempotencyKey" text, "soleWorkerId" text, total int, work json, tally json, usage json,
        "createdBy" text)`,
     [storableJson(scorecard)],
   );

@@ -2,7 +2,7 @@
  * Turns single reads into few queries. What is asked for in one turn of the event loop, or while a
  * query is under way, goes into the next. `load` answers in the order of its keys.
  */
-export function gathered<Key, Value>(
+export function batchReads<Key, Value>(
   load: (keys: Key[]) => Promise<Value[]>,
 ): (key: Key) => Promise<Value> {
   let next: { keys: Key[]; values: Promise<Value[]> } | undefined;

@@ -6,10 +6,10 @@ import { parse as parseCookies } from "cookie";
 import type { Settings } from "../settings.ts";
 import { keyOf, rateLimit } from "./rate-limit.ts";
 
-export type Gate = ReturnType<typeof createGate>;
+export type RequestAuth = ReturnType<typeof createRequestAuth>;
 
 /** Who is asking, from where, and how often. */
-export function createGate(engine: Engine, settings: Settings) {
+export function createRequestAuth(engine: Engine, settings: Settings) {
   const { secretKey, publicUrl, requestsPerSecond } = settings;
   // Browsers share cookies among a host's ports, so each installation names its own.
   const installation = createHmac("sha256", secretKey).update("cookie name").digest("hex");

@@ -1,8 +1,11 @@
 import { setTimeout } from "node:timers/promises";
-import { isTransient } from "@scorecast/store";
+import { isTransient } from "./is-transient.ts";
 
 /** Repeats `attempt` while the database is away, so that its restart costs no paid result. */
-export async function patiently<T>(signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
+export async function retryWhileTransient<T>(
+  signal: AbortSignal,
+  attempt: () => Promise<T>,
+): Promise<T> {
   for (let waitMs = 50; ; waitMs = Math.min(1000, waitMs * 2)) {
     try {
       return await attempt();

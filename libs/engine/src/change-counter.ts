@@ -1,16 +1,16 @@
-/** A wake-up that cannot be missed: note `rings`, look, then wait for a ring after those. */
-export class Bell {
-  rings = 0;
+/** A wake-up that cannot be missed: note `count`, look, then wait until it is past that. */
+export class ChangeCounter {
+  count = 0;
   readonly #waiters = new Set<() => void>();
 
-  ring(): void {
-    this.rings += 1;
+  increment(): void {
+    this.count += 1;
     for (const wake of [...this.#waiters]) wake();
   }
 
   /** Resolves when `signal` aborts, too. */
-  after(rings: number, signal: AbortSignal): Promise<void> {
-    if (this.rings > rings || signal.aborted) return Promise.resolve();
+  waitPast(seen: number, signal: AbortSignal): Promise<void> {
+    if (this.count > seen || signal.aborted) return Promise.resolve();
     return new Promise((resolve) => {
       const wake = () => {
         this.#waiters.delete(wake);
