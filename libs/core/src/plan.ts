@@ -41,6 +41,10 @@ export interface Plan {
   harness?: PinnedHarness | undefined;
   /** Null: each case's own graders. */
   graders: GraderSpec[] | null;
+  /** Run after those, on every case. */
+  addGraders?: GraderSpec[] | undefined;
+  /** The metrics that must pass for a case to pass, whatever their authority. */
+  required?: string[] | undefined;
   judges: PinnedJudge[];
   /** The model of inline judges, and the rubrics that they refer to, by ref. */
   judgeModel?: Pinned<"model"> | undefined;
@@ -59,6 +63,14 @@ export interface Plan {
   fileHashes?: Record<string, string> | undefined;
   /** Set when no case can be tried at all. */
   unavailable?: Cause | undefined;
+}
+
+/** The graders of one case, in order. Without a case, those that the run gives to every case. */
+export function gradersOf(
+  plan: Pick<Plan, "graders" | "addGraders">,
+  item?: { graders?: GraderSpec[] | undefined },
+): GraderSpec[] {
+  return [...(plan.graders ?? item?.graders ?? []), ...(plan.addGraders ?? [])];
 }
 
 /** Everything that a plan pins, with its kind. The same version may come more than once. */

@@ -192,7 +192,7 @@ describe("promptfoo's assertions", () => {
     "file://check.py",
   ])("reports %s by row", async (cell) => {
     const { cases, warnings } = await read("t.csv", `body,__expected\nq,${cell}\n`);
-    expect(cases[0].graders).toBeUndefined();
+    expect(cases[0].graders).toEqual([{ id: "unsupported", config: { check: cell } }]);
     expect(warnings).toEqual([expect.stringContaining(`line 2: The assertion "${cell}"`)]);
   });
 

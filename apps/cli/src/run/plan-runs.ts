@@ -30,6 +30,8 @@ export function gradingOf({ spec, path }: Source, overrides: RunOverrides) {
   return {
     name: overrides.name ?? run.name,
     graders: run.graders,
+    addGraders: run.addGraders,
+    required: run.required,
     judges: run.judges?.map(formatRef) ?? spec.judges?.map(({ id }) => id).filter(isFirst),
     judgeModel: run.judgeModel && formatRef(run.judgeModel),
     concurrency: overrides.concurrency ?? run.concurrency,

@@ -13,6 +13,7 @@ import { sweBench } from "./kinds/swe-bench.ts";
 import { testsPass } from "./kinds/tests-pass.ts";
 import { textMetric } from "./kinds/text-metric.ts";
 import { toolCalls } from "./kinds/tool-calls.ts";
+import { unsupported } from "./kinds/unsupported.ts";
 import { urlMatches } from "./kinds/url-matches.ts";
 
 export const graderKinds: readonly GraderKind[] = [
@@ -31,4 +32,5 @@ export const graderKinds: readonly GraderKind[] = [
   cost,
   latency,
   judge,
+  unsupported,
 ];

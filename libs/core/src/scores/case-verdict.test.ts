@@ -37,6 +37,28 @@ test.each([
   expect(caseVerdict(weigh(text))).toBe(verdict);
 });
 
+test.each([
+  ["judge:safety", { "judge:safety": "fail" }, "FAIL"],
+  ["judge:safety", { "judge:safety": "pass" }, "PASS"],
+  ["judge:safety", { "judge:safety": "error" }, "UNDECIDED"],
+  ["judge:safety", { "judge:safety": "inapplicable" }, "UNDECIDED"],
+  ["judge:safety", { "judge:other": "fail" }, "PASS"],
+  ["judge:q:tone", { "judge:q": "pass", "judge:q:tone": "fail" }, "FAIL"],
+  ["judge:q", { "judge:q": "pass", "judge:q:tone": "fail" }, "PASS"],
+  ["lint", { "lint:a": "pass", "lint:b": "number" }, "PASS"],
+  ["lint", { "lint:a": "pass", "lint:b": "fail" }, "FAIL"],
+  ["lint", { lint: "number" }, "UNDECIDED"],
+  ["lint:b", { "lint:a": "pass" }, "UNDECIDED"],
+])("with %s required, ground truth that passes and %o is %s", (required, others, verdict) => {
+  const rest = Object.entries(others).map(([metric, name]) => ({
+    authority: "none",
+    score: { ...scores[name], metric },
+  }));
+  expect(caseVerdict([...weigh("ground-truth pass"), ...rest], undefined, [required])).toBe(
+    verdict,
+  );
+});
+
 test("a harness's own failure fails the case, and anyone else's leaves it undecided", () => {
   const failure = { code: "HARNESS_FAILED", reason: "exit 1" };
   expect(caseVerdict([], { ...failure, blame: "harness" })).toBe("FAIL");

@@ -1,5 +1,5 @@
 import type { HarnessFailure } from "../harness/observation.ts";
-import type { Authority } from "./metric-plan.ts";
+import { type Authority, rootMetric } from "./metric-plan.ts";
 import type { Score } from "./score.ts";
 
 export type CaseVerdict = "PASS" | "FAIL" | "UNDECIDED";
@@ -12,6 +12,7 @@ export interface WeighedScore {
 export function caseVerdict(
   scores: readonly WeighedScore[],
   failure?: HarnessFailure,
+  required: readonly string[] = [],
 ): CaseVerdict {
   if (failure) return failure.blame === "harness" ? "FAIL" : "UNDECIDED";
 
@@ -25,7 +26,25 @@ export function caseVerdict(
     // A number with no pass, such as a script may give, cannot decide anything.
     .filter((score) => score.status !== "MEASURED" || score.pass !== undefined);
 
-  if (deciding.some((score) => score.status === "MEASURED" && !score.pass)) return "FAIL";
-  const complete = deciding.length > 0 && deciding.every(({ status }) => status === "MEASURED");
-  return complete ? "PASS" : "UNDECIDED";
+  const passes = [
+    ...deciding.map(passOf),
+    ...required.flatMap((metric) => requiredPasses(metric, scores)),
+  ];
+  if (passes.includes(false)) return "FAIL";
+  return passes.length > 0 && passes.every(Boolean) ? "PASS" : "UNDECIDED";
+}
+
+const passOf = (score: Score) => (score.status === "MEASURED" ? score.pass : undefined);
+
+/** Undefined stands for a pass or a fail that is not known. */
+function requiredPasses(metric: string, scores: readonly WeighedScore[]): (boolean | undefined)[] {
+  const root = rootMetric(metric);
+  const family = scores.map(({ score }) => score).filter((s) => rootMetric(s.metric) === root);
+  // A grader that only other cases bring was not asked for on this one.
+  if (family.length === 0) return [];
+  const own = family.find((score) => score.metric === metric);
+  if (own) return [passOf(own)];
+  // A script may give only scores with names of their own.
+  const named = metric === root ? family.map(passOf).filter((pass) => pass !== undefined) : [];
+  return named.length > 0 ? named : [undefined];
 }

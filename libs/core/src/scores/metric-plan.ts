@@ -21,3 +21,8 @@ export interface MetricPlan {
 export function judgeMetric(judgeId: string, criterionId?: string): string {
   return criterionId === undefined ? `judge:${judgeId}` : `judge:${judgeId}:${criterionId}`;
 }
+
+/** The metric of the grader or judge that gives `metric`: `judge:quality` for `judge:quality:tone`. */
+export function rootMetric(metric: string): string {
+  return metric.split(":", metric.startsWith("judge:") ? 2 : 1).join(":");
+}

@@ -8,6 +8,7 @@ export const skipCodes = [
   "SANDBOX_UNAVAILABLE",
   "NO_OUTPUT",
   "NOT_APPLICABLE",
+  "UNSUPPORTED",
 ] as const;
 
 export type SkipCode = (typeof skipCodes)[number];

@@ -7,7 +7,13 @@ import { gateSchema } from "./gate.ts";
 /** The settings that an eval file's `run` and the API share. */
 export const runFields = {
   name: z.string().min(1).max(200).optional(),
-  graders: z.array(graderSpecSchema).optional(),
+  graders: z.array(graderSpecSchema).optional().describe("In place of each case's own."),
+  addGraders: z.array(graderSpecSchema).optional().describe("Beside each case's own."),
+  required: z
+    .array(z.string().min(1).max(400))
+    .max(100)
+    .optional()
+    .describe("Metrics that must pass for a case to pass, such as judge:safety."),
   judges: z.array(refSchema).optional().describe("Refs; `quality@2.0.0 as new` renames one."),
   concurrency: z.int().min(1).max(limits.concurrency).optional(),
   trials: z.int().min(1).max(limits.trials).optional(),

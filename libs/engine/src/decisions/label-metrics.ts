@@ -1,4 +1,5 @@
 import {
+  gradersOf,
   judgeMetric,
   judgingOf,
   type MetricPlan,
@@ -58,7 +59,9 @@ export function labelChoices(scorecard: ScorecardRow): LabelChoices[] {
 }
 
 function describeMetrics(plan: Plan): Map<string, string | undefined> {
-  const inline = (plan.graders ?? []).filter(isInlineJudge).map((each) => inlineJudge(each, plan));
+  const inline = gradersOf(plan)
+    .filter(isInlineJudge)
+    .map((each) => inlineJudge(each, plan));
   const descriptions = new Map<string, string | undefined>();
   for (const judge of [...inline, ...plan.judges]) {
     const { text, criteria } = judgingOf(judge);

@@ -32,17 +32,33 @@ export function rescoreScorecard(
   return submit(outer, actor, request.bundle, async ({ engine, pinner, bundleWarnings }) => {
     const given = parseSpec(rescoreSchema, request.settings);
     const parent = await finishedScorecard(engine, actor, id);
-    const { judges, ...inherited } = settingsOf(parent);
-    const selection = given.graders ? {} : { judges };
+    const { judges, addGraders, ...inherited } = settingsOf(parent);
+    const selection = given.graders ? {} : { judges, addGraders };
     const subject: Subject = { ...subjectOf(parent), origin: "RESCORE" };
     const earlier = parent.plan.judgeModel;
     const judgeModel =
       earlier && (earlier.versionId ? earlier.name : `${earlier.content.provider}:${earlier.name}`);
     const settings = { ...inherited, judgeModel, ...selection, ...given };
 
-    const scorecard = await createScorecard(await pinner(given.pins), actor, subject, settings);
+    const pins = await pinner(given.pins);
+    const scorecard = await createScorecard(pins, actor, subject, settings).catch((error) => {
+      throw given.required ? error : explainInherited(error);
+    });
     return { scorecard, warnings: [...bundleWarnings, ...scorecard.warnings] };
   });
+}
+
+/** To drop a requirement in silence would raise the pass rate, so the user must say what holds. */
+function explainInherited(error: unknown): unknown {
+  if (!(error instanceof InvalidSpec)) return error;
+  const remedy = `The scorecard required it. Give the re-score its own "required", or [] for none.`;
+  return new InvalidSpec(
+    error.issues.map(({ path, message }) =>
+      path.startsWith("required[")
+        ? { path: "required", message: `${message} ${remedy}` }
+        : { path, message },
+    ),
+  );
 }
 
 /** Keeps every measured score, and tries the rest again. A harness that crashed has still failed. */
@@ -101,6 +117,8 @@ function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
 function settingsOf({ plan }: ScorecardRow): Settings {
   return {
     graders: plan.graders ?? undefined,
+    addGraders: plan.addGraders,
+    required: plan.required,
     judges: plan.judges.map(({ ref, id }) => ref ?? id),
     concurrency: plan.concurrency,
     cache: plan.cache,

@@ -1,4 +1,5 @@
 import {
+  gradersOf,
   judgingOf,
   missingEvidence,
   type Observation,
@@ -71,7 +72,7 @@ async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<Scorec
       sum.trials += 1;
       const observation = trial.observation ?? (plan.harness || open ? typicalOutput : undefined);
       if (!observation || observation.failure || plan.unavailable) continue;
-      const graders = plan.graders ?? trial.case.graders ?? [];
+      const graders = gradersOf(plan, trial.case);
       const judges: PinnedJudge[] = [
         ...graders.filter(isInlineJudge).map((grader) => inlineJudge(grader, plan)),
         ...plan.judges,

@@ -1,10 +1,12 @@
 import { hashGraderFile } from "@scorecast/adapters";
 import {
+  checkRequired,
   formatRef,
   type GraderSpec,
   graderFiles,
   graderMetricPlans,
   graderProblem,
+  gradersOf,
   InvalidSpec,
   idSchema,
   inlineJudgeSchema,
@@ -20,10 +22,18 @@ import { type Pinner, parseSelection } from "./pinner.ts";
 
 export type Grading = Pick<
   Plan,
-  "graders" | "judges" | "judgeModel" | "inlineRubrics" | "metrics" | "fileHashes"
+  | "graders"
+  | "addGraders"
+  | "required"
+  | "judges"
+  | "judgeModel"
+  | "inlineRubrics"
+  | "metrics"
+  | "fileHashes"
 >;
 
-export interface GradingRequest extends Pick<RunSpec, "graders" | "judges" | "judgeModel" | "dir"> {
+export interface GradingRequest
+  extends Pick<RunSpec, "graders" | "addGraders" | "required" | "judges" | "judgeModel" | "dir"> {
   producedOn?: string | undefined;
   /** The distinct default plans of the run's cases. */
   defaults: GraderSpec[][];
@@ -37,9 +47,11 @@ export async function pinGrading(
   request: GradingRequest,
 ): Promise<Grading & { inlineJudges: PinnedJudge[] }> {
   const { earlier, producedOn } = request;
-  const graderLists = request.graders ? [request.graders] : request.defaults;
-  const graders = graderLists.flat();
-  await requireUsable(graders, request.graders ? "graders" : "dataset");
+  const addGraders = request.addGraders?.length ? request.addGraders : undefined;
+  const ownLists = request.graders ? [request.graders] : request.defaults;
+  const graders = [...ownLists.flat(), ...(addGraders ?? [])];
+  await requireUsable(ownLists.flat(), request.graders ? "graders" : "dataset");
+  await requireUsable(addGraders ?? [], "addGraders");
   const inline = await pinInline(pinner, request, graders);
 
   const judges: PinnedJudge[] = [];
@@ -50,16 +62,25 @@ export async function pinGrading(
     judges.push(kept && !kept.unavailable ? kept : await pinner.judge(formatRef(ref), setting));
   }
 
-  const metrics = planMetrics(graderLists, judges, inline, request.graders ? "graders" : "dataset");
+  const metrics = planMetrics(
+    ownLists,
+    addGraders,
+    judges,
+    inline,
+    request.graders ? "graders" : "dataset",
+  );
   if (metrics.length === 0) {
     throw InvalidSpec.at(
       "graders",
       "There is nothing to score: the run has no graders and no judges, and the cases have no graders of their own. Add a grader, such as { id: answer-match }.",
     );
   }
+  checkRequired(request.required ?? [], metrics);
   return {
     ...inline,
     graders: request.graders ?? null,
+    addGraders,
+    required: request.required?.length ? [...new Set(request.required)] : undefined,
     judges,
     metrics,
     inlineJudges: graders.filter(isInlineJudge).map((grader) => inlineJudge(grader, inline)),
@@ -68,12 +89,15 @@ export async function pinGrading(
 }
 
 /** Refused now, or the agent would be paid for outputs that no grader can score. */
-async function requireUsable(graders: GraderSpec[], source: "graders" | "dataset"): Promise<void> {
+async function requireUsable(
+  graders: GraderSpec[],
+  source: "graders" | "addGraders" | "dataset",
+): Promise<void> {
   for (const [index, grader] of graders.entries()) {
     const problem = await graderProblem(grader);
     if (!problem) continue;
-    throw source === "graders"
-      ? InvalidSpec.at(`graders[${index}].${problem.path}`, problem.message)
+    throw source !== "dataset"
+      ? InvalidSpec.at(`${source}[${index}].${problem.path}`, problem.message)
       : InvalidSpec.at(source, `A case's grader "${grader.name ?? grader.id}": ${problem.message}`);
   }
 }
@@ -99,22 +123,24 @@ async function pinInline(
 }
 
 function planMetrics(
-  graderLists: GraderSpec[][],
+  ownLists: GraderSpec[][],
+  addGraders: GraderSpec[] | undefined,
   judges: PinnedJudge[],
   inline: InlinePins,
   source: "graders" | "dataset",
 ): MetricPlan[] {
   const ofGraders = new Map<string, MetricPlan>();
-  for (const graders of graderLists) {
+  for (const own of ownLists.length > 0 ? ownLists : [[]]) {
     const seen = new Set<string>();
-    for (const [index, grader] of graders.entries()) {
+    for (const [index, grader] of gradersOf({ graders: own, addGraders }).entries()) {
       const plans = isInlineJudge(grader)
         ? judgeMetricPlans(inlineJudge(grader, inline))
         : graderMetricPlans(grader);
       for (const plan of plans) {
         if (seen.has(plan.metric)) {
+          const ownPath = source === "graders" ? `graders[${index}]` : source;
           throw InvalidSpec.at(
-            source === "graders" ? `graders[${index}]` : source,
+            index < own.length ? ownPath : `addGraders[${index - own.length}]`,
             `Two graders would share the metric "${plan.metric}". Give one a "name".`,
           );
         }

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import {
   type ComparedCase,
   canonicalJson,
+  gradersOf,
   judgeMetric,
   type PinnedJudge,
   type SavedScorecard,
@@ -32,7 +33,7 @@ export async function savedScorecard(
     }
   }
 
-  const inline = (plan.graders ?? [])
+  const inline = gradersOf(plan)
     .filter(isInlineJudge)
     .map((grader) => inlineJudge(grader, plan));
   return {

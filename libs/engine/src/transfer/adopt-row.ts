@@ -85,6 +85,8 @@ const planSchema = z.object({
   dataset: pin,
   harness: harnessPin,
   graders: z.array(graderSpecSchema).nullable(),
+  addGraders: z.array(graderSpecSchema).optional(),
+  required: z.array(z.string()).optional(),
   judges: z.array(
     z.object({
       entry: pin.optional(),

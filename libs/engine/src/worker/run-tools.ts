@@ -64,6 +64,7 @@ export class RunTools {
   readonly #judges: Step[];
   readonly #graders: Step[] | undefined;
   readonly #seen: (observation: Observation) => Observation;
+  readonly #added: Step[];
   #harness: Promise<HarnessRunner> | undefined;
 
   constructor(
@@ -71,7 +72,7 @@ export class RunTools {
     workspaceId: string,
     plan: Pick<
       Plan,
-      "graders" | "judges" | "judgeModel" | "inlineRubrics" | "dir" | "keepReasoning"
+      "graders" | "addGraders" | "judges" | "judgeModel" | "inlineRubrics" | "dir" | "keepReasoning"
     >,
     { machine, signal, cache }: ToolOptions,
   ) {
@@ -87,12 +88,13 @@ export class RunTools {
     };
     this.#judges = plan.judges.map((judge) => this.#judgeStep(judge));
     this.#graders = plan.graders?.map((grader) => this.#graderStep(grader));
+    this.#added = plan.addGraders?.map((grader) => this.#graderStep(grader)) ?? [];
   }
 
   /** Graders, then judges, in the order selected. */
   stepsFor(item: Case): Step[] {
     const graders = this.#graders ?? item.graders?.map((grader) => this.#graderStep(grader)) ?? [];
-    return [...graders, ...this.#judges];
+    return [...graders, ...this.#added, ...this.#judges];
   }
 
   /** Has the run's judges look up a whole job's cases in the cache at once. */
@@ -105,7 +107,9 @@ export class RunTools {
     );
     // A judge's fault shows when it runs, as an error of its own.
     await Promise.allSettled(
-      [...(this.#graders ?? []), ...this.#judges].map((step) => step.anticipate?.(fresh)),
+      [...(this.#graders ?? []), ...this.#added, ...this.#judges].map((step) =>
+        step.anticipate?.(fresh),
+      ),
     );
   }
 

@@ -112,7 +112,7 @@ class TrialRun {
       const metric = metrics.find((planned) => planned.metric === score.metric) ?? metrics[0];
       return { score, authority: metric?.authority ?? "none" };
     });
-    trial.verdict = caseVerdict(weighed, observation?.failure);
+    trial.verdict = caseVerdict(weighed, observation?.failure, plan.required);
     this.write();
     return "settled";
   }

@@ -33,6 +33,11 @@ function gradingFields(t: InputFields) {
   return {
     name: t.string(),
     graders: t.field({ type: [GraderInput], description: "In place of every case's own." }),
+    addGraders: t.field({ type: [GraderInput], description: "Beside every case's own." }),
+    required: t.stringList({
+      description:
+        "Metrics that must pass for a case to pass. Unmeasured, they leave it undecided.",
+    }),
     judges: t.stringList({
       description: 'Refs. "quality@2.0.0 as new" runs one under another id.',
     }),
@@ -96,11 +101,13 @@ export function given<T extends object>(input: T): { [K in keyof T]?: NonNullabl
 
 export function runSpecOf(input: {
   graders?: object[] | null | undefined;
+  addGraders?: object[] | null | undefined;
   outputs?: object[] | null | undefined;
 }): unknown {
   return given({
     ...input,
     graders: input.graders?.map(given),
+    addGraders: input.addGraders?.map(given),
     outputs: input.outputs?.map(given),
   });
 }

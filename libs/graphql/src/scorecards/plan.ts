@@ -42,6 +42,15 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
       nullable: true,
       description: "Grader specs. Null: each case's own.",
     }),
+    addGraders: t.field({
+      type: "JSON",
+      description: "Grader specs that ran beside those.",
+      resolve: ({ addGraders }) => addGraders ?? [],
+    }),
+    required: t.stringList({
+      description: "The metrics that must pass for a case to pass.",
+      resolve: ({ required }) => required ?? [],
+    }),
     judges: t.expose("judges", { type: [PinnedJudgeRef] }),
     trials: t.exposeInt("trials"),
     concurrency: t.exposeInt("concurrency"),

@@ -78,11 +78,15 @@ export function readPromptfoo(cells: [string, unknown][], report: (message: stri
     if (!key && name !== "__description")
       report(`"${name}" has no effect. It is kept as metadata.`);
   }
-  for (const assertion of unmapped)
+  for (const [index, check] of unmapped.entries()) {
+    const second = index > 0 && { name: `unsupported-${index + 1}` };
+    graders.push({ id: "unsupported", ...second, config: { check } });
     report(
-      `The assertion ${JSON.stringify(assertion.slice(0, 120))} cannot be mapped to a grader, so ` +
-        "it is not checked. Add a grader or a judge for it to the run.",
+      `The assertion ${JSON.stringify(check.slice(0, 120))} cannot be mapped to a grader, so ` +
+        "it is skipped as UNSUPPORTED, which fails a gate. Remove it, and check the same thing " +
+        'with a judge or with "run.addGraders".',
     );
+  }
   if (unmapped.length > 0) metadata.push(["unmappedAssertions", unmapped]);
   return { graders, metadata, expected };
 }

@@ -1,0 +1,69 @@
+import { describe, expect, test } from "vitest";
+import { databases } from "../../../../tools/testing/databases.ts";
+import { runKit, someCases } from "../../../../tools/testing/run-kit.ts";
+import { gateOf, rescoreScorecard, retryScorecard } from "../index.ts";
+
+const match = { id: "answer-match" };
+const never = { id: "answer-match", name: "never", config: { expect: "zebra" } };
+const withOwn = (cases, ...graders) => cases.map((item) => ({ ...item, graders }));
+const metricsOf = ({ metrics }) => metrics.map(({ metric, measured }) => [metric, measured]);
+
+describe("a green gate means that everything asked for was checked", () => {
+  const kit = runKit(databases[0]);
+  const rescore = async ({ id }, settings) =>
+    kit.reach((await rescoreScorecard(kit.engine, kit.actor, id, { settings })).scorecard);
+  const retry = async ({ id }) =>
+    kit.reach((await retryScorecard(kit.engine, kit.actor, id)).scorecard);
+
+  test("addGraders run beside each case's own, also in a retry and a re-score", async () => {
+    await kit.worker();
+    const [bare, ...rest] = someCases(3);
+    const card = await kit.run([bare, ...withOwn(rest, never)], { addGraders: [match] });
+    for (const each of [card, await retry(card), await rescore(card, {})]) {
+      expect(metricsOf(each)).toEqual([
+        ["never", 2],
+        ["answer-match", 3],
+      ]);
+      expect(each.verdicts).toMatchObject({ pass: 1, fail: 2 });
+    }
+    expect(metricsOf(await rescore(card, { addGraders: [] }))).toEqual([["never", 2]]);
+    await expect(rescore(card, { addGraders: [never] })).rejects.toMatchObject({
+      issues: [
+        { path: "addGraders[0]", message: expect.stringContaining('share the metric "never"') },
+      ],
+    });
+  });
+
+  test("a required judge fails cases that ground truth passes", async () => {
+    await kit.worker();
+    kit.models.reply = () => '{"reason": "unsafe", "score": 0, "pass": false}';
+    const run = { graders: [match], judges: ["j"] };
+    const card = await kit.run(someCases(2), { ...run, required: ["judge:j"] });
+    for (const each of [card, await retry(card), await rescore(card, {})])
+      expect(each.verdicts).toMatchObject({ pass: 0, fail: 2 });
+    expect((await rescore(card, { required: [] })).verdicts.pass).toBe(2);
+    await expect(rescore(card, { graders: [match] })).rejects.toThrow("The scorecard required it");
+  });
+
+  test.each([
+    ["judge:jj", 'Did you mean "judge:j"?'],
+    ["latency", "only reports a number"],
+  ])("to require %s is refused", async (name, message) => {
+    const run = { graders: [{ id: "latency" }], judges: ["j"], required: [name] };
+    await expect(kit.start(someCases(1), run)).rejects.toMatchObject({
+      issues: [{ path: "runs[0].required[0]", message: expect.stringContaining(message) }],
+    });
+  });
+
+  test("a check that cannot be made leaves its case undecided, and fails the gate", async () => {
+    await kit.worker();
+    const [first, ...rest] = withOwn(someCases(3), match);
+    const unsupported = { id: "unsupported", config: { check: "is-sql" } };
+    const card = await kit.run([first, ...withOwn(rest, match, unsupported)], { gate: {} });
+    expect(card.verdicts).toMatchObject({ pass: 1, undecided: 2 });
+    expect(await gateOf(kit.engine, card)).toMatchObject({
+      passed: false,
+      checks: [{ name: "coverage", message: expect.stringContaining("2 UNSUPPORTED") }],
+    });
+  });
+});
