@@ -19,3 +19,27 @@ export function canonicalJson(value: unknown): string {
       : item,
   );
 }
+
+/** About the length of a value as JSON. It stops counting once it is past `enough`. */
+export function jsonLength(value: unknown, enough = Number.POSITIVE_INFINITY): number {
+  if (typeof value === "string") return value.length + 3;
+  if (typeof value !== "object" || value === null) return 6;
+  let length = 3;
+  const isList = Array.isArray(value);
+  for (const key of isList ? value.keys() : Object.keys(value)) {
+    if (length > enough) break;
+    if (typeof key === "string") length += key.length + 3;
+    length += jsonLength((value as Record<string, unknown>)[key], enough - length);
+  }
+  return length;
+}
+
+/** In JSON text, the index after the string whose opening quote is at `start`. */
+export function endOfJsonString(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let slashes = 0;
+    while (text[at - 1 - slashes] === "\\") slashes++;
+    if (slashes % 2 === 0) return at + 1;
+  }
+  return text.length;
+}

@@ -1,3 +1,4 @@
+import { jsonLength } from "@scorecast/core";
 import { deleteUpload } from "@scorecast/store";
 import type { Table, TableRow } from "@scorecast/tables";
 import { type Actor, requireRole } from "../access/actor.ts";
@@ -5,6 +6,7 @@ import type { Engine } from "../engine.ts";
 import { storeUpload } from "./store-upload.ts";
 
 const sampleRows = 10;
+const sampleLength = 1024 * 1024;
 
 export interface UploadedTable extends Omit<Table, "rows"> {
   /** Null for a preview. */
@@ -24,9 +26,13 @@ export async function uploadTable(
 ): Promise<UploadedTable> {
   requireRole(actor, "member");
   const sample: TableRow[] = [];
+  let sampled = 0;
   async function* rows() {
     for await (const row of table.rows) {
-      if (sample.length < sampleRows) sample.push(row);
+      if (sample.length < sampleRows && sampled < sampleLength) {
+        sample.push(row);
+        sampled += jsonLength(row, sampleLength);
+      }
       yield row;
     }
   }

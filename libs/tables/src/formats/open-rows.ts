@@ -14,9 +14,9 @@ const formats = new Map<string, () => Promise<Format>>(
   Object.entries({ csv, tsv: csv, json, jsonl: json, ndjson: json, yaml, yml: yaml, xlsx }),
 );
 
-/** The mapping is settled from the first rows: this many, or this many pieces of the file. */
+/** The mapping is settled from the first rows: this many, or this much of the file. */
 const SAMPLE_ROWS = 1000;
-const SAMPLE_BATCHES = 64;
+const SAMPLE_BYTES = 4 * 1024 * 1024;
 
 /** Starts reading any format, far enough to know its columns. */
 export async function openRows(
@@ -33,10 +33,17 @@ export async function openRows(
     );
   const { warnings, warn } = collectWarnings(name);
   let header: string[] = [];
+  let bytesRead = 0;
+  async function* bytes() {
+    for await (const chunk of readBytes(name, stream)) {
+      bytesRead += chunk.length;
+      yield chunk;
+    }
+  }
   const batches = (await load())({
     name,
     extension,
-    bytes: readBytes(name, stream),
+    bytes: bytes(),
     encoding,
     isKnown,
     onHeader: (columns) => {
@@ -46,7 +53,7 @@ export async function openRows(
   });
   const { head, all, close } = await peek(
     withRows(batches),
-    (seen) => seen.length >= SAMPLE_BATCHES || seen.flat().length >= SAMPLE_ROWS,
+    (seen) => (seen.length > 0 && bytesRead >= SAMPLE_BYTES) || seen.flat().length >= SAMPLE_ROWS,
   );
   const sample = head.flat();
   if (sample.length === 0) refuse(name, "It has no rows. Add at least one, below any header.");

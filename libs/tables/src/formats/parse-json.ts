@@ -1,5 +1,5 @@
-import { limits } from "@scorecast/core";
-import { parse } from "lossless-json";
+import { randomBytes } from "node:crypto";
+import { endOfJsonString, limits } from "@scorecast/core";
 import { Written } from "../written.ts";
 
 const [QUOTE, BACKSLASH, NEWLINE, COLON] = [0x22, 0x5c, 0x0a, 0x3a];
@@ -41,15 +41,38 @@ export class JsonScanner {
   }
 }
 
-/** The native parser is far faster, so the other reads only what has a number like `3.50`. */
+/** Starts a string that stands in for a number. No file can hold it. */
+const numberMark = randomBytes(9).toString("base64url");
+
+/**
+ * Keeps the spelling of numbers like `3.50`, by passing them through the native parser as strings.
+ * Parsers written in JavaScript build a string letter by letter, in thirty times its size.
+ */
 export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
-  for (const [, digits] of text.matchAll(/[:,[]\s*(-?\d[\d.eE+-]*)\s*(?=[,\]}])/g))
-    if (String(Number(digits)) !== digits)
-      return parse(text, null, {
-        parseNumber: (written) => new Written(written, Number(written)),
-        onDuplicateKey: ({ newValue }) => newValue,
-      });
+  const token = /"|-?\d[\d.eE+-]*/g;
+  let marked = "";
+  let copied = 0;
+  for (let found = token.exec(text); found; found = token.exec(text)) {
+    const [written] = found;
+    if (written === '"') token.lastIndex = endOfJsonString(text, found.index);
+    else if (String(Number(written)) !== written) {
+      marked += `${text.slice(copied, found.index)}"${numberMark}${written}"`;
+      copied = token.lastIndex;
+    }
+  }
+  return copied === 0 ? value : unmarked(JSON.parse(marked + text.slice(copied)));
+}
+
+function unmarked(value: unknown): unknown {
+  if (typeof value === "string" && value.startsWith(numberMark)) {
+    const written = value.slice(numberMark.length);
+    return new Written(written, Number(written));
+  }
+  if (typeof value !== "object" || value === null) return value;
+  const parent = value as Record<string, unknown>;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value))
+    parent[key] = unmarked(parent[key]);
   return value;
 }
 
