@@ -5,4 +5,5 @@ export const migrations = [
   { name: "003-scorecards", load: () => import("./003-scorecards.ts") },
   { name: "004-decisions", load: () => import("./004-decisions.ts") },
   { name: "005-traces", load: () => import("./005-traces.ts") },
+  { name: "006-sizes", load: () => import("./006-sizes.ts") },
 ];

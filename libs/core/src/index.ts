@@ -12,4 +12,5 @@ export * from "./scores/index.ts";
 export * from "./specs/index.ts";
 export * from "./statistics/index.ts";
 export * from "./traces/index.ts";
+export * from "./turns.ts";
 export * from "./work.ts";

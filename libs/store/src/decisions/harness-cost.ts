@@ -6,8 +6,8 @@ export async function meanOutputCost(db: Db, inputs: RunInputs): Promise<number 
   const [row] = await db.query<{ cost: number | null }>(
     `select case when not exists (
          select from observations
-         where workspace_id = $1 and upload_id = $2 and evidence->>'costUsd' is null)
-       then (select avg((evidence->>'costUsd')::numeric)::float8 from observations
+         where workspace_id = $1 and upload_id = $2 and cost_usd is null)
+       then (select avg(cost_usd::text::numeric)::float8 from observations
          where workspace_id = $1 and upload_id = $2) end as cost`,
     [inputs.workspaceId, inputs.outputsUploadId],
   );
