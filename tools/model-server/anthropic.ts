@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { type Dialect, strictSchema, unchecked, wellFormedText } from "./dialect.ts";
+import {
+  type Dialect,
+  strictSchema,
+  toolFields,
+  toolParameters,
+  unchecked,
+  wellFormedText,
+} from "./dialect.ts";
 
 const text = wellFormedText.regex(/\S/, "text must not be blank");
 
@@ -38,7 +45,8 @@ const request = z.strictObject({
   stream: z.literal(false).optional(),
   stop_sequences: z.array(z.string()).optional(),
   service_tier: z.enum(["auto", "standard_only"]).optional(),
-  ...unchecked("top_k", "thinking", "metadata", "tools", "tool_choice"),
+  ...unchecked("top_k", "thinking", "metadata", "tool_choice"),
+  tools: z.array(z.strictObject({ ...toolFields, input_schema: toolParameters })).optional(),
   ...unchecked("cache_control", "inference_geo", "speed"),
 });
 
@@ -71,7 +79,7 @@ export const anthropic: Dialect = {
   },
 
   completion({ number, model }, answer) {
-    const { refusal, thinking, cutOff, usage } = answer;
+    const { toolCalls, refusal, thinking, cutOff, usage } = answer;
     const said = answer.text ?? refusal;
     return {
       id: `msg_${number}`,
@@ -81,8 +89,20 @@ export const anthropic: Dialect = {
       content: [
         ...(thinking ? [{ type: "thinking", thinking, signature: "scripted" }] : []),
         ...(said ? [{ type: "text", text: said }] : []),
+        ...(toolCalls ?? []).map(({ name, arguments: input }, index) => ({
+          type: "tool_use",
+          id: `toolu_${number}_${index}`,
+          name,
+          input,
+        })),
       ],
-      stop_reason: refusal ? "refusal" : cutOff ? "max_tokens" : "end_turn",
+      stop_reason: refusal
+        ? "refusal"
+        : cutOff
+          ? "max_tokens"
+          : toolCalls
+            ? "tool_use"
+            : "end_turn",
       stop_sequence: null,
       usage: usage && {
         input_tokens: usage.inputTokens - (usage.cachedTokens ?? 0),

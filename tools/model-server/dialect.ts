@@ -18,6 +18,13 @@ export interface Dialect {
 
 export const wellFormedText = z.string().refine((text) => text.isWellFormed(), "lone surrogate");
 
+export const toolFields = {
+  name: z.string().regex(/^[\w-]{1,64}$/),
+  description: z.string().optional(),
+  strict: z.boolean().optional(),
+};
+export const toolParameters = z.looseObject({ type: z.literal("object") });
+
 /** What either provider refuses, since one schema is sent to both. */
 const unsupported = [
   ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],

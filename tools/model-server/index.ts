@@ -121,7 +121,7 @@ function bodyOf(reply: ScriptedReply, call: ModelCall, dialect: Dialect): unknow
   if (verbatim !== undefined) return verbatim;
   if (status !== 200 || error)
     return dialect.error(status, error?.message ?? `${STATUS_CODES[status]}`, error?.code);
-  const { text = reply.refusal ? null : verdictFor(call) } = reply;
+  const { text = reply.refusal || reply.toolCalls ? null : verdictFor(call) } = reply;
   const { usage = { inputTokens: 100, outputTokens: 20 } } = reply;
   return dialect.completion(call, { ...reply, text, usage });
 }

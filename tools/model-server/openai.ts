@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { type Dialect, strictSchema, unchecked, wellFormedText } from "./dialect.ts";
+import {
+  type Dialect,
+  strictSchema,
+  toolFields,
+  toolParameters,
+  unchecked,
+  wellFormedText,
+} from "./dialect.ts";
 
 const part = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("text"), text: wellFormedText }),
@@ -9,16 +16,39 @@ const part = z.discriminatedUnion("type", [
   }),
 ]);
 
+const toolCall = z.strictObject({
+  id: z.string(),
+  type: z.literal("function"),
+  function: z.strictObject({ name: z.string(), arguments: z.string() }),
+});
+
+const tool = z.strictObject({
+  type: z.literal("function"),
+  function: z.strictObject({ ...toolFields, parameters: toolParameters.optional() }),
+});
+
 const request = z.strictObject({
   model: z.string().min(1),
   messages: z
     .array(
       z
         .strictObject({
-          role: z.enum(["system", "developer", "user", "assistant"]),
-          content: z.union([wellFormedText, z.array(part).min(1)]),
+          role: z.enum(["system", "developer", "user", "assistant", "tool"]),
+          content: z
+            .union([wellFormedText, z.array(part).min(1), z.null().transform(() => "")])
+            .default(""),
           name: z.string().optional(),
+          tool_calls: z.array(toolCall).min(1).optional(),
+          tool_call_id: z.string().optional(),
         })
+        .refine(
+          ({ role, tool_call_id }) => (role === "tool") === (tool_call_id !== undefined),
+          "a tool's message, and no other, names the call that it answers",
+        )
+        .refine(
+          ({ role, tool_calls }) => role === "assistant" || !tool_calls,
+          "only the assistant calls tools",
+        )
         .refine(
           ({ role, content }) =>
             role === "user" ||
@@ -50,7 +80,8 @@ const request = z.strictObject({
   ...unchecked("logprobs", "top_logprobs", "prediction", "tool_choice", "safety_identifier"),
   ...unchecked("prompt_cache_key", "prompt_cache_options", "prompt_cache_retention"),
   ...unchecked("seed", "user", "n", "reasoning_effort", "verbosity", "metadata", "store"),
-  ...unchecked("frequency_penalty", "presence_penalty", "logit_bias", "service_tier", "tools"),
+  ...unchecked("frequency_penalty", "presence_penalty", "logit_bias", "service_tier"),
+  tools: z.array(tool).min(1).optional(),
 });
 
 export const openai: Dialect = {
@@ -72,7 +103,7 @@ export const openai: Dialect = {
     return { model, prompt, images };
   },
 
-  completion: ({ number, model }, { text, refusal, thinking, cutOff, usage }) => ({
+  completion: ({ number, model }, { text, toolCalls, refusal, thinking, cutOff, usage }) => ({
     id: `chatcmpl-${number}`,
     object: "chat.completion",
     created: Math.floor(Date.now() / 1000),
@@ -80,11 +111,16 @@ export const openai: Dialect = {
     choices: [
       {
         index: 0,
-        finish_reason: cutOff ? "length" : "stop",
+        finish_reason: cutOff ? "length" : toolCalls ? "tool_calls" : "stop",
         message: {
           role: "assistant",
           content: text,
           refusal: refusal ?? null,
+          tool_calls: toolCalls?.map(({ name, arguments: given }, index) => ({
+            id: `call_${number}_${index}`,
+            type: "function",
+            function: { name, arguments: JSON.stringify(given) },
+          })),
           reasoning_content: thinking,
         },
       },

@@ -26,6 +26,8 @@ export interface ScriptedReply {
   delayMs?: number;
   /** Reasoning that comes before the text, in the provider's own form. */
   thinking?: string;
+  /** With these and no `text`, the reply has no content. */
+  toolCalls?: { name: string; arguments: unknown }[];
   refusal?: string;
   cutOff?: boolean;
   /** Answers with an error in the provider's shape. */

@@ -1,3 +1,4 @@
+import type { Tool } from "./harness/tools.ts";
 import type { JsonObject } from "./json.ts";
 import type { TokenUsage } from "./scores/score.ts";
 import type { Message } from "./specs/case.ts";
@@ -8,10 +9,19 @@ export interface ModelRequest {
   images?: string[] | undefined;
   /** The JSON Schema that the reply should fit, where the transport can ask for that. */
   replySchema?: JsonObject | undefined;
+  tools?: Tool[] | undefined;
+}
+
+export interface ToolCall {
+  id: string | undefined;
+  name: string;
+  /** As the model wrote them: JSON text, unless it erred. */
+  arguments: string;
 }
 
 export interface ModelReply {
   text: string;
+  toolCalls?: ToolCall[] | undefined;
   stop: "end" | "truncated" | "refused";
   usage?: TokenUsage | undefined;
   /** Null when the price is unknown. */

@@ -1,12 +1,15 @@
 import {
+  type Json,
   type Message,
   type ModelReply,
   NotMeasured,
   type Observation,
   type Pinned,
+  parseJsonText,
   renderHarnessTemplate,
   type TraceEvent,
   type Transport,
+  toolOf,
 } from "@scorecast/core";
 import { createModelTransport } from "../models/create-model-transport.ts";
 import { type Attempt, type HarnessDeps, HarnessFault, type HarnessOf } from "./attempt.ts";
@@ -31,6 +34,7 @@ export function modelHarness(
   deps: HarnessDeps,
 ) {
   const transports = new Map<number | undefined, Promise<Transport>>();
+  const tools = harness.tools?.map(toolOf);
 
   return async ({ values, control }: Attempt, timeoutSec?: number): Promise<Observation> => {
     const model = pinned?.content;
@@ -59,13 +63,17 @@ export function modelHarness(
       started = performance.now();
     };
     const timed = { signal: control.signal, admit, spend: control.spend };
-    const { text, stop, usage, costUsd } = await send({ messages }, timed).catch(
-      (error: unknown) => {
-        // Only a limit that the harness or the case set makes slowness a failure of its own.
-        const late = error instanceof NotMeasured && error.code === "TIMEOUT" && timeoutSec;
-        throw late ? new HarnessFault(error.reason, undefined, "TIMEOUT") : error;
-      },
-    );
+    const {
+      text,
+      toolCalls = [],
+      stop,
+      usage,
+      costUsd,
+    } = await send({ messages, tools }, timed).catch((error: unknown) => {
+      // Only a limit that the harness or the case set makes slowness a failure of its own.
+      const late = error instanceof NotMeasured && error.code === "TIMEOUT" && timeoutSec;
+      throw late ? new HarnessFault(error.reason, undefined, "TIMEOUT") : error;
+    });
     const spent = {
       durationMs: Math.round(performance.now() - started),
       costUsd: costUsd ?? undefined,
@@ -76,6 +84,10 @@ export function modelHarness(
       { type: "llm_call", model: model.model, ...usage, ...spent },
       { type: "message", role: "assistant", content: text },
     ];
+    for (const call of toolCalls) {
+      const given = (parseJsonText(call.arguments) ?? call.arguments) as Json;
+      trace.push({ type: "tool_call", ...call, arguments: given });
+    }
     if (stop !== "end") trace.push({ type: "error", message: earlyStops[stop] });
     return { output: text, trace, snapshot: {}, ...spent };
   };

@@ -7,6 +7,8 @@ import {
   type Protocol,
   textOfParts,
   tokenCount,
+  toolCall,
+  toolsOf,
 } from "./protocol.ts";
 
 const defaultMaxTokens = 4096;
@@ -32,6 +34,10 @@ export const anthropic: Protocol = {
     return {
       max_tokens: model.maxTokens ?? defaultMaxTokens,
       ...model.params,
+      ...toolsOf(
+        model,
+        request.tools?.map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters })),
+      ),
       ...(system.length > 0 && { system: system.join("\n\n") }),
       output_config: outputConfig(model, request),
       model: model.model,
@@ -44,6 +50,11 @@ export const anthropic: Protocol = {
     return {
       // The provider disowns such a reply. An empty one is invalid, and is asked for once more.
       text: stop_reason === "schema_enforcement_failed" ? "" : textOfParts(content),
+      toolCalls: content
+        .filter(isRecord)
+        .flatMap(({ type, id, name, input }) =>
+          /tool_use$/.test(String(type)) ? toolCall(id, name, input) : [],
+        ),
       stop: stops.get(stop_reason) ?? "end",
       usage: isRecord(usage) ? usageOf(usage) : undefined,
     };

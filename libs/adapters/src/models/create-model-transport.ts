@@ -46,12 +46,15 @@ export async function createModelTransport(
     const answer = response.status < 300 ? parseBody(response.text) : undefined;
     const completion = answer && protocol.read(answer);
     if (!completion) throw providerFailure(response, model, endpoint);
-    const { text, stop, usage } = completion;
+    const { text, toolCalls, stop, usage } = completion;
     const costUsd = usage && pricing ? pricing.cost(usage) : null;
     const estimateUsd = usage ? undefined : pricing?.cost(estimateUsage(request, text));
     control.spend(costUsd, { usage, estimateUsd: estimateUsd ?? undefined });
     return {
       text: redact(text, keys),
+      toolCalls: toolCalls?.length
+        ? toolCalls.map((call) => ({ ...call, arguments: redact(call.arguments, keys) }))
+        : undefined,
       stop,
       usage: usage && { inputTokens: usage.inputTokens, outputTokens: usage.outputTokens },
       costUsd,

@@ -6,6 +6,8 @@ import {
   type Protocol,
   textOfParts,
   tokenCount,
+  toolCall,
+  toolsOf,
 } from "./protocol.ts";
 
 export const openai: Protocol = {
@@ -19,6 +21,10 @@ export const openai: Protocol = {
     response_format: responseFormat(model, request),
     [model.maxTokensField ?? "max_completion_tokens"]: model.maxTokens,
     ...model.params,
+    ...toolsOf(
+      model,
+      request.tools?.map((tool) => ({ type: "function", function: tool })),
+    ),
     model: model.model,
     messages: messagesOf(request),
   }),
@@ -35,11 +41,20 @@ export const openai: Protocol = {
     const usage = usageOf(fieldsOf(body.usage));
     if (refused || filtered)
       return { text: typeof refused === "string" ? refused : text, stop: "refused", usage };
-    return { text, stop: choice.finish_reason === "length" ? "truncated" : "end", usage };
+    const stop = choice.finish_reason === "length" ? "truncated" : "end";
+    return { text, toolCalls: toolCallsOf(fieldsOf(choice.message)), stop, usage };
   },
 };
 
 const fieldsOf = (value: unknown) => (isRecord(value) ? value : {});
+
+function toolCallsOf({ tool_calls, function_call }: Record<string, unknown>) {
+  const calls = Array.isArray(tool_calls) && tool_calls.length > 0 ? tool_calls : [function_call];
+  return calls.map(fieldsOf).flatMap((call) => {
+    const called = fieldsOf(call.function ?? call.custom ?? call);
+    return toolCall(call.id, called.name, called.arguments ?? called.input);
+  });
+}
 
 function responseFormat({ outputMode = "json_schema" }: Model, { replySchema }: ModelRequest) {
   if (!replySchema || outputMode === "text") return undefined;

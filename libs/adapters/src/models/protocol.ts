@@ -1,4 +1,11 @@
-import type { ContentOf, Message, ModelReply, ModelRequest, TokenUsage } from "@scorecast/core";
+import type {
+  ContentOf,
+  Message,
+  ModelReply,
+  ModelRequest,
+  TokenUsage,
+  ToolCall,
+} from "@scorecast/core";
 
 export type Model = ContentOf<"model">;
 
@@ -9,7 +16,7 @@ export interface BilledUsage extends TokenUsage {
   reasoningTokens: number;
 }
 
-export interface Completion extends Pick<ModelReply, "text" | "stop"> {
+export interface Completion extends Pick<ModelReply, "text" | "stop" | "toolCalls"> {
   usage: BilledUsage | undefined;
 }
 
@@ -35,6 +42,18 @@ export function textOfParts(parts: unknown[]): string {
   return (parts as ({ type?: unknown; text?: unknown } | null)[])
     .map((part) => (part?.type === "text" && typeof part.text === "string" ? part.text : ""))
     .join("");
+}
+
+/** The request's tools join any that the model's `params` has. Providers refuse an empty list. */
+export function toolsOf({ params }: Model, tools: object[] = []): object {
+  return tools.length > 0 ? { tools: [...[params?.tools ?? []].flat(), ...tools] } : {};
+}
+
+/** None for a call without a name. Some servers give the arguments as an object, and some as text. */
+export function toolCall(id: unknown, name: unknown, given: unknown): ToolCall[] {
+  if (typeof name !== "string") return [];
+  const text = typeof given === "string" ? given : JSON.stringify(given ?? {});
+  return [{ id: typeof id === "string" ? id : undefined, name, arguments: text.trim() || "{}" }];
 }
 
 const roles = new Map([

@@ -4,6 +4,7 @@ import { formatPath, type SpecIssue } from "../problems.ts";
 import type { ContentOf } from "../specs/kinds.ts";
 import { folderPathParts } from "./folder-path.ts";
 import { harnessPlaceholders, isHarnessPlaceholder, placeholdersIn } from "./template.ts";
+import { checkTools } from "./tools.ts";
 
 /** A field that does not fit the schema is left out. */
 type Sound<T> = T extends { kind: infer Kind } ? Partial<T> & { kind: Kind } : never;
@@ -19,7 +20,7 @@ export function checkHarness(harness: Harness): SpecIssue[] {
   };
   for (const { path, name } of placeholdersOf(harness))
     report(path, placeholderProblem(name, harness));
-  if (harness.kind === "model") return issues;
+  if (harness.kind === "model") return [...issues, ...checkTools(harness.tools)];
 
   if (harness.target !== undefined) report("target", targetProblem(harness.target, harness));
   if (harness.kind === "command") {

@@ -6,4 +6,5 @@ export * from "./observation.ts";
 export * from "./parse-json-text.ts";
 export * from "./render-trace.ts";
 export * from "./template.ts";
+export * from "./tools.ts";
 export * from "./without-reasoning.ts";

@@ -3,6 +3,7 @@ import {
   entryFields,
   headerValueSchema,
   idSchema,
+  jsonObjectSchema,
   jsonSchema,
   refSchema,
   timeoutSchema,
@@ -20,6 +21,10 @@ export const harnessSchema = z.discriminatedUnion("kind", [
     model: refSchema.optional().describe("Left out: the run's `model`."),
     system: z.string().optional(),
     prompt: z.string().optional(),
+    tools: z
+      .array(jsonObjectSchema)
+      .optional()
+      .describe("Functions that the model may call: each has name, description and parameters."),
     timeoutSec: timeoutSchema.optional(),
   }),
   z.strictObject({

@@ -35,6 +35,11 @@ export function HarnessForm() {
               rows={3}
               placeholder="The case's messages, or its task"
             />
+            <JsonField
+              path={["tools"]}
+              label="Tools"
+              placeholder='[{"name": "refund", "description": "…", "parameters": {"type": "object"}}]'
+            />
           </>
         )}
         {kind === "command" && <Command />}
