@@ -1,5 +1,6 @@
 import { ArrowLeftRight, GitCompareArrows, SearchX } from "lucide-react";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
+import { useQuery } from "urql";
+import { refresh } from "../lib/refresh.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import {
   EmptyState,
@@ -64,11 +65,11 @@ function Compared(sides: { baseline: string; candidate: string }) {
   const [params] = useUrlState();
   const shown = (["improved", "all"] as const).find((s) => s === params.get("show")) ?? "regressed";
   const metric = params.get("metric");
-  const [{ data, error, fetching }, retry] = useReloadableQuery({
+  const [{ data, error, fetching }] = useQuery({
     query: ComparisonQuery,
     variables: { ...sides, change: changes[shown], metric, after: params.get("after") },
   });
-  if (error) return <ErrorNotice error={error} retry={retry} />;
+  if (error) return <ErrorNotice error={error} retry={refresh} />;
   if (!data) {
     return (
       <>

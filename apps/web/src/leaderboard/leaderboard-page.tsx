@@ -1,7 +1,7 @@
 import { graphql } from "@scorecast/client";
 import { Plus, Trophy } from "lucide-react";
 import { useQuery } from "urql";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
+import { refresh } from "../lib/refresh.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { EntryField } from "../start/entry-field.tsx";
 import {
@@ -32,7 +32,7 @@ export function LeaderboardPage() {
   const recent = latest.data?.scorecards.nodes[0]?.plan.dataset;
   const dataset = params.get("dataset") ?? (recent ? `${recent.name}@${recent.version}` : "");
   const metric = params.get("metric");
-  const [{ data, error, operation }, retry] = useReloadableQuery({
+  const [{ data, error, operation }] = useQuery({
     query: LeaderboardQuery,
     variables: { dataset, metric },
     pause: !dataset,
@@ -68,7 +68,7 @@ export function LeaderboardPage() {
         </Field>
       </div>
       {fault ? (
-        <ErrorNotice error={fault} retry={retry} />
+        <ErrorNotice error={fault} retry={refresh} />
       ) : loading ? (
         <TableSkeleton />
       ) : leaderboard?.boards.length ? (

@@ -2,13 +2,14 @@ import { ClientError, type TadaDocumentNode } from "@scorecast/client";
 import { useState } from "react";
 import { type AnyVariables, useClient } from "urql";
 import { errorMessage } from "./error-message.ts";
+import { refresh } from "./refresh.ts";
 
 export type Mutate = <R, V extends AnyVariables>(
   document: TadaDocumentNode<R, V>,
   variables: NoInfer<V>,
 ) => Promise<R>;
 
-/** Runs what a button does, and keeps whether it is under way and how it failed. */
+/** Runs what a button does, keeps how that went, and then reads the page again. */
 export function useAction() {
   const client = useClient();
   const [busy, setBusy] = useState(false);
@@ -30,6 +31,8 @@ export function useAction() {
       setError(known ? fault : new ClientError("RequestFailed", errorMessage(fault as Error)));
     } finally {
       setBusy(false);
+      // After a refusal too, which may be due to what somebody else changed.
+      refresh();
     }
   }
 

@@ -2,8 +2,10 @@ import { graphql, type ResultOf } from "@scorecast/client";
 import { type RegistryKind, registryKinds } from "@scorecast/core";
 import { Plus, SearchX, Tag } from "lucide-react";
 import Link from "next/link";
+import { useQuery } from "urql";
+import { refresh } from "../lib/refresh.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
-import { useViewer } from "../shell/viewer.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import {
   Badge,
   ButtonLink,
@@ -22,7 +24,6 @@ import {
 } from "../ui/index.ts";
 import { kinds, registryHref } from "./kinds.ts";
 import { summaryOf } from "./spec.ts";
-import { refreshRegistry, useRegistryQuery } from "./use-registry-query.ts";
 
 const Entries = graphql(`
   query RegistryEntries($kind: RegistryKind!, $search: String, $after: String) {
@@ -43,7 +44,7 @@ export function EntryList({ kind }: { kind: RegistryKind }) {
   const [search, after] = [params.get("search"), params.get("after")];
   const { api, title, icon, create, purpose, start } = kinds[kind];
   const { plural } = registryKinds[kind];
-  const { data, error } = useRegistryQuery(Entries, { kind: api, search, after });
+  const [{ data, error }] = useQuery({ query: Entries, variables: { kind: api, search, after } });
   const { canWrite } = useViewer();
   const entries = data?.registryEntries.nodes;
   const narrowed = Boolean(search || after);
@@ -56,7 +57,7 @@ export function EntryList({ kind }: { kind: RegistryKind }) {
   return (
     <Page title={title}>
       <PageHeader title={title} description={purpose} actions={!empty && add} />
-      <ErrorNotice error={error} retry={refreshRegistry} />
+      <ErrorNotice error={error} retry={refresh} />
       {!empty && (
         <SearchInput
           label={`Search ${plural}`}

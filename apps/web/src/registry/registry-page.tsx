@@ -1,17 +1,24 @@
+import { graphql } from "@scorecast/client";
 import { SearchX } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, useEffect } from "react";
+import { useSubscription } from "urql";
+import { connection } from "../lib/create-client.ts";
+import { refresh } from "../lib/refresh.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import { ButtonLink, EmptyState, Page } from "../ui/index.ts";
 import { EntryPage } from "./entry/entry-page.tsx";
 import { EntryList } from "./entry-list.tsx";
 import { isKind, registryHref } from "./kinds.ts";
-import { useRegistryChanges } from "./use-registry-query.ts";
 
 const EditorPage = lazy(() => import("./editor/editor-page.tsx"));
 
+const RegistryChanged = graphql(`subscription RegistryChanged { registryChanged { kind name } }`);
+
 export function RegistryPage() {
   const [params] = useUrlState();
-  const { lost } = useRegistryChanges();
+  const [{ data: change }] = useSubscription({ query: RegistryChanged });
+  useEffect(() => change && refresh(), [change]);
+  const lost = connection.useValue() === "lost";
   const kind = params.get("kind")?.toLowerCase() ?? "dataset";
   const [name, version, mode] = [params.get("name"), params.get("version"), params.get("mode")];
   if (!isKind(kind)) {

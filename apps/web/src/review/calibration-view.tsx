@@ -3,8 +3,9 @@ import { formatValue, limits } from "@scorecast/core";
 import { Scale } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
+import { useQuery } from "urql";
 import { countOf, formatCount } from "../lib/format.ts";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
+import { refresh } from "../lib/refresh.ts";
 import { href } from "../lib/use-url-state.ts";
 import {
   Button,
@@ -41,12 +42,12 @@ type Calibration = NonNullable<ResultOf<typeof CalibrationQuery>["calibration"]>
 
 export function CalibrationView({ scorecard: { id }, choices: { metric } }: Sitting) {
   const [first, setFirst] = useState(50);
-  const [{ data, error }, retry] = useReloadableQuery({
+  const [{ data, error }] = useQuery({
     query: CalibrationQuery,
     variables: { id, metric, first },
   });
   if (!data || error)
-    return error ? <ErrorNotice error={error} retry={retry} /> : <TableSkeleton />;
+    return error ? <ErrorNotice error={error} retry={refresh} /> : <TableSkeleton />;
   const { calibration } = data;
   if (!calibration) {
     return (

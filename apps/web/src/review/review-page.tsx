@@ -1,11 +1,12 @@
 import { FileUp, Tags } from "lucide-react";
 import { useState } from "react";
+import { useQuery } from "urql";
 import { countOf } from "../lib/format.ts";
+import { refresh } from "../lib/refresh.ts";
 import { useDebounced } from "../lib/use-debounced.ts";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { NoSuchScorecard } from "../scorecard/no-such-scorecard.tsx";
-import { useViewer } from "../shell/viewer.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import {
   Button,
   ButtonLink,
@@ -33,7 +34,7 @@ const tabs = [
 export function ReviewPage({ id }: { id: string }) {
   const [params] = useUrlState();
   const { viewer } = useViewer();
-  const [{ data, error }, retry] = useReloadableQuery({ query: ReviewQuery, variables: { id } });
+  const [{ data, error }] = useQuery({ query: ReviewQuery, variables: { id } });
   const scorecard = data?.scorecard;
   const all = scorecard?.labelChoices ?? [];
   const choices =
@@ -46,7 +47,7 @@ export function ReviewPage({ id }: { id: string }) {
     <Page narrow title="Review">
       <PageHeader title="Review" parent={{ href: "/", label: "Scorecards" }} />
       {error ? (
-        <ErrorNotice error={error} retry={retry} />
+        <ErrorNotice error={error} retry={refresh} />
       ) : !data || !viewer ? (
         <TableSkeleton />
       ) : scorecard ? (

@@ -1,7 +1,7 @@
 import { graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client";
 import { useEffect } from "react";
+import { useQuery } from "urql";
 import { useAction } from "../lib/use-action.ts";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import type { Sitting } from "./review.ts";
 
@@ -38,7 +38,7 @@ export function useLabelling({ scorecard, choices, author }: Sitting) {
   const { id, resultCount: total } = scorecard;
   const { metric, question } = choices;
   const [params, setParams] = useUrlState();
-  const [counted, recount] = useReloadableQuery({
+  const [counted] = useQuery({
     query: Progress,
     variables: { id, question, author },
   });
@@ -51,7 +51,7 @@ export function useLabelling({ scorecard, choices, author }: Sitting) {
     if (place === null && progress) setParams({ at: (progress.firstOpen ?? 0) + 1 });
   }, [place, progress, setParams]);
 
-  const [read, reread] = useReloadableQuery({
+  const [read] = useQuery({
     query: Output,
     variables: { id, skip: Math.max(0, place ?? 0) },
     pause: place === null,
@@ -70,8 +70,6 @@ export function useLabelling({ scorecard, choices, author }: Sitting) {
       const input = { scorecardId: id, metric, author, labels };
       unwrap((await mutate(SetLabels, { input })).labelsSet, "LabelsStored");
       if (place + 1 < total) goTo(place + 1);
-      else reread();
-      recount();
     });
   }
 

@@ -14,7 +14,7 @@ import {
 import { useState } from "react";
 import { useAction } from "../lib/use-action.ts";
 import { href } from "../lib/use-url-state.ts";
-import { useViewer } from "../shell/viewer.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import {
   Button,
   ButtonLink,

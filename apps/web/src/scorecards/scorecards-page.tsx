@@ -1,8 +1,9 @@
 import { ChartNoAxesColumn, GitCompareArrows, Plus, SearchX } from "lucide-react";
 import { useState } from "react";
 import { formatCode } from "../lib/format.ts";
+import { refresh } from "../lib/refresh.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
-import { useViewer } from "../shell/viewer.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import {
   ButtonLink,
   EmptyState,
@@ -25,7 +26,7 @@ export function ScorecardsPage() {
   const [params, setParams] = useUrlState();
   const [search, name, after] = [params.get("search"), params.get("name"), params.get("after")];
   const status = statuses.find((known) => known === params.get("status"));
-  const { scorecards, pageInfo, lost, error, reload } = useScorecards({
+  const { scorecards, pageInfo, lost, error } = useScorecards({
     search,
     name,
     after,
@@ -56,7 +57,7 @@ export function ScorecardsPage() {
       {lost ? (
         <Notice tone="warn">Connection lost. The list catches up when the server is back.</Notice>
       ) : (
-        <ErrorNotice error={error} retry={reload} />
+        <ErrorNotice error={error} retry={refresh} />
       )}
       {runs.length > 1 && <TrendChart runs={runs} />}
       {(narrowed || !none) && (

@@ -1,9 +1,8 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { type FormEvent, useState } from "react";
 import { useAction } from "../lib/use-action.ts";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
 import { ModelPicker } from "../registry/model-picker.tsx";
-import { ViewerQuery } from "../shell/viewer.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import { Button, Card, Section } from "../ui/index.ts";
 
 const SetJudgeModel = graphql(
@@ -14,8 +13,7 @@ const SetJudgeModel = graphql(
 );
 
 export function JudgeModelSection({ editable }: { editable: boolean }) {
-  const [{ data }, reload] = useReloadableQuery({ query: ViewerQuery });
-  const stored = data?.viewer.workspace.defaultJudgeModel ?? "";
+  const stored = useViewer().viewer?.workspace.defaultJudgeModel ?? "";
   const [chosen, setChosen] = useState<string | null>(null);
   const { run, busy, error, reset } = useAction();
   const model = chosen ?? stored;
@@ -23,7 +21,6 @@ export function JudgeModelSection({ editable }: { editable: boolean }) {
     event.preventDefault();
     run(async (mutate) => {
       unwrap((await mutate(SetJudgeModel, { model })).workspaceUpdate, "Workspace");
-      reload();
     });
   };
   return (

@@ -1,8 +1,9 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import { useQuery } from "urql";
 import { formatCode } from "../lib/format.ts";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
+import { refresh } from "../lib/refresh.ts";
 import {
   ActionDialog,
   Badge,
@@ -41,14 +42,10 @@ const roles = {
 };
 
 export function KeysSection() {
-  const [{ data, error }, reload] = useReloadableQuery({ query: Keys });
+  const [{ data, error }] = useQuery({ query: Keys });
   const [creating, setCreating] = useState(false);
   const [secret, setSecret] = useState<string | null>(null);
   const [revoking, setRevoking] = useState<{ id: string; name: string } | null>(null);
-  const created = (key: string) => {
-    setSecret(key);
-    reload();
-  };
   return (
     <Section
       title="Keys"
@@ -59,7 +56,7 @@ export function KeysSection() {
         </Button>
       }
     >
-      <ErrorNotice error={error} retry={reload} />
+      <ErrorNotice error={error} retry={refresh} />
       {!data && !error && <TableSkeleton rows={2} />}
       {data?.keys.length === 0 && (
         <EmptyNote>
@@ -107,7 +104,7 @@ export function KeysSection() {
           </tbody>
         </Table>
       )}
-      {creating && <CreateKeyDialog onCreated={created} onClose={() => setCreating(false)} />}
+      {creating && <CreateKeyDialog onCreated={setSecret} onClose={() => setCreating(false)} />}
       {secret && !creating && (
         <NewKeyDialog title="Your new key" secret={secret} onClose={() => setSecret(null)} />
       )}
@@ -120,7 +117,6 @@ export function KeysSection() {
           onClose={() => setRevoking(null)}
           action={async (mutate) => {
             unwrap((await mutate(RevokeKey, { id: revoking.id })).keyRevoke, "ApiKey");
-            reload();
           }}
         />
       )}

@@ -1,8 +1,9 @@
 import { graphql } from "@scorecast/client";
 import { Activity, TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
+import { useQuery } from "urql";
 import { countOf, formatCount } from "../lib/format.ts";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
+import { refresh, refreshQuery } from "../lib/refresh.ts";
 import {
   Badge,
   EmptyNote,
@@ -18,12 +19,13 @@ import {
 const Runtimes = graphql(`query Runtimes { runtimes { name workers { id slots } } }`);
 
 export function RuntimesSection() {
-  const [{ data, error }, reload] = useReloadableQuery({ query: Runtimes });
+  const [{ data, error, operation }] = useQuery({ query: Runtimes });
+  const key = operation?.key;
   // Workers come and go unannounced.
   useEffect(() => {
-    const timer = setInterval(() => reload(), 5000);
+    const timer = setInterval(() => key && refreshQuery(key), 5000);
     return () => clearInterval(timer);
-  }, [reload]);
+  }, [key]);
   return (
     <Section
       title="Runtimes"
@@ -34,7 +36,7 @@ export function RuntimesSection() {
         </>
       }
     >
-      <ErrorNotice error={error} retry={reload} />
+      <ErrorNotice error={error} retry={refresh} />
       {!data && !error && <TableSkeleton rows={1} />}
       {data?.runtimes.length === 0 && (
         <EmptyNote>

@@ -17,7 +17,6 @@ export function SecretDialog(props: {
   secret: { name: string; origins: string[] };
   names: string[];
   personal: boolean;
-  onSaved: () => void;
   onClose: () => void;
 }) {
   const { secret } = props;
@@ -42,7 +41,6 @@ export function SecretDialog(props: {
         ];
         const result = await mutate(SetSecret, { name: name.trim(), value: value.trim(), origins });
         unwrap(result.secretSet, "WorkspaceSecret");
-        props.onSaved();
       }}
     >
       {!secret.name && (

@@ -1,7 +1,8 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
+import { useQuery } from "urql";
+import { refresh } from "../lib/refresh.ts";
 import {
   ActionDialog,
   Button,
@@ -29,7 +30,7 @@ const describe = (origins: string[]) =>
   "The provider's own address";
 
 export function SecretsSection({ editable, personal }: { editable: boolean; personal: boolean }) {
-  const [{ data, error }, reload] = useReloadableQuery({ query: Secrets });
+  const [{ data, error }] = useQuery({ query: Secrets });
   const [editing, setEditing] = useState<{ name: string; origins: string[] } | null>(null);
   const [deleting, setDeleting] = useState<string | null>(null);
   const add = () => setEditing({ name: "", origins: [] });
@@ -45,7 +46,7 @@ export function SecretsSection({ editable, personal }: { editable: boolean; pers
         )
       }
     >
-      <ErrorNotice error={error} retry={reload} />
+      <ErrorNotice error={error} retry={refresh} />
       {!data && !error && <TableSkeleton rows={2} />}
       {data?.secrets.length === 0 && (
         <EmptyNote>
@@ -104,7 +105,6 @@ export function SecretsSection({ editable, personal }: { editable: boolean; pers
           secret={editing}
           names={data?.secrets.map(({ name }) => name) ?? []}
           personal={personal}
-          onSaved={() => reload()}
           onClose={() => setEditing(null)}
         />
       )}
@@ -117,7 +117,6 @@ export function SecretsSection({ editable, personal }: { editable: boolean; pers
           onClose={() => setDeleting(null)}
           action={async (mutate) => {
             unwrap((await mutate(DeleteSecret, { name: deleting })).secretDelete, "SecretDeleted");
-            reload();
           }}
         />
       )}

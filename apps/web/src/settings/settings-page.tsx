@@ -1,4 +1,4 @@
-import { useViewer } from "../shell/viewer.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import { Facts, Page, PageHeader, TableSkeleton } from "../ui/index.ts";
 import { JudgeModelSection } from "./judge-model-section.tsx";
 import { KeysSection } from "./keys-section.tsx";

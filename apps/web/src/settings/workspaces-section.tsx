@@ -1,7 +1,8 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
+import { useQuery } from "urql";
+import { refresh } from "../lib/refresh.ts";
 import {
   ActionDialog,
   Button,
@@ -28,7 +29,7 @@ const CreateWorkspace = graphql(
 );
 
 export function WorkspacesSection({ personal }: { personal: boolean }) {
-  const [{ data, error }, reload] = useReloadableQuery({ query: Workspaces, pause: personal });
+  const [{ data, error }] = useQuery({ query: Workspaces, pause: personal });
   const [id, setId] = useState<string | null>(null);
   const [created, setCreated] = useState<{ id: string; adminKey: string } | null>(null);
   return (
@@ -43,7 +44,7 @@ export function WorkspacesSection({ personal }: { personal: boolean }) {
         )
       }
     >
-      <ErrorNotice error={error} retry={reload} />
+      <ErrorNotice error={error} retry={refresh} />
       {personal && (
         <EmptyNote>
           A personal server has one workspace. For more, start it with{" "}
@@ -87,7 +88,6 @@ export function WorkspacesSection({ personal }: { personal: boolean }) {
               id: id.trim(),
               adminKey: unwrap(result.workspaceCreate, "WorkspaceCreated").adminKey,
             });
-            reload();
           }}
         >
           <Field label="Id">

@@ -2,24 +2,24 @@
 
 import { Tooltip } from "radix-ui";
 import { type ReactNode, useEffect, useState } from "react";
-import { Provider } from "urql";
+import { type Client, Provider } from "urql";
 import { signedOut } from "../lib/api-fetch.ts";
-import { type Clients, createClients } from "../lib/create-clients.ts";
+import { createClient } from "../lib/create-client.ts";
 import { setUrlState } from "../lib/use-url-state.ts";
-import { ClientsContext } from "./clients.ts";
 import { signIn } from "./session.ts";
 import { SignInForm } from "./sign-in-form.tsx";
 import { TopBar } from "./top-bar.tsx";
+import { ViewerProvider } from "./viewer.tsx";
 
 export function AppShell({ children }: { children: ReactNode }) {
-  const [clients, setClients] = useState<Clients | null>(null);
+  const [client, setClient] = useState<Client | null>(null);
   const [linkError, setLinkError] = useState<string | null>(null);
   const needsSignIn = signedOut.useValue();
 
-  // New clients repeat every query and subscription with the new cookie.
+  // A new client repeats every query and subscription with the new cookie.
   const connect = () => {
     signedOut.set(false);
-    setClients(createClients());
+    setClient(createClient());
   };
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a link's token is traded once
@@ -35,18 +35,18 @@ export function AppShell({ children }: { children: ReactNode }) {
       });
   }, []);
 
-  if (!clients) return null;
+  if (!client) return null;
   return (
     <Tooltip.Provider delayDuration={300}>
       {needsSignIn && <SignInForm linkError={linkError} onSignedIn={connect} />}
       {/* The page stays mounted behind the form, so nothing typed into it is lost. */}
       <div hidden={needsSignIn}>
-        <ClientsContext value={clients}>
-          <Provider value={clients.cached}>
+        <Provider value={client}>
+          <ViewerProvider>
             <TopBar />
             <main id="main">{children}</main>
-          </Provider>
-        </ClientsContext>
+          </ViewerProvider>
+        </Provider>
       </div>
     </Tooltip.Provider>
   );

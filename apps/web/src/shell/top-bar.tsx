@@ -4,7 +4,7 @@ import { usePathname, useSearchParams } from "next/navigation";
 import { Button, IconButton, Menu, MenuItem } from "../ui/index.ts";
 import { Logo } from "./logo.tsx";
 import { signOut } from "./session.ts";
-import { useViewer } from "./viewer.ts";
+import { useViewer } from "./viewer.tsx";
 
 const sections = [
   ["Scorecards", "/"],

@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ComponentProps, type FormEvent, useState } from "react";
 import { useAction } from "../lib/use-action.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
-import { useViewer } from "../shell/viewer.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import {
   Button,
   Card,

@@ -2,10 +2,11 @@ import { graphql } from "@scorecast/client";
 import { ListPlus, Play, RefreshCw, SearchX, Trash2, Waypoints } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
+import { useQuery } from "urql";
 import { formatCount } from "../lib/format.ts";
-import { useReloadableQuery } from "../lib/use-reloadable-query.ts";
+import { refresh } from "../lib/refresh.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
-import { useViewer } from "../shell/viewer.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import {
   Button,
   ButtonLink,
@@ -36,7 +37,7 @@ const Traces = graphql(
 export function TracesPage() {
   const [params, setParams] = useUrlState();
   const [search, after, openId] = [params.get("search"), params.get("after"), params.get("trace")];
-  const [{ data, error }, refresh] = useReloadableQuery({
+  const [{ data, error }] = useQuery({
     query: Traces,
     variables: { search, after },
   });
@@ -145,7 +146,6 @@ export function TracesPage() {
           onDeleted={() => {
             if (openId && selected.includes(openId)) setParams({ trace: null });
             setSelected([]);
-            refresh();
           }}
         />
       )}

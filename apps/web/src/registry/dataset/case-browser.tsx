@@ -1,6 +1,8 @@
 import { graphql } from "@scorecast/client";
 import { Download } from "lucide-react";
+import { useQuery } from "urql";
 import { countOf, formatJson } from "../../lib/format.ts";
+import { refresh } from "../../lib/refresh.ts";
 import { useHotkeys } from "../../lib/use-hotkeys.ts";
 import { useUrlState } from "../../lib/use-url-state.ts";
 import {
@@ -18,7 +20,6 @@ import {
 } from "../../ui/index.ts";
 import type { Version } from "../entry/use-entry.ts";
 import { listOf, specOf } from "../spec.ts";
-import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
 import { CaseTable } from "./case-table.tsx";
 import { exportPath } from "./export-path.ts";
 
@@ -38,10 +39,13 @@ const Cases = graphql(`
 export function CaseBrowser({ name, version }: { name: string; version: Version }) {
   const [params, setParams] = useUrlState();
   const [search, after] = [params.get("search"), params.get("after")];
-  const { data, error } = useRegistryQuery(Cases, {
-    ref: `${name}@${version.version}`,
-    search,
-    after,
+  const [{ data, error }] = useQuery({
+    query: Cases,
+    variables: {
+      ref: `${name}@${version.version}`,
+      search,
+      after,
+    },
   });
   const page =
     data?.registryVersion && "cases" in data.registryVersion
@@ -73,7 +77,7 @@ export function CaseBrowser({ name, version }: { name: string; version: Version 
           <MenuItem download={exportPath(name, version.version, "jsonl")}>JSON Lines</MenuItem>
         </Menu>
       </div>
-      <ErrorNotice error={error} retry={refreshRegistry} />
+      <ErrorNotice error={error} retry={refresh} />
       {!data && !error && <TableSkeleton />}
       {page && cases.length === 0 && <EmptyNote>No case matches.</EmptyNote>}
       {cases.length > 0 && (

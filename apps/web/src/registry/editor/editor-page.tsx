@@ -1,5 +1,6 @@
 import { Lock, SearchX } from "lucide-react";
-import { useViewer } from "../../shell/viewer.ts";
+import { refresh } from "../../lib/refresh.ts";
+import { useViewer } from "../../shell/viewer.tsx";
 import {
   ButtonLink,
   EmptyState,
@@ -12,7 +13,6 @@ import { DatasetUpload } from "../dataset/dataset-upload.tsx";
 import { findVersion, useEntry } from "../entry/use-entry.ts";
 import { kinds, parentOf, registryHref } from "../kinds.ts";
 import { type Spec, specOf } from "../spec.ts";
-import { refreshRegistry } from "../use-registry-query.ts";
 import { SpecEditor } from "./spec-editor.tsx";
 import type { Target } from "./use-register.ts";
 
@@ -44,7 +44,7 @@ export default function EditorPage(target: Target) {
   function content() {
     const action = <ButtonLink href={back}>Go back</ButtonLink>;
     if (!viewer || entry === undefined)
-      return error ? <ErrorNotice error={error} retry={refreshRegistry} /> : <TableSkeleton />;
+      return error ? <ErrorNotice error={error} retry={refresh} /> : <TableSkeleton />;
     if (!canWrite) {
       return (
         <EmptyState icon={Lock} title="A viewer cannot change the registry" action={action}>

@@ -25,7 +25,6 @@ export function useValidation(kind: RegistryKind, spec: Spec) {
   const [{ data, error, fetching }] = useQuery({
     query: Validate,
     variables: { bundle: bundleOf(kind, settled) },
-    requestPolicy: "network-only",
   });
   const found = useMemo(
     () => ({

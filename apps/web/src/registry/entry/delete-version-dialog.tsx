@@ -1,7 +1,6 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { ActionDialog, Notice } from "../../ui/index.ts";
 import { kinds } from "../kinds.ts";
-import { refreshRegistry } from "../use-registry-query.ts";
 import type { Entry, Version } from "./use-entry.ts";
 import { useUsage } from "./used-by.tsx";
 
@@ -30,7 +29,6 @@ export function DeleteVersionDialog(props: {
       action={async (mutate) => {
         const result = await mutate(DeleteVersion, { kind: kinds[entry.kind].api, ref });
         unwrap(result.registryVersionDelete, "RegistryVersionDeleted");
-        refreshRegistry();
       }}
     >
       {version.tags.length > 0 && (

@@ -1,7 +1,8 @@
 import { type RegistryKind, registryKinds } from "@scorecast/core";
 import { Copy, Lock, Pencil, Play, SearchX, Upload } from "lucide-react";
+import { refresh } from "../../lib/refresh.ts";
 import { href, useUrlState } from "../../lib/use-url-state.ts";
-import { useViewer } from "../../shell/viewer.ts";
+import { useViewer } from "../../shell/viewer.tsx";
 import {
   Badge,
   ButtonLink,
@@ -13,7 +14,6 @@ import {
   TableSkeleton,
 } from "../../ui/index.ts";
 import { parentOf, registryHref } from "../kinds.ts";
-import { refreshRegistry } from "../use-registry-query.ts";
 import { type Entry, findVersion, useEntry, type Version } from "./use-entry.ts";
 import { VersionList } from "./version-list.tsx";
 import { VersionTabs } from "./version-tabs.tsx";
@@ -37,7 +37,7 @@ export function EntryPage(props: { kind: RegistryKind; name: string; lost: boole
       {props.lost ? (
         <Notice tone="warn">Connection lost. This page catches up when the server is back.</Notice>
       ) : (
-        <ErrorNotice error={error} retry={refreshRegistry} />
+        <ErrorNotice error={error} retry={refresh} />
       )}
       {entry === undefined && !error && <TableSkeleton />}
       {entry === null && (

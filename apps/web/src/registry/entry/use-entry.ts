@@ -1,7 +1,7 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { normalizeVersion, type RegistryKind } from "@scorecast/core";
+import { useQuery } from "urql";
 import { kinds } from "../kinds.ts";
-import { useRegistryQuery } from "../use-registry-query.ts";
 
 const EntryQuery = graphql(`
   query RegistryEntry($kind: RegistryKind!, $name: String!) {
@@ -24,7 +24,7 @@ export type Version = Entry["versions"][number];
 /** `entry` is undefined until it is read, and null if there is none. */
 export function useEntry(kind: RegistryKind, name: string | null) {
   const variables = { kind: kinds[kind].api, name: name ?? "" };
-  const { data, error } = useRegistryQuery(EntryQuery, variables, !name);
+  const [{ data, error }] = useQuery({ query: EntryQuery, variables, pause: !name });
   const entry: Entry | null | undefined = data?.registryEntry && { ...data.registryEntry, kind };
   return { entry: name ? entry : null, error };
 }

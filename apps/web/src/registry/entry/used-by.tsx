@@ -1,6 +1,8 @@
 import { graphql } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
 import Link from "next/link";
+import { useQuery } from "urql";
+import { refresh } from "../../lib/refresh.ts";
 import { href, useUrlState } from "../../lib/use-url-state.ts";
 import {
   EmptyNote,
@@ -16,7 +18,6 @@ import {
   Tr,
 } from "../../ui/index.ts";
 import { kinds, registryHref } from "../kinds.ts";
-import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
 import type { Entry, Version } from "./use-entry.ts";
 
 const Usage = graphql(`
@@ -33,14 +34,14 @@ const Usage = graphql(`
 
 export function useUsage({ kind, name }: Entry, { version }: Version, after: string | null = null) {
   const variables = { kind: kinds[kind].api, ref: `${name}@${version}`, after };
-  const { data, error } = useRegistryQuery(Usage, variables);
+  const [{ data, error }] = useQuery({ query: Usage, variables });
   return { usage: data?.registryVersion, error };
 }
 
 export function UsedBy({ entry, version }: { entry: Entry; version: Version }) {
   const [params] = useUrlState();
   const { usage, error } = useUsage(entry, version, params.get("after"));
-  if (error) return <ErrorNotice error={error} retry={refreshRegistry} />;
+  if (error) return <ErrorNotice error={error} retry={refresh} />;
   if (!usage) return <TableSkeleton rows={3} />;
   const { usedByJudges: judges, usedByScorecards: scorecards } = usage;
   return (

@@ -1,10 +1,11 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { isRecord } from "@scorecast/core";
+import { useQuery } from "urql";
 import { countOf } from "../../lib/format.ts";
+import { refresh } from "../../lib/refresh.ts";
 import { Badge, EmptyNote, ErrorNotice, TableSkeleton, TextDiff } from "../../ui/index.ts";
 import { kinds } from "../kinds.ts";
 import { textOf } from "../spec.ts";
-import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
 import type { Entry } from "./use-entry.ts";
 
 const Diff = graphql(`
@@ -21,12 +22,15 @@ const tones = { added: "pass", removed: "fail", changed: "neutral" } as const;
 const row = "grid items-start gap-x-4 gap-y-1.5 px-3 py-2.5 sm:grid-cols-[13rem_minmax(0,1fr)]";
 
 export function VersionDiff({ entry, from, to }: { entry: Entry; from: string; to: string }) {
-  const { data, error } = useRegistryQuery(Diff, {
-    kind: kinds[entry.kind].api,
-    from: `${entry.name}@${from}`,
-    to: `${entry.name}@${to}`,
+  const [{ data, error }] = useQuery({
+    query: Diff,
+    variables: {
+      kind: kinds[entry.kind].api,
+      from: `${entry.name}@${from}`,
+      to: `${entry.name}@${to}`,
+    },
   });
-  if (error) return <ErrorNotice error={error} retry={refreshRegistry} />;
+  if (error) return <ErrorNotice error={error} retry={refresh} />;
   if (!data) return <TableSkeleton rows={2} />;
   if (!data.registryDiff) return <EmptyNote>One of these versions was deleted.</EmptyNote>;
   const { changes, cases } = data.registryDiff;

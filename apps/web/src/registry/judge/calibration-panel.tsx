@@ -1,6 +1,8 @@
 import { graphql } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
+import { useQuery } from "urql";
 import { formatCount } from "../../lib/format.ts";
+import { refresh } from "../../lib/refresh.ts";
 import {
   EmptyNote,
   ErrorNotice,
@@ -13,7 +15,6 @@ import {
   Tr,
 } from "../../ui/index.ts";
 import type { Entry } from "../entry/use-entry.ts";
-import { refreshRegistry, useRegistryQuery } from "../use-registry-query.ts";
 import { ProtectedTags } from "./protected-tags.tsx";
 
 const Calibrations = graphql(`
@@ -48,8 +49,8 @@ export function CalibrationPanel({ entry }: { entry: Entry }) {
 }
 
 function KappaTable({ name }: { name: string }) {
-  const { data, error } = useRegistryQuery(Calibrations, { name });
-  if (error) return <ErrorNotice error={error} retry={refreshRegistry} />;
+  const [{ data, error }] = useQuery({ query: Calibrations, variables: { name } });
+  if (error) return <ErrorNotice error={error} retry={refresh} />;
   if (!data) return <TableSkeleton rows={2} />;
   const versions = (data.registryEntry?.versions ?? []).map((item) => ({
     version: item.version,

@@ -1,7 +1,8 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
-import { useViewer } from "../../shell/viewer.ts";
+import { refresh } from "../../lib/refresh.ts";
+import { useViewer } from "../../shell/viewer.tsx";
 import { useEntries } from "../../start/use-entries.ts";
 import {
   ActionDialog,
@@ -15,7 +16,6 @@ import {
   Select,
 } from "../../ui/index.ts";
 import type { Entry } from "../entry/use-entry.ts";
-import { refreshRegistry } from "../use-registry-query.ts";
 import { describeProtection, type Protection, useProtections } from "./use-protections.ts";
 
 const Protect = graphql(
@@ -52,7 +52,7 @@ export function ProtectedTags({ entry }: { entry: Entry }) {
         )
       }
     >
-      <ErrorNotice error={error} retry={refreshRegistry} />
+      <ErrorNotice error={error} retry={refresh} />
       {protections.length === 0 ? (
         <EmptyNote>No tag is protected, so any member can move them.</EmptyNote>
       ) : (
@@ -90,7 +90,6 @@ export function ProtectedTags({ entry }: { entry: Entry }) {
           action={async (mutate) => {
             const result = await mutate(Unprotect, { judge, tag: lifting });
             unwrap(result.versionTagUnprotect, "VersionTagProtection");
-            refreshRegistry();
           }}
         />
       )}
@@ -129,7 +128,6 @@ function ProtectDialog(props: { judge: string; start: Protection; onClose: () =>
           criterion: typed.criterion.trim() || null,
         };
         unwrap((await mutate(Protect, { input })).versionTagProtect, "VersionTagProtection");
-        refreshRegistry();
       }}
     >
       <div className="grid grid-cols-2 gap-3">

@@ -3,7 +3,7 @@ import { FlaskConical } from "lucide-react";
 import { useState } from "react";
 import { ScoreFields, ScoreList } from "../../case/score-list.tsx";
 import { useAction } from "../../lib/use-action.ts";
-import { useViewer } from "../../shell/viewer.ts";
+import { useViewer } from "../../shell/viewer.tsx";
 import { useEntries } from "../../start/use-entries.ts";
 import { Button, Card, ErrorNotice, Field, Notice, Section, Textarea } from "../../ui/index.ts";
 import { ModelPicker } from "../model-picker.tsx";

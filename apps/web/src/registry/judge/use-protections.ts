@@ -1,7 +1,7 @@
 import { graphql, type ResultOf } from "@scorecast/client";
+import { useQuery } from "urql";
 import { countOf } from "../../lib/format.ts";
 import type { Entry } from "../entry/use-entry.ts";
-import { useRegistryQuery } from "../use-registry-query.ts";
 
 const Protections = graphql(`
   query TagProtections($name: String!) {
@@ -16,7 +16,11 @@ export type Protection = NonNullable<
 
 /** Only a judge's tags can be protected. */
 export function useProtections({ kind, name }: Entry) {
-  const { data, error } = useRegistryQuery(Protections, { name }, kind !== "judge");
+  const [{ data, error }] = useQuery({
+    query: Protections,
+    variables: { name },
+    pause: kind !== "judge",
+  });
   return { protections: data?.registryEntry?.protections ?? [], error };
 }
 

@@ -5,7 +5,6 @@ import { type Entry, liveVersions } from "../entry/use-entry.ts";
 import { VersionDiff } from "../entry/version-diff.tsx";
 import { describeProtection, useProtections } from "../judge/use-protections.ts";
 import { kinds } from "../kinds.ts";
-import { refreshRegistry } from "../use-registry-query.ts";
 import { useSeenTag } from "./use-seen-tag.tsx";
 
 const MoveTag = graphql(
@@ -47,8 +46,7 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
       action={async (mutate) => {
         const kind = kinds[entry.kind].api;
         const input = { kind, ref: `${entry.name}@${to}`, tag, expectedVersion: from };
-        // After a refusal too: what is read then says who moved the tag.
-        const answer = await mutate(MoveTag, { input }).finally(refreshRegistry);
+        const answer = await mutate(MoveTag, { input });
         unwrap(answer.versionTagMove, "VersionTagMoved");
       }}
     >

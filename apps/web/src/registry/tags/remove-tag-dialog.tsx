@@ -2,7 +2,6 @@ import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { ActionDialog } from "../../ui/index.ts";
 import type { Entry } from "../entry/use-entry.ts";
 import { kinds } from "../kinds.ts";
-import { refreshRegistry } from "../use-registry-query.ts";
 import { useSeenTag } from "./use-seen-tag.tsx";
 
 const RemoveTag = graphql(
@@ -33,8 +32,7 @@ export function RemoveTagDialog(props: { entry: Entry; tag: string; onClose: () 
           tag,
           expectedVersion: from,
         };
-        // After a refusal too: what is read then says who moved the tag.
-        const answer = await mutate(RemoveTag, variables).finally(refreshRegistry);
+        const answer = await mutate(RemoveTag, variables);
         unwrap(answer.versionTagRemove, "VersionTagRemoved");
       }}
     />

@@ -1,12 +1,13 @@
 import { createClient as createSocket } from "graphql-ws";
-import { Client, cacheExchange, fetchExchange, subscriptionExchange } from "urql";
+import { Client, fetchExchange, subscriptionExchange } from "urql";
 import { apiFetch } from "./api-fetch.ts";
+import { refresh, refreshExchange } from "./refresh.ts";
 import { signal } from "./signal.ts";
 
 /** The state of the WebSocket that all subscriptions share. */
 export const connection = signal<"idle" | "live" | "lost">("idle");
 
-export function createClients() {
+export function createClient() {
   const socket = createSocket({
     url: () => `${location.origin.replace(/^http/, "ws")}/graphql`,
     lazyCloseTimeout: 5000,
@@ -15,7 +16,11 @@ export function createClients() {
     retryWait: (tries) =>
       new Promise((resume) => setTimeout(resume, Math.min(250 * 2 ** tries, 3000))),
     on: {
-      connected: () => connection.set("live"),
+      connected() {
+        connection.set("live");
+        // What changed while there was no connection is never announced.
+        refresh();
+      },
       closed: (event) =>
         connection.set(event instanceof CloseEvent && event.code === 1000 ? "idle" : "lost"),
     },
@@ -27,16 +32,11 @@ export function createClients() {
       }),
     }),
   });
-  const options = { url: "/graphql", fetch: apiFetch, preferGetMethod: false };
-  return {
-    cached: new Client({
-      ...options,
-      requestPolicy: "cache-and-network",
-      exchanges: [cacheExchange, subscriptions, fetchExchange],
-    }),
-    // urql's cache never lets go of a result, which pages of rows and 5 MB outputs would fill.
-    uncached: new Client({ ...options, exchanges: [subscriptions, fetchExchange] }),
-  };
+  // There is no cache: urql's never lets go of a result, and outputs can be 5 MB each.
+  return new Client({
+    url: "/graphql",
+    fetch: apiFetch,
+    preferGetMethod: false,
+    exchanges: [refreshExchange, subscriptions, fetchExchange],
+  });
 }
-
-export type Clients = ReturnType<typeof createClients>;
