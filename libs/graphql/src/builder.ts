@@ -1,5 +1,4 @@
 import SchemaBuilder from "@pothos/core";
-import DataloaderPlugin from "@pothos/plugin-dataloader";
 import DirectivesPlugin from "@pothos/plugin-directives";
 import FederationPlugin from "@pothos/plugin-federation";
 import type { Actor, Engine } from "@scorecast/engine";
@@ -25,7 +24,7 @@ interface Options {
 export type Types = PothosSchemaTypes.ExtendDefaultTypes<Options>;
 
 export const builder = new SchemaBuilder<Options>({
-  plugins: [rolesPlugin, problemsPlugin, DataloaderPlugin, DirectivesPlugin, FederationPlugin],
+  plugins: [rolesPlugin, problemsPlugin, DirectivesPlugin, FederationPlugin],
   defaultFieldNullability: false,
 });
 
