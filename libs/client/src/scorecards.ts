@@ -22,7 +22,7 @@ const Summary = graphql(`query Summary($id: ID!) { scorecard(id: $id) { ...Score
 
 const Present = graphql(`
   query Present($id: ID!) {
-    scorecard(id: $id) { cursor status statusReason progress { total settled } }
+    scorecard(id: $id) { id cursor status statusReason progress { total settled } }
   }
 `);
 
@@ -63,8 +63,9 @@ export function scorecards({ request, watchScorecard }: Connection) {
   }
 
   /** Answers once the scorecard has ended or paused, or at once when `signal` aborts: see `status`. */
-  async function wait(id: string, options: WaitOptions = {}): Promise<ScorecardSummary> {
-    const present = found((await request(Present, { id })).scorecard, id);
+  async function wait(given: string, options: WaitOptions = {}): Promise<ScorecardSummary> {
+    // A name may pass to a newer scorecard meanwhile.
+    const { id, ...present } = found((await request(Present, { id: given })).scorecard, given);
     options.onProgress?.(present);
     if (underWay(present)) {
       const updates = watchScorecard(Progress, id, { ...options, after: present.cursor });

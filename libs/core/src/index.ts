@@ -13,4 +13,5 @@ export * from "./specs/index.ts";
 export * from "./statistics/index.ts";
 export * from "./traces/index.ts";
 export * from "./turns.ts";
+export * from "./warnings/index.ts";
 export * from "./work.ts";

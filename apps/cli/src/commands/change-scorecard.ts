@@ -25,16 +25,16 @@ const Delete = graphql(
 
 export async function pause(id: string, flags: JsonFlag): Promise<void> {
   const scorecard = unwrap((await ask(Pause, { id })).scorecardPause, "Scorecard");
-  print(flags, scorecard, `Paused ${id}. To go on: scorecast resume ${id}`);
+  print(flags, scorecard, `Paused ${scorecard.id}. To go on: scorecast resume ${scorecard.id}`);
 }
 
 export async function cancel(id: string, flags: JsonFlag): Promise<void> {
   const scorecard = unwrap((await ask(Cancel, { id })).scorecardCancel, "Scorecard");
   const { settled, total } = scorecard.progress;
-  print(flags, scorecard, `Cancelled ${id}, with ${settled} of ${total} settled.`);
+  print(flags, scorecard, `Cancelled ${scorecard.id}, with ${settled} of ${total} settled.`);
 }
 
 export async function remove(id: string, flags: JsonFlag): Promise<void> {
   const deleted = unwrap((await ask(Delete, { id })).scorecardDelete, "ScorecardDeleted");
-  print(flags, deleted, `Deleted ${id}.`);
+  print(flags, deleted, `Deleted ${deleted.id}.`);
 }

@@ -11,11 +11,11 @@ const Resume = graphql(
   [ProblemFields],
 );
 
-export async function resume(id: string, flags: ReportFlags & { budgetUsd?: number }) {
+export async function resume(given: string, flags: ReportFlags & { budgetUsd?: number }) {
   await checkReportFiles(flags);
   await withSession(
     async (session) => {
-      const { status, plan } = await session.client.scorecard(id);
+      const { id, status, plan } = await session.client.scorecard(given);
       const signal = interruption();
       // A script that resumes until it succeeds may find the run already complete.
       if (status !== "COMPLETED") {

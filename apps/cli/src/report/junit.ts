@@ -64,19 +64,32 @@ function gateTests({ status, statusReason, measuredNothing, gate }: ScorecardSum
     );
 }
 
+const count = (tests: TestCase[], wanted: TestCase["outcome"]) =>
+  tests.filter(({ outcome }) => outcome === wanted).length;
+
+/** Without the skipped ones, which Jenkins's junit-10.xsd allows only on a single suite. */
 function totals(tests: TestCase[]): string {
-  const count = (wanted: string) => tests.filter(({ outcome }) => outcome === wanted).length;
-  return `tests="${tests.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}"`;
+  return `tests="${tests.length}" failures="${count(tests, "failure")}" errors="${count(tests, "error")}"`;
 }
 
-function suite(suiteName: string, tests: TestCase[]): string {
+interface Suite {
+  name: string;
+  tests: TestCase[];
+  warnings?: string[];
+}
+
+function suite({ name: suiteName, tests, warnings = [] }: Suite): string {
   const body = tests.map(({ name, seconds = 0, outcome, message = "", text = message }) => {
     const open = `    <testcase classname="${xml(suiteName)}" name="${xml(name)}" time="${seconds.toFixed(3)}"`;
     return outcome
       ? `${open}><${outcome} message="${xml(message)}">${xml(text)}</${outcome}></testcase>\n`
       : `${open}/>\n`;
   });
-  return `  <testsuite name="${xml(suiteName)}" ${totals(tests)}>\n${body.join("")}  </testsuite>\n`;
+  if (warnings.length > 0) {
+    const text = warnings.map((warning) => `Warning: ${xml(warning)}\n`).join("");
+    body.push(`    <system-err>${text}</system-err>\n`);
+  }
+  return `  <testsuite name="${xml(suiteName)}" ${totals(tests)} skipped="${count(tests, "skipped")}">\n${body.join("")}  </testsuite>\n`;
 }
 
 export interface JunitRun {
@@ -84,20 +97,20 @@ export interface JunitRun {
   results: AsyncIterable<JunitResult> | Iterable<JunitResult>;
 }
 
-/** A suite of each scorecard's cases, and one of its gate's checks. */
+/** A suite of each scorecard's cases, with its warnings, and one of its gate's checks. */
 export async function junitReport(runs: JunitRun[]): Promise<string> {
-  const suites: { name: string; tests: TestCase[] }[] = [];
+  const suites: Suite[] = [];
   for (const { scorecard, results } of runs) {
     const tests: TestCase[] = [];
     for await (const result of results) tests.push(caseTest(result, scorecard.plan.trials));
-    suites.push({ name: scorecard.name, tests });
+    suites.push({ name: scorecard.name, tests, warnings: scorecard.warnings });
     const checks = gateTests(scorecard);
     if (checks.length > 0) suites.push({ name: `${scorecard.name}: gate`, tests: checks });
   }
   return [
     '<?xml version="1.0" encoding="UTF-8"?>\n',
     `<testsuites name="scorecast" ${totals(suites.flatMap(({ tests }) => tests))}>\n`,
-    ...suites.map(({ name, tests }) => suite(name, tests)),
+    ...suites.map(suite),
     "</testsuites>\n",
   ].join("");
 }

@@ -1,4 +1,3 @@
-import { namedCutWarning } from "@scorecast/core";
 import { expect, test } from "vitest";
 import { exitCodeOf } from "../exit-codes.ts";
 import { printableJson } from "../terminal/printable.ts";
@@ -52,6 +51,7 @@ const hostile =
   '\u001b]0;x\u0007\u009b2J\r\u202e</failure><b a="1">|[x](http://e.test) @all\n# h\0';
 const hostileScorecard = scorecard({
   name: hostile,
+  warnings: [hostile],
   causes: [{ status: "ERROR", code: "TIMEOUT", reason: hostile, metrics: ["judge:a"], count: 1 }],
   gate: { passed: false, checks: [{ name: hostile, passed: false, message: hostile }] },
 });
@@ -74,14 +74,14 @@ test("a criterion is under its judge, and a figure has its counts", () => {
   expect(rows[2]).toEqual(["judge:b", "–", "–", "–", "0", "4", "0"]);
 });
 
-test("a report says why tests failed, and that metrics were left out", () => {
+test("a report says why tests failed, and what it warns of", () => {
   const scores = [{ metric: "tests-pass", pass: false, reason: "Exit 1.\nAssertionError" }];
-  const report = scorecardReport(scorecard({ warnings: [namedCutWarning] }), [
+  const report = scorecardReport(scorecard({ warnings: ["Mind the gap."] }), [
     { ...failed, expectedPreview: null, scores },
   ]);
   const text = renderText(report, { colour: false });
   expect(text).toContain("reason:   Exit 1. AssertionError");
-  expect(text).toContain("more than 100 metrics");
+  expect(text).toContain("Mind the gap.");
 });
 
 test("a script that names all its scores is their heading", () => {
@@ -128,9 +128,9 @@ test("JUnit tells failed, errored and skipped cases apart, and escapes their tex
   ];
   const xml = await junitReport([{ scorecard: hostileScorecard, results }]);
   expect(xml).not.toMatch(acts);
-  expect(xml).toContain(
-    '<testsuites name="scorecast" tests="5" failures="2" errors="1" skipped="1">',
-  );
+  expect(xml).toContain('<testsuites name="scorecast" tests="5" failures="2" errors="1">');
+  expect(xml).toContain('tests="4" failures="1" errors="1" skipped="1">');
+  expect(xml).toMatch(/<system-err>Warning: .*&lt;b a=/);
   expect(xml).toContain('name="&lt;1&gt;" time="1.500"/>');
   expect(xml.match(/<\/failure>/g)).toHaveLength(2);
   expect(xml).not.toContain("<b ");

@@ -1,5 +1,5 @@
 import type { ScorecardSummary } from "@scorecast/client";
-import { formatInterval, formatValue, namedCutWarning, outputTail } from "@scorecast/core";
+import { formatInterval, formatValue, outputTail } from "@scorecast/core";
 import { shorten } from "../terminal/printable.ts";
 import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
 import { inOrder, metricCells, metricName, metricTitles, verdictCells } from "./metric-rows.ts";
@@ -36,8 +36,6 @@ function heading(scorecard: ScorecardSummary): Span[][] {
     [toned("strong", name), " · ", state],
     [toned("faint", parts.filter(Boolean).join(" · "))],
     ...(statusReason ? [[toned("warning", statusReason)]] : []),
-    // The other warnings were printed when the run started.
-    ...(scorecard.warnings.includes(namedCutWarning) ? [[toned("warning", namedCutWarning)]] : []),
   ];
 }
 
@@ -122,6 +120,11 @@ function gate({ gate }: ScorecardSummary, of: string): Block[] {
   return [{ kind: "list", title, items }];
 }
 
+function warnings({ warnings }: ScorecardSummary, of: string): Block[] {
+  const items = warnings.map((warning) => ({ spans: [toned("warning", warning)] }));
+  return list(toned("strong", `Warnings${of}`), items);
+}
+
 /** What follows the table of metrics. `of` names the scorecard when there are several. */
 function details(scorecard: ScorecardSummary, failed: readonly FailedCase[], of = ""): Block[] {
   const distributions = scorecard.metrics.flatMap(({ metric, distribution }) => {
@@ -138,6 +141,7 @@ function details(scorecard: ScorecardSummary, failed: readonly FailedCase[], of 
     ...(trials.length > 1 ? [table([`>k${of}`, ">pass@k", ">pass^k"], trials)] : []),
     ...failedCases(scorecard, failed, of),
     ...causes(scorecard, of),
+    ...warnings(scorecard, of),
     ...gate(scorecard, of),
   ];
 }

@@ -11,10 +11,11 @@ import {
   type ScorecardRow,
   startScorecard,
   summaryOf,
+  warningsOf,
 } from "@scorecast/engine";
 import { z } from "zod";
 
-const id = z.string().describe("The scorecard's id.");
+const id = z.string().describe("The scorecard's id, a unique start of it, or its name.");
 
 function headingOf({ id, name, status, statusReason, total, settled, createdAt }: ScorecardRow) {
   return { id, name, status, statusReason, progress: { total, settled }, createdAt };
@@ -40,12 +41,11 @@ export const scorecardTools: Operation[] = [
     input: z.strictObject({ id }),
     async run(engine, actor, { id }) {
       const scorecard = await requireScorecard(engine, actor, id);
-      const { warnings } = scorecard;
       return {
         ...headingOf(scorecard),
         ...summaryOf(scorecard),
         gate: await gateOf(engine, scorecard),
-        warnings,
+        warnings: warningsOf(scorecard),
       };
     },
   }),

@@ -60,7 +60,7 @@ export const exportRoutes: Route[] = [
         response,
         `scorecard-${scorecard.id}`,
         format,
-        exportResults(allResults(engine, actor, id), metrics, format),
+        exportResults(allResults(engine, actor, scorecard.id), metrics, format),
       );
     },
   },

@@ -13,7 +13,7 @@ export type Metric = ResultOf<typeof MetricFields>;
 /** All that changes while a scorecard runs. */
 const LiveFields = graphql(
   `fragment LiveFields on Scorecard @_unmask {
-    cursor status statusReason open startedAt finishedAt budgetUsd measuredNothing
+    cursor status statusReason open startedAt finishedAt budgetUsd measuredNothing warnings
     progress { total settled }
     verdicts { pass fail undecided passRate interval { low high } }
     metrics { ...MetricFields }
@@ -28,7 +28,7 @@ const LiveFields = graphql(
 export const ScorecardQuery = graphql(
   `query ScorecardPage($id: ID!) {
     scorecard(id: $id) {
-      id name origin createdAt createdBy metadata warnings
+      id name origin createdAt createdBy metadata
       parent { id name }
       plan {
         dataset { name version }
@@ -42,7 +42,7 @@ export const ScorecardQuery = graphql(
           model { name version }
           harness { name version }
         }
-        graders trials concurrency cache runtime
+        graders addGraders required trials concurrency cache runtime
       }
       ...LiveFields
     }

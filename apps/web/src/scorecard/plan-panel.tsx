@@ -34,7 +34,7 @@ function Rows({ rows }: { rows: [label: string, value: ReactNode][] }) {
 /** What the run was pinned to, what it used, and where it came from. */
 export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
   const { plan, parent, usage } = scorecard;
-  const graders = ((plan.graders ?? []) as GraderSpec[]).map(
+  const graders = ([plan.graders ?? [], plan.addGraders].flat() as GraderSpec[]).map(
     ({ id, name, config = {} }): [string, ReactNode] => [
       name ?? id,
       <Facts
@@ -79,6 +79,7 @@ export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
             ["Graders", plan.graders === null && "Each case's own"],
             ...graders,
             ...judges,
+            ["Required", plan.required.join(", ") || null],
             ["Inline judge model", pinned("model", plan.judgeModel)],
             ["Trials", plan.trials],
             ["Concurrency", plan.concurrency],

@@ -1,10 +1,11 @@
 import { unwrap } from "@scorecast/client";
+import type { GraderSpec } from "@scorecast/core";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { href } from "../lib/use-url-state.ts";
 import { BudgetField, numberOrNull } from "../start/budget-field.tsx";
-import { draftOf, graderInputs } from "../start/grader-drafts.ts";
-import { GradingFields } from "../start/grading-fields.tsx";
+import { draftOf } from "../start/grader-drafts.ts";
+import { GradingFields, gradingInput } from "../start/grading-fields.tsx";
 import { ActionDialog } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";
 import { Cancel, Delete, Rescore, Resume, Retry } from "./scorecard-mutations.ts";
@@ -84,7 +85,9 @@ export function RescoreDialog({ scorecard: { id, plan, budgetUsd }, onClose }: P
   const router = useRouter();
   const [budget, setBudget] = useState(String(budgetUsd ?? ""));
   const [grading, setGrading] = useState(() => ({
-    graders: Array.isArray(plan.graders) ? plan.graders.map(draftOf) : null,
+    graders: ([plan.graders ?? [], plan.addGraders].flat() as GraderSpec[]).map(draftOf),
+    keepsOwn: plan.graders === null,
+    required: plan.required.join(", "),
     judges: plan.judges.map(({ ref }) => ref),
   }));
   return (
@@ -98,8 +101,7 @@ export function RescoreDialog({ scorecard: { id, plan, budgetUsd }, onClose }: P
         const { result } = await mutate(Rescore, {
           input: {
             id,
-            graders: graderInputs(grading.graders),
-            judges: grading.judges,
+            ...gradingInput(grading),
             budgetUsd: numberOrNull(budget),
           },
         });

@@ -28,11 +28,15 @@ export function useLiveScorecard(id: string) {
       if (!data.scorecard || hasEnded(data.scorecard)) return;
 
       let latest = data.scorecard;
-      const updates = createClient({ url: location.origin }).watchScorecard(ScorecardUpdates, id, {
-        after: latest.cursor,
-        signal,
-        onConnection: (state) => signal.aborted || setConnection(state),
-      });
+      const updates = createClient({ url: location.origin }).watchScorecard(
+        ScorecardUpdates,
+        latest.id,
+        {
+          after: latest.cursor,
+          signal,
+          onConnection: (state) => signal.aborted || setConnection(state),
+        },
+      );
       for await (const update of updates) {
         latest = { ...latest, ...update.scorecard };
         timer ??= setTimeout(() => {

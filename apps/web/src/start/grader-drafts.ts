@@ -14,15 +14,13 @@ export function draftOf({ id, name = "", config = {} }: GraderSpec): GraderDraft
   return { key: drafts++, id, name, config };
 }
 
-/** Null leaves each case its own graders. Throws for a setting that cannot be read. */
-export function graderInputs(graders: readonly GraderDraft[] | null) {
-  return (
-    graders?.map(({ id, name, config }) => {
-      for (const [setting, value] of Object.entries(config)) {
-        if (value instanceof Error)
-          throw new Error(`The setting ${setting} of ${id} is not valid JSON.`);
-      }
-      return { id, name: name || null, config };
-    }) ?? null
-  );
+/** Throws for a setting that cannot be read. */
+export function graderInputs(graders: readonly GraderDraft[]) {
+  return graders.map(({ id, name, config }) => {
+    for (const [setting, value] of Object.entries(config)) {
+      if (value instanceof Error)
+        throw new Error(`The setting ${setting} of ${id} is not valid JSON.`);
+    }
+    return { id, name: name || null, config };
+  });
 }

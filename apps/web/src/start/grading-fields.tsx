@@ -11,7 +11,7 @@ import {
   Section,
   Select,
 } from "../ui/index.ts";
-import { draftOf, type GraderDraft } from "./grader-drafts.ts";
+import { draftOf, type GraderDraft, graderInputs } from "./grader-drafts.ts";
 import { GraderSetting, type SettingSchema } from "./grader-setting.tsx";
 import { issueAt } from "./issue-at.ts";
 import { JudgeFields } from "./judge-fields.tsx";
@@ -19,10 +19,24 @@ import { JudgeFields } from "./judge-fields.tsx";
 const GraderKinds = graphql(`query GraderKinds { graderKinds { id summary configSchema } }`);
 
 export interface Grading {
-  /** Null: each case's own. */
-  graders: GraderDraft[] | null;
+  graders: GraderDraft[];
+  /** Whether they run beside each case's own graders, or in their place. */
+  keepsOwn: boolean;
   /** Refs. */
   judges: string[];
+  /** Metrics, as they are typed. */
+  required: string;
+}
+
+/** Throws for a setting that cannot be read. */
+export function gradingInput({ graders, keepsOwn, judges, required }: Grading) {
+  const inputs = graderInputs(graders);
+  return {
+    graders: keepsOwn ? null : inputs,
+    addGraders: keepsOwn ? inputs : [],
+    judges,
+    required: required.split(/[\s,]+/).filter(Boolean),
+  };
 }
 
 /** Chooses graders and judges. `keepsGraders`: there is no going back to each case's own. */
@@ -33,7 +47,7 @@ export function GradingFields(props: {
   keepsGraders?: boolean;
 }) {
   const { value, issues } = props;
-  const { graders } = value;
+  const { graders, keepsOwn } = value;
   const [{ data, error }] = useQuery({ query: GraderKinds });
   const setGraders = (next: Grading["graders"]) => props.onChange({ ...value, graders: next });
   return (
@@ -43,12 +57,14 @@ export function GradingFields(props: {
         description="Rules and code that check an output, such as a match with the expected answer."
       >
         <ErrorNotice error={error} />
-        {graders?.map((grader, place) => (
+        {graders.map((grader, place) => (
           <GraderCard
             key={grader.key}
             grader={grader}
             kind={data?.graderKinds.find(({ id }) => id === grader.id)}
-            errorAt={(field) => issueAt(issues, `graders[${place}].${field}`)}
+            errorAt={(field) =>
+              issueAt(issues, `${keepsOwn ? "addGraders" : "graders"}[${place}].${field}`)
+            }
             onChange={(next) => setGraders(graders.with(place, next))}
             onRemove={() => setGraders(graders.toSpliced(place, 1))}
           />
@@ -58,22 +74,22 @@ export function GradingFields(props: {
             aria-label="Add a grader"
             className="w-44"
             value=""
-            onChange={({ target }) =>
-              setGraders([...(graders ?? []), draftOf({ id: target.value })])
-            }
+            onChange={({ target }) => setGraders([...graders, draftOf({ id: target.value })])}
           >
             <option value="">Add a grader…</option>
-            {data?.graderKinds.map(({ id, summary }) => (
-              <option key={id} value={id} title={summary}>
-                {id}
-              </option>
-            ))}
+            {data?.graderKinds
+              .filter(({ id }) => id !== "unsupported")
+              .map(({ id, summary }) => (
+                <option key={id} value={id} title={summary}>
+                  {id}
+                </option>
+              ))}
           </Select>
-          {!graders?.length && !props.keepsGraders && (
+          {!props.keepsGraders && (
             <Checkbox
               label="Use the graders that each case names"
-              checked={graders === null}
-              onChange={({ target }) => setGraders(target.checked ? null : [])}
+              checked={keepsOwn}
+              onChange={({ target }) => props.onChange({ ...value, keepsOwn: target.checked })}
             />
           )}
         </div>
@@ -83,6 +99,17 @@ export function GradingFields(props: {
         onChange={(judges) => props.onChange({ ...value, judges })}
         error={issueAt(issues, "judges")}
       />
+      <Field
+        label="Required metrics"
+        hint="A case passes only if these pass too. Without this, a judge cannot fail a case that matches its expected answer."
+        error={issueAt(issues, "required")}
+      >
+        <Input
+          placeholder="judge:safety, judge:quality:tone"
+          value={value.required}
+          onChange={({ target }) => props.onChange({ ...value, required: target.value })}
+        />
+      </Field>
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import type { RunInput } from "@scorecast/client";
 import type { Upload } from "../lib/upload-file.ts";
 import { numberOrNull } from "./budget-field.tsx";
-import { draftOf, graderInputs } from "./grader-drafts.ts";
-import type { Grading } from "./grading-fields.tsx";
+import { draftOf } from "./grader-drafts.ts";
+import { type Grading, gradingInput } from "./grading-fields.tsx";
 
 /** The start form, as it is typed. */
 export interface RunDraft {
@@ -31,7 +31,12 @@ export function firstDraft(params: URLSearchParams): RunDraft {
     harness: params.get("harness") ?? "",
     model: "",
     upload: null,
-    grading: { graders: judges.length ? null : [draftOf({ id: "answer-match" })], judges },
+    grading: {
+      graders: judges.length ? [] : [draftOf({ id: "answer-match" })],
+      keepsOwn: judges.length > 0,
+      judges,
+      required: "",
+    },
     name: "",
     budgetUsd: "",
     limit: "",
@@ -58,8 +63,7 @@ export function runOf(
       ...(source === "harness"
         ? { harness, model: draft.model.trim() || null }
         : { outputsUpload: upload?.id }),
-      graders: graderInputs(grading.graders),
-      judges: grading.judges,
+      ...gradingInput(grading),
       name: draft.name.trim() || null,
       budgetUsd: numberOrNull(draft.budgetUsd),
       limit: numberOrNull(draft.limit),

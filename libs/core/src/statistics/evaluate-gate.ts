@@ -77,9 +77,12 @@ function coverageCheck(least: number, { summary, total }: GateEvidence): GateChe
       const measured = measuredBy(step, summary);
       const due = measured + step.skipped - step.notApplicable + step.errored + unsettled;
       if (due === 0 || atLeast(measured / due, least)) return [];
-      const why = summary.causes
-        .filter(({ code, metrics }) => code !== "NOT_APPLICABLE" && metrics.includes(step.metric))
-        .map(({ code, count }) => `${count} ${code}`);
+      const byCode = new Map<string, number>();
+      for (const { code, metrics, count } of summary.causes) {
+        if (code !== "NOT_APPLICABLE" && metrics.includes(step.metric))
+          byCode.set(code, (byCode.get(code) ?? 0) + count);
+      }
+      const why = [...byCode].map(([code, count]) => `${count} ${code}`);
       if (unsettled > 0) why.push(`${unsettled} not finished`);
       return [`${step.metric} was measured on ${measured} of ${due} (${why.join(", ")})`];
     });

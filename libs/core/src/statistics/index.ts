@@ -1,4 +1,5 @@
 export * from "./calibrate.ts";
+export type { CauseSummary } from "./causes.ts";
 export * from "./compare-scorecards.ts";
 export type { MetricDifference } from "./difference.ts";
 export * from "./evaluate-gate.ts";
@@ -8,7 +9,6 @@ export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
 export { type ComparedCase, pairCases } from "./pair-cases.ts";
 export type { TrialSummary } from "./pass-at-k.ts";
 export {
-  type CauseSummary,
   type LabelCount,
   type MetricSummary,
   measuredNothing,
@@ -17,4 +17,4 @@ export {
   type VerdictSummary,
   withNamedMetrics,
 } from "./summarize.ts";
-export { emptyTally, namedCutWarning, type SettledTrial, type Tally, tallyCase } from "./tally.ts";
+export { emptyTally, type SettledTrial, type Tally, tallyCase } from "./tally.ts";

@@ -99,6 +99,29 @@ test("named scores follow their script, and a judge's failure counts once", () =
   ]);
 });
 
+test("skips and errors are grouped by reason, in bounded room however many there are", () => {
+  const tally = emptyTally();
+  const fail = (reason) =>
+    tallyCase(tally, [], [trial(unmeasured("m", { code: "PROVIDER_ERROR", reason }))]);
+  const causes = () =>
+    summarize(tally, { metrics: [plan("m", "NUMERIC")], trials: 1 }).causes.map(
+      ({ reason, count }) => [reason, count],
+    );
+  for (const reason of ["400: too long", "503: down", "503: down"]) fail(reason);
+  expect(causes()).toEqual([
+    ["503: down", 2],
+    ["400: too long", 1],
+  ]);
+
+  for (let n = 0; n < 5000; n++) fail(n % 2 ? "503: down" : `500: request ${n}`);
+  expect(causes().slice(0, 2)).toEqual([
+    ["503: down", 2502],
+    [expect.stringMatching(/^Other reasons, for example: 500: request/), 2497],
+  ]);
+  expect(causes()).toHaveLength(6);
+  expect(JSON.stringify(tally).length).toBeLessThan(2000);
+});
+
 test("each script keeps 100 named metrics, and a cut is noted", () => {
   const tally = emptyTally();
   const hundred = Array.from({ length: 100 }, (_, n) => score(`a:${n}`, 1));

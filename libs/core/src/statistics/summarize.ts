@@ -1,5 +1,6 @@
 import type { MetricKind, MetricPlan, MetricUnit } from "../scores/metric-plan.ts";
 import type { UnmeasuredScore } from "../scores/score.ts";
+import { type CauseSummary, summarizeCauses } from "./causes.ts";
 import { type HistogramBin, histogramOf } from "./histogram.ts";
 import { type ConfidenceInterval, meanInterval, rangeOf, rateInterval } from "./intervals.ts";
 import { meanOf } from "./moments.ts";
@@ -42,12 +43,6 @@ export interface MetricSummary {
   mode: string | null;
 }
 
-/** Why one grader or judge went unmeasured on `count` trials. `reason` is one sample. */
-export interface CauseSummary extends Omit<UnmeasuredScore, "metric"> {
-  metrics: string[];
-  count: number;
-}
-
 export interface Summary {
   verdicts: VerdictSummary;
   metrics: MetricSummary[];
@@ -72,7 +67,13 @@ export function summarize(
     },
     metrics: tallied.map(summarizeMetric),
     trials: Array.from({ length: plan.trials }, (_, index) => passAtK(tally.outcomes, index + 1)),
-    causes: summarizeCauses(tallied),
+    causes: summarizeCauses(
+      tallied.map(({ plan: { metric, parent }, entry: { causes } }) => ({
+        metric,
+        step: parent ?? metric,
+        causes,
+      })),
+    ),
   };
 }
 
@@ -169,19 +170,4 @@ function summarizeLabels(entry: MetricTally): Pick<MetricSummary, "distribution"
   const mode = others < most ? distribution.find(({ count }) => count === most) : undefined;
   if (others > 0) distribution.push({ label: "(other labels)", count: others });
   return { distribution, mode: mode?.label ?? null };
-}
-
-function summarizeCauses(tallied: readonly TalliedMetric[]): CauseSummary[] {
-  const groups = new Map<string, CauseSummary>();
-  for (const { plan, entry } of tallied) {
-    for (const cause of Object.values(entry.causes).sort((a, b) => (a.code < b.code ? -1 : 1))) {
-      const key = `${cause.code} ${plan.parent ?? plan.metric}`;
-      const group = groups.get(key) ?? { ...cause, metrics: [] };
-      group.metrics.push(plan.metric);
-      // A judge that fails does so for all its criteria at once, which is one failure.
-      group.count = Math.max(group.count, cause.count);
-      groups.set(key, group);
-    }
-  }
-  return [...groups.values()].sort((a, b) => b.count - a.count);
 }

@@ -1,5 +1,7 @@
 import type { CaseVerdict } from "../scores/case-verdict.ts";
-import type { MeasuredScore, Score, UnmeasuredScore } from "../scores/score.ts";
+import { rootMetric } from "../scores/metric-plan.ts";
+import type { MeasuredScore, Score } from "../scores/score.ts";
+import { type CauseTally, countCause } from "./causes.ts";
 import { addToGrid, type Grid } from "./histogram.ts";
 import { addCase, emptyMoments, type Moments } from "./moments.ts";
 
@@ -18,7 +20,7 @@ export interface MetricTally {
   grid: Grid | null;
   labelled: number;
   labels: Record<string, { label: string; value: number; count: number }>;
-  causes: Record<string, Omit<UnmeasuredScore, "metric"> & { count: number }>;
+  causes: Record<string, CauseTally>;
 }
 
 /** All that a summary needs, as plain JSON whose size does not grow with the number of cases. */
@@ -32,10 +34,11 @@ export interface Tally {
   named: Record<string, MetricTally>;
   /** A script named more metrics than are kept. */
   namedCut?: true;
+  /** By judge, the trials that passed although it failed them. */
+  overruled?: Record<string, number>;
 }
 
-const mostNames = 100;
-export const namedCutWarning = `A script named more than ${mostNames} metrics. Only its first ${mostNames} in character order are summarised; the rest show on the cases. Put what varies by case in "label" or "reason".`;
+export const mostNames = 100;
 const longestLabel = 200;
 const longestReason = 500;
 
@@ -62,6 +65,7 @@ export function tallyCase(
     tally.verdicts[verdict]++;
     for (const score of scores) countScore(tally, score);
     countNamedOnly(tally, scores);
+    if (verdict === "PASS") countOverruled(tally, scores);
   }
   if (earlier.length > 0) weighCase(tally, earlier, -1);
   weighCase(tally, earlier.length > 0 ? [...earlier, ...added] : added, 1);
@@ -116,13 +120,7 @@ function countScore(tally: Tally, score: Score): void {
   const entry = metricEntry(tally, score.metric);
   if (!entry) return;
   if (score.status !== "MEASURED") {
-    const reason = clipped(score.reason, longestReason);
-    const { status, code } = score;
-    const cause = entry.causes[code] ?? { status, code, reason, count: 0 };
-    cause.count++;
-    // The first in alphabetical order, so that the sample is the same in any order of arrival.
-    if (reason < cause.reason) cause.reason = reason;
-    entry.causes[code] = cause;
+    countCause(entry.causes, { ...score, reason: clipped(score.reason, longestReason) });
     return;
   }
   if (isBinary(score)) entry.binary++;
@@ -134,6 +132,16 @@ function countScore(tally: Tally, score: Score): void {
   if (!seen) return;
   seen.count++;
   seen.value = Math.max(seen.value, score.value);
+}
+
+function countOverruled(tally: Tally, scores: readonly Score[]): void {
+  for (const score of scores) {
+    const { metric } = score;
+    if (score.status !== "MEASURED" || score.pass !== false) continue;
+    if (!metric.startsWith("judge:") || rootMetric(metric) !== metric) continue;
+    tally.overruled ??= {};
+    tally.overruled[metric] = (tally.overruled[metric] ?? 0) + 1;
+  }
 }
 
 /** The script that named this metric, if one did. */

@@ -11,6 +11,7 @@ import {
   type Db,
   deleteScorecardRows,
   dropWaitingJobs,
+  pageScorecards,
   type RunState,
   type ScorecardRow,
 } from "@scorecast/store";
@@ -39,7 +40,7 @@ export async function changeScorecard(
       `The scorecard has ended (${run.status.toLowerCase()}) and never changes. Retry or re-score it to get a new one.`,
     );
   }
-  return requireScorecard(engine, actor, id);
+  return requireScorecard(engine, actor, scorecard.id);
 }
 
 /** No new call starts. Those in flight finish and are stored. */
@@ -94,11 +95,25 @@ export function cancelScorecard(engine: Engine, actor: Actor, id: string): Promi
   });
 }
 
-export async function deleteScorecard(engine: Engine, actor: Actor, id: string): Promise<void> {
+export async function deleteScorecard(
+  engine: Engine,
+  actor: Actor,
+  id: string,
+): Promise<{ id: string }> {
   requireRole(actor, "member");
   const scorecard = await requireScorecard(engine, actor, id);
+  // A repeated command would otherwise go on to delete the next newest.
+  const filter = { name: scorecard.name };
+  if (
+    id === filter.name &&
+    (await pageScorecards(engine.db, actor.workspaceId, filter, { limit: 2 }))[1]
+  )
+    throw new InvalidState(
+      `Several scorecards are named "${id}". Give the id of the one to delete.`,
+    );
   if (!hasEnded(scorecard.status))
     throw new InvalidState("The scorecard has not ended. Cancel it first.");
   await deleteScorecardRows(engine.db, scorecard);
   await announceChange(engine.db, scorecard);
+  return { id: scorecard.id };
 }

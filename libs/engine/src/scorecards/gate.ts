@@ -20,7 +20,7 @@ import {
 import type { Engine } from "../engine.ts";
 import { hasEnded } from "./change-run.ts";
 import type { Pinner } from "./pinner.ts";
-import { summaryOf } from "./queries.ts";
+import { scorecardStartingWith, summaryOf } from "./queries.ts";
 import { savedScorecard } from "./saved-scorecard.ts";
 
 /** Fixes the baseline at submit, so that a later run of the same name does not become it. */
@@ -64,13 +64,16 @@ export async function pinGate(
   return { gate: { spec: { ...withoutBaseline, maxRegressed: undefined }, baseline: null } };
 }
 
-/** By id, else the latest of that name that completed and passed its gate. */
+/** By its id or the start of it, else the latest of that name that completed and passed its gate. */
 async function findBaseline(
   engine: Engine,
   workspaceId: string,
   idOrName: string,
 ): Promise<ScorecardRow | undefined> {
-  const byId = await findScorecard(engine.db, workspaceId, idOrName);
+  const [named] = await pageScorecards(engine.db, workspaceId, { name: idOrName }, { limit: 1 });
+  const byId =
+    (await findScorecard(engine.db, workspaceId, idOrName)) ??
+    (named ? null : await scorecardStartingWith(engine.db, workspaceId, idOrName));
   if (byId?.status === "COMPLETED") return byId;
   if (byId)
     throw InvalidSpec.at(

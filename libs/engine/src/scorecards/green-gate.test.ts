@@ -1,7 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { runKit, someCases } from "../../../../tools/testing/run-kit.ts";
-import { gateOf, rescoreScorecard, retryScorecard } from "../index.ts";
+import {
+  deleteScorecard,
+  gateOf,
+  getScorecard,
+  rescoreScorecard,
+  retryScorecard,
+  warningsOf,
+} from "../index.ts";
 
 const match = { id: "answer-match" };
 const never = { id: "answer-match", name: "never", config: { expect: "zebra" } };
@@ -41,7 +48,12 @@ describe("a green gate means that everything asked for was checked", () => {
     const card = await kit.run(someCases(2), { ...run, required: ["judge:j"] });
     for (const each of [card, await retry(card), await rescore(card, {})])
       expect(each.verdicts).toMatchObject({ pass: 0, fail: 2 });
-    expect((await rescore(card, { required: [] })).verdicts.pass).toBe(2);
+    expect(warningsOf(card)).toEqual([]);
+    const lenient = await rescore(card, { required: [] });
+    expect(lenient.verdicts.pass).toBe(2);
+    expect(warningsOf(lenient)).toEqual([
+      expect.stringMatching(/^2 cases passed although judge:j failed them.*required: \[judge:j\]/),
+    ]);
     await expect(rescore(card, { graders: [match] })).rejects.toThrow("The scorecard required it");
   });
 
@@ -53,6 +65,31 @@ describe("a green gate means that everything asked for was checked", () => {
     await expect(kit.start(someCases(1), run)).rejects.toMatchObject({
       issues: [{ path: "runs[0].required[0]", message: expect.stringContaining(message) }],
     });
+  });
+
+  test("a scorecard is found by its id, a unique start of it, or its name", async () => {
+    await kit.worker();
+    const run = { graders: [match], name: "nightly" };
+    const [first, second] = [await kit.run(someCases(1), run), await kit.run(someCases(1), run)];
+    const find = async (given, actor = kit.actor) =>
+      (await getScorecard(kit.engine, actor, given))?.id;
+    expect(await find("nightly")).toBe(second.id);
+    expect(await find(first.id.slice(0, 10).toUpperCase())).toBe(first.id);
+    for (const given of ["", "night", "%", first.id.slice(0, 3)])
+      expect(await find(given)).toBeUndefined();
+    for (const given of ["nightly", first.id.slice(0, 10)])
+      expect(await find(given, { ...kit.actor, workspaceId: "other" })).toBeUndefined();
+
+    const gated = await kit.start(someCases(1), {
+      graders: [match],
+      gate: { baseline: first.id.slice(0, 8) },
+    });
+    expect(gated.gate.baseline).toBe(first.id);
+    await expect(deleteScorecard(kit.engine, kit.actor, "nightly")).rejects.toThrow("Several");
+
+    const twin = `${first.id.slice(0, 8)}${second.id.slice(8)}`;
+    await kit.engine.db.query("update scorecards set id = $1 where id = $2", [twin, second.id]);
+    await expect(find(first.id.slice(0, 8))).rejects.toThrow(twin);
   });
 
   test("a check that cannot be made leaves its case undecided, and fails the gate", async () => {

@@ -1,7 +1,10 @@
-import { EntryNotFound, type Summary, summarize } from "@scorecast/core";
+import { EntryNotFound, findings, type Summary, summarize } from "@scorecast/core";
 import {
+  type Db,
   findScorecard,
   findScorecards,
+  idsStartingWith,
+  isUuid,
   knownRuntimes,
   listWorkers,
   pageScorecards,
@@ -14,13 +17,37 @@ import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { type Page, type PageRequest, paginate } from "../paginate.ts";
 
-export function getScorecard(
-  engine: Engine,
+/** By its id, else the newest with that name, else by the start of its id. */
+export async function getScorecard(
+  { db }: Engine,
   actor: Actor,
-  id: string,
+  given: string,
 ): Promise<ScorecardRow | null> {
   requireRole(actor, "viewer");
-  return findScorecard(engine.db, actor.workspaceId, id);
+  const { workspaceId } = actor;
+  if (given === "") return null;
+  return (
+    (isUuid(given) ? await findScorecard(db, workspaceId, given) : null) ??
+    (await pageScorecards(db, workspaceId, { name: given }, { limit: 1 }))[0] ??
+    scorecardStartingWith(db, workspaceId, given)
+  );
+}
+
+/** A shorter start would match by chance where a name was mistyped. */
+const startOfId = /^[\da-f]{4}[\da-f-]{0,31}$/i;
+
+export async function scorecardStartingWith(
+  db: Db,
+  workspaceId: string,
+  start: string,
+): Promise<ScorecardRow | null> {
+  const [id, other] = startOfId.test(start) ? await idsStartingWith(db, workspaceId, start) : [];
+  if (other) {
+    throw new EntryNotFound(
+      `Several scorecards have an id that starts with "${start}", such as ${id} and ${other}. Give more of it.`,
+    );
+  }
+  return id ? findScorecard(db, workspaceId, id) : null;
 }
 
 export function getScorecards(
@@ -66,6 +93,11 @@ export function summaryOf(scorecard: ScorecardRow): Summary {
   const summary = summaries.get(scorecard) ?? summarize(scorecard.tally, scorecard.plan);
   summaries.set(scorecard, summary);
   return summary;
+}
+
+/** Those from its submit, and those that its results have given since. */
+export function warningsOf({ warnings, tally, plan }: ScorecardRow): string[] {
+  return [...warnings, ...findings(tally, plan.trials)];
 }
 
 export interface Runtime {

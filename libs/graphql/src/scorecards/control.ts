@@ -66,8 +66,7 @@ builder.mutationFields((t) => {
       type: DeleteResult,
       role: "member",
       args: { id: id() },
-      resolve: (_root, args, { engine, actor }) =>
-        deleteScorecard(engine, actor, args.id).then(() => args),
+      resolve: (_root, args, { engine, actor }) => deleteScorecard(engine, actor, args.id),
     }),
   };
 });

@@ -1,13 +1,15 @@
-import { measuredNothing, namedCutWarning } from "@scorecast/core";
+import { measuredNothing } from "@scorecast/core";
 import {
   countResults,
   gateOf,
   getResult,
+  getScorecard,
   getScorecards,
   listScorecards,
   resultPage,
   type ScorecardRow,
   summaryOf,
+  warningsOf,
 } from "@scorecast/engine";
 import { builder } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
@@ -82,8 +84,8 @@ ScorecardRef.implement({
     createdBy: t.exposeString("createdBy"),
     metadata: t.expose("metadata", { type: "JSON" }),
     warnings: t.stringList({
-      resolve: ({ warnings, tally }) =>
-        tally.namedCut ? [...warnings, namedCutWarning] : warnings,
+      description: "Those from its submit, and those that its results have given since.",
+      resolve: warningsOf,
     }),
     budgetUsd: t.exposeFloat("budgetUsd", { nullable: true }),
     plan: t.expose("plan", { type: PlanRef }),
@@ -107,7 +109,7 @@ ScorecardRef.implement({
     }),
     causes: t.field({
       type: [ScoreCauseRef],
-      description: "Skips and errors, grouped by cause.",
+      description: "Skips and errors, grouped by grader or judge, code and reason.",
       resolve: (scorecard) => summaryOf(scorecard).causes,
     }),
     measuredNothing: t.stringList({
@@ -163,8 +165,11 @@ builder.queryFields((t) => ({
     type: ScorecardRef,
     nullable: true,
     role: "viewer",
+    description:
+      "Here and wherever a scorecard is named: its id, a name (the newest with it), or a unique start of its id, of four characters or more.",
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, context) => loadScorecard(id, context),
+    resolve: async (_root, { id }, context) =>
+      (await loadScorecard(id, context)) ?? getScorecard(context.engine, context.actor, id),
   }),
   scorecards: t.field({
     type: ScorecardConnection,

@@ -1,0 +1,24 @@
+import { mostNames, type Tally } from "../statistics/tally.ts";
+
+export const countOf = (count: number, noun: string) =>
+  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const requireRemedy = (metric: string) =>
+  `Ground truth decides a case, and a judge does not. To make this one count, set "required: [${metric}]" in the run.`;
+
+/** The warnings that only a run's results can give. */
+export function findings(tally: Tally, trials: number): string[] {
+  const counted = (count: number) => countOf(count, trials > 1 ? "trial" : "case");
+  const warnings = Object.entries(tally.overruled ?? {})
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(
+      ([metric, count]) =>
+        `${counted(count)} passed although ${metric} failed ${count === 1 ? "it" : "them"}. ${requireRemedy(metric)}`,
+    );
+  if (tally.namedCut) {
+    warnings.push(
+      `A script named more than ${mostNames} metrics. Only its first ${mostNames} in character order are summarised; the rest show on the cases. Put what varies by case in "label" or "reason".`,
+    );
+  }
+  return warnings;
+}
