@@ -4,8 +4,7 @@ import { useId, useState } from "react";
 import { countOf } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
 import { BudgetField, numberOrNull } from "../start/budget-field.tsx";
-import { graderInputs } from "../start/grader-drafts.ts";
-import { type Grading, GradingFields } from "../start/grading-fields.tsx";
+import { type Grading, GradingFields, gradingInput } from "../start/grading-fields.tsx";
 import { useEntries } from "../start/use-entries.ts";
 import { ActionDialog, ButtonLink, Field, Input, Notice } from "../ui/index.ts";
 
@@ -39,7 +38,12 @@ export function ImportDialog(props: {
   const suggestions = useId();
   const { entries } = useEntries("DATASET");
   const [dataset, setDataset] = useState("traces");
-  const [grading, setGrading] = useState<Grading>({ graders: [], judges: [] });
+  const [grading, setGrading] = useState<Grading>({
+    graders: [],
+    keepsOwn: false,
+    judges: [],
+    required: "",
+  });
   const [budget, setBudget] = useState("");
   const traces = countOf(traceIds.length, "trace");
   const exists = entries?.some(({ name }) => name === dataset.trim());
@@ -55,9 +59,11 @@ export function ImportDialog(props: {
       submit={score ? "Start scorecard" : "Add cases"}
       onClose={props.onClose}
       action={async (mutate) => {
+        const { graders, judges, required } = gradingInput(grading);
         const plan = {
-          graders: graderInputs(grading.graders),
-          judges: grading.judges,
+          graders,
+          judges,
+          required,
           budgetUsd: numberOrNull(budget),
         };
         if (score && !plan.graders?.length && plan.judges.length === 0)

@@ -36,6 +36,7 @@ const importSchema = z.strictObject({
   name: runFields.name,
   graders: runFields.graders,
   judges: runFields.judges,
+  required: runFields.required,
   judgeModel: runFields.judgeModel,
   budgetUsd: runFields.budgetUsd,
 });

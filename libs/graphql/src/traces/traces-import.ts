@@ -15,6 +15,7 @@ const ImportInput = builder.inputType("TracesImportInput", {
     name: t.string({ description: "The scorecard's." }),
     graders: t.field({ type: [GraderInput] }),
     judges: t.stringList(),
+    required: t.stringList({ description: "Metrics that must pass for a case to pass." }),
     judgeModel: t.string(),
     budgetUsd: t.float(),
   }),
