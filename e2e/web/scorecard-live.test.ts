@@ -66,6 +66,12 @@ describe.skipIf(lacksBrowser())("a scorecard that is running", () => {
     await shows(page, "Completed");
     await eventually(() => caseIds(page)).toEqual(["c2", "c3", "c1"]);
     expect(await button(page, "c2").boundingBox()).toEqual(place);
+    // A hand rests on a button for some frames before it clicks.
+    await button(page, "Put new results in order").hover();
+    await page.evaluate(async () => {
+      for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+    });
+    expect(await caseIds(page)).toEqual(["c2", "c3", "c1"]);
     await button(page, "Put new results in order").click();
     await eventually(() => caseIds(page)).toEqual(["c1", "c2", "c3"]);
   });

@@ -83,12 +83,15 @@ export function CasesPanel({ scorecard }: { scorecard: Scorecard }) {
   return (
     <div className="@container/cases flex h-[calc(100dvh-8rem)] flex-col gap-2 lg:h-full">
       <CaseToolbar scorecard={scorecard} filter={filter} count={window?.count} />
-      <div className="relative min-h-0 flex-1">
+      {/* The button below counts as the table, or pointing at it would take it away. */}
+      <div
+        className="relative min-h-0 flex-1"
+        onPointerEnter={() => setPointing(true)}
+        onPointerLeave={() => setPointing(false)}
+      >
         <div
           ref={scroll.ref}
           aria-busy={loading || !window}
-          onPointerEnter={() => setPointing(true)}
-          onPointerLeave={() => setPointing(false)}
           className="relative h-full overflow-auto rounded-lg border bg-surface [overflow-anchor:none]"
         >
           <CaseTable
