@@ -35,6 +35,21 @@ const addOutput = (id, caseId) =>
     { id, caseId },
   );
 
+async function serveExample() {
+  const child = startExample();
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
+  const [said] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
+  const url = /http:\/\/[\d.:]+/.exec(said)?.[0];
+  expect(url, log).toBeDefined();
+  return [child, url];
+}
+
+const deleteScorecard = async (id) => {
+  await member.query("mutation ($id: ID!) { scorecardCancel(id: $id) { __typename } }", { id });
+  await member.query("mutation ($id: ID!) { scorecardDelete(id: $id) { __typename } }", { id });
+};
+
 async function openScorecard(name) {
   const { scorecardStart } = await member.query(
     `mutation ($name: String!) {
@@ -53,12 +68,7 @@ async function openScorecard(name) {
 beforeAll(async () => {
   server = await startServer({ SCORECAST_SUBSCRIPTIONS_PER_KEY: "2" });
   await startSubgraph();
-  example = startExample();
-  let log = "";
-  example.stderr.on("data", (text) => (log += text));
-  const [said] = await Promise.race([once(example.stdout, "data"), once(example, "exit")]);
-  gatewayUrl = /http:\/\/[\d.:]+/.exec(said)?.[0];
-  expect(gatewayUrl, log).toBeDefined();
+  [example, gatewayUrl] = await serveExample();
   member = through(await server.newKey("MEMBER"));
 
   const bundle = {
@@ -82,7 +92,7 @@ afterAll(async () => {
   await server.close();
 });
 
-test("one query spans both subgraphs, and reads each kind of entity in one batch", async () => {
+test("one query spans both subgraphs, and reads each kind of entity in batches", async () => {
   const names = ["1.0", "1.1", "1.2", "1.3", "1.4"];
   for (const name of names) await openScorecard(name);
   const sql = vi.spyOn(pg.Client.prototype, "query");
@@ -99,7 +109,8 @@ test("one query spans both subgraphs, and reads each kind of entity in one batch
   );
   const reads = (table) =>
     sql.mock.calls.filter(([query]) => (query.text ?? query).includes(`from "${table}"`)).length;
-  expect([reads("scorecards"), reads("registry_versions")]).toEqual([1, 1]);
+  // Once for the release service, which asks whether they exist, and once for the gateway.
+  expect([reads("scorecards"), reads("registry_versions")]).toEqual([2, 2]);
 
   const { scorecards } = await member.query(
     '{ scorecards(name: "1.2") { nodes { releases { approvedBy { name } } } } }',
@@ -124,7 +135,7 @@ test("each request has its caller's key, never the gateway's", async () => {
       .errors[0].message,
   ).toContain("role member");
 
-  const { data } = await stranger.ask(
+  const data = await stranger.query(
     'mutation ($id: ID!) { releaseCreate(version: "theirs", scorecardId: $id) { scorecard { name } } }',
     { id },
   );
@@ -134,6 +145,20 @@ test("each request has its caller's key, never the gateway's", async () => {
     const { errors } = await through({ key: "wrong" }).ask(query);
     expect(errors[0].message).toMatch(/^This key is unknown/);
   }
+});
+
+test("a release outlives its scorecard", async () => {
+  await openScorecard("kept");
+  await deleteScorecard(await openScorecard("deleted"));
+  const { releases } = await member.query(
+    "{ releases { version scorecard { name verdicts { pass } } } }",
+  );
+  expect(releases.slice(0, 2)).toEqual([
+    { version: "deleted", scorecard: null },
+    { version: "kept", scorecard: { name: "kept", verdicts: { pass: 0 } } },
+  ]);
+  const { releases: ids } = await member.query("{ releases { scorecard { id } } }");
+  expect(ids[0].scorecard).toBeNull();
 });
 
 test("a key past its rate is told so, and other keys go on", async () => {
@@ -180,6 +205,14 @@ const firstOf = (answers) =>
     (errors) => ({ errors }),
   );
 
+test("a subscription may be the gateway's first request", async () => {
+  const id = await openScorecard("first");
+  const [fresh, url] = await serveExample();
+  onTestFinished(() => fresh.kill());
+  const answer = await firstOf(transports.WebSocket(apiOf(url, member.key), id));
+  expect(answer).toMatchObject({ data: { scorecardUpdates: { final: false } } });
+});
+
 describe.each(Object.entries(transports))("over %s", (name, subscribe) => {
   test("a subscription streams scores, with fields of both subgraphs", async () => {
     const id = await openScorecard(name);
@@ -203,6 +236,13 @@ describe.each(Object.entries(transports))("over %s", (name, subscribe) => {
     await member.query("mutation ($id: ID!) { scorecardClose(id: $id) { __typename } }", { id });
     await until(({ final }) => final);
     expect((await answers.next()).done).toBe(true);
+  });
+
+  test("a subscription to a deleted scorecard says that there is none", async () => {
+    const id = await openScorecard(`deleted ${name}`);
+    await deleteScorecard(id);
+    const { errors } = await firstOf(subscribe(member, id));
+    expect(errors[0].message).toContain("There is no scorecard");
   });
 
   test("a restart of Scorecast ends it with an error, and repeats no result", async () => {

@@ -33,6 +33,8 @@ export async function startGateway({ subgraphs, apiKey, port = 0 }) {
       }),
     },
   });
+  // It would load the schema at its first HTTP request, which a WebSocket never makes.
+  await gateway.getSchema();
 
   const server = createServer(gateway);
   // A WebSocket client sends its key as a connection parameter. From here on it is a header.

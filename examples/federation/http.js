@@ -8,11 +8,11 @@ export async function listen(server, port) {
 }
 
 /** Answers with the data of one query, or throws what the server said. */
-export async function ask(url, authorization, query) {
+export async function ask(url, authorization, query, variables) {
   const response = await fetch(url, {
     method: "POST",
     headers: { "content-type": "application/json", authorization },
-    body: JSON.stringify({ query }),
+    body: JSON.stringify({ query, variables }),
   });
   const { data, errors } = await response.json();
   if (data) return data;

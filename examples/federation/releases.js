@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buildSubgraphSchema } from "@apollo/subgraph";
+import DataLoader from "dataloader";
 import { GraphQLError, parse } from "graphql";
 import { createYoga } from "graphql-yoga";
 import { ask, listen } from "./http.js";
@@ -21,10 +22,12 @@ export function startReleases({ scorecastUrl, port = 0 }) {
         return releases[0];
       },
     },
-    // An id is all it takes: the gateway fetches the rest from Scorecast, in one batch.
+    // A type and an id are all it takes: the gateway fetches the rest from Scorecast.
     Release: {
-      scorecard: ({ scorecardId }) => ({ id: scorecardId }),
-      approvedBy: ({ judgeVersionId }) => judgeVersionId && { id: judgeVersionId },
+      scorecard: ({ scorecardId: id }, _args, { existing }) =>
+        existing.load({ __typename: "Scorecard", id }),
+      approvedBy: ({ judgeVersionId: id }, _args, { existing }) =>
+        id && existing.load({ __typename: "JudgeVersion", id }),
     },
     Scorecard: {
       releases: ({ id }, _args, context) =>
@@ -42,7 +45,14 @@ export function startReleases({ scorecastUrl, port = 0 }) {
         authorization,
         "{ viewer { role workspace { id } } }",
       );
-      return { workspace: viewer.workspace.id, role: viewer.role };
+      // A gateway takes a reference as a promise, and reports an error if its entity is gone.
+      const existing = new DataLoader(async (refs) => {
+        const query =
+          "query ($refs: [_Any!]!) { _entities(representations: $refs) { __typename } }";
+        const { _entities } = await ask(scorecastUrl, authorization, query, { refs });
+        return refs.map((ref, place) => _entities[place] && ref);
+      });
+      return { workspace: viewer.workspace.id, role: viewer.role, existing };
     },
   });
   return listen(createServer(yoga), port);
