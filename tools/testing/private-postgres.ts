@@ -1,6 +1,6 @@
-import { execFile, execFileSync } from "node:child_process";
+import { type ChildProcess, execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -17,6 +17,10 @@ export const postgresPrograms = [
   ...debianFolders,
 ].find((folder) => existsSync(join(folder, "pg_ctl")));
 
+export const pgbouncer = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"]
+  .map((folder) => join(folder, "pgbouncer"))
+  .find(existsSync);
+
 async function freePort(): Promise<number> {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
@@ -25,8 +29,8 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/** A Postgres server of the caller's own, which it may crash. */
-export async function startPrivatePostgres() {
+/** A Postgres server of the caller's own, which it may crash. `tls`: with a self-signed certificate. */
+export async function startPrivatePostgres({ tls = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "scorecast-postgres-"));
   // Postgres refuses to run as root.
   const idOf = (flag: string) => Number(execFileSync("id", [flag, "nobody"]));
@@ -39,7 +43,11 @@ export async function startPrivatePostgres() {
       cwd: folder,
       ...owner,
     });
-  const settings = ["--log=log", "-o", `-h 127.0.0.1 -p ${port} -k ${folder} -c fsync=off`];
+  const settings = [
+    "--log=log",
+    "-o",
+    `-h 127.0.0.1 -p ${port} -k ${folder} -c fsync=off -c ssl=${tls}`,
+  ];
   await run(
     "initdb",
     "--username=postgres",
@@ -48,13 +56,39 @@ export async function startPrivatePostgres() {
     "--no-locale",
     "--no-sync",
   );
+  if (tls) {
+    const request =
+      "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout data/server.key -out data/server.crt";
+    await promisify(execFile)("openssl", request.split(" "), { cwd: folder, ...owner });
+  }
   await run("pg_ctl", "start", ...settings);
+  let pooler: ChildProcess | undefined;
 
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     /** With no clean shutdown, so it comes back through crash recovery. */
     restart: () => run("pg_ctl", "restart", "--mode=immediate", ...settings),
+    certificate: join(folder, "data/server.crt"),
+    /** Puts PgBouncer in front of it. Answers with a function from a pool mode to an address. */
+    async startPooler() {
+      const poolerPort = await freePort();
+      const pools = ["session", "transaction", "statement"].map(
+        (mode) =>
+          `${mode} = host=127.0.0.1 port=${port} dbname=postgres user=postgres pool_mode=${mode}`,
+      );
+      const listening = `listen_addr = 127.0.0.1\nlisten_port = ${poolerPort}\nunix_socket_dir =`;
+      const ini = ["[databases]", ...pools, "[pgbouncer]", listening, "auth_type = any", ""];
+      writeFileSync(join(folder, "pooler.ini"), ini.join("\n"));
+      const child = spawn(pgbouncer ?? "", ["pooler.ini"], { cwd: folder, ...owner });
+      pooler = child;
+      await new Promise((resolve, reject) => {
+        child.stderr.on("data", (text) => `${text}`.includes("process up") && resolve(null));
+        child.once("exit", (code) => reject(new Error(`PgBouncer ended with code ${code}.`)));
+      });
+      return (mode: string) => `postgres://postgres@127.0.0.1:${poolerPort}/${mode}`;
+    },
     async stop() {
+      pooler?.kill("SIGKILL");
       await run("pg_ctl", "stop", "--mode=immediate");
       rmSync(folder, { recursive: true });
     },

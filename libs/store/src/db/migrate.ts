@@ -24,8 +24,10 @@ function appliedMigrations(db: Db): Promise<string[]> {
   return db.transaction(async (tx) => {
     await tx.query(lockMigrations);
     // MikroORM would create its table outside the lock.
-    await tx.query(`create table if not exists mikro_orm_migrations (
-      id serial primary key, name varchar(255) unique, executed_at timestamptz default now())`);
+    await tx.query(`do $$ begin if to_regclass('mikro_orm_migrations') is null then
+      create table mikro_orm_migrations (
+        id serial primary key, name varchar(255) unique, executed_at timestamptz default now());
+      end if; end $$`);
     const rows = await tx.query<{ name: string }>("select name from mikro_orm_migrations");
     return rows.map(({ name }) => name);
   });
@@ -47,6 +49,8 @@ async function applyPending(orm: MikroORM): Promise<void> {
   const migrator = new Migrator(orm.em);
   // That check would use a second connection, which the embedded database blocks below.
   Object.assign(migrator, { ensureDatabase: async () => {} });
+  // It would look for its table in `public`. With no schema, the search path finds it.
+  Object.assign(migrator.getStorage(), { getTableName: () => ({ tableName: defaults.tableName }) });
   await dbOf(orm.em).transaction(async (tx) => {
     await tx.query(lockMigrations);
     const transaction = tx.em.getTransactionContext();

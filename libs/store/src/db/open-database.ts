@@ -1,6 +1,7 @@
 import { MikroORM } from "@mikro-orm/postgresql";
 import pg from "pg";
 import { entities } from "../entities.ts";
+import { checkServer } from "./check-server.ts";
 import { type Db, dbOf } from "./db.ts";
 import { migrate } from "./migrate.ts";
 import { listen, type Notifications } from "./notifications.ts";
@@ -14,6 +15,7 @@ export interface Database extends Db {
 
 /** Connects to either kind of database, and applies the migrations that are pending. */
 export async function openDatabase(connection: pg.PoolConfig): Promise<Database> {
+  if (connection.connectionString) await checkServer(connection);
   const queuePool = new pg.Pool({ ...connection, max: 3 });
   // A connection that breaks is dropped from the pool, and the query in flight reports it.
   queuePool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
