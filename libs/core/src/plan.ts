@@ -1,54 +1,39 @@
 import type { GraderSpec } from "./graders/grader-spec.ts";
+import {
+  entryOf,
+  type Pin,
+  type Pinned,
+  type PinnedHarness,
+  type PinnedScorer,
+  type PinTable,
+  pinScorer,
+  tableContext,
+  withMembers,
+} from "./scorers/index.ts";
 import type { MetricPlan } from "./scores/metric-plan.ts";
 import type { Cause } from "./scores/score.ts";
-import type { JudgingFields } from "./specs/judge.ts";
-import type { ContentOf, RegistryKind } from "./specs/kinds.ts";
+import type { Case } from "./specs/case.ts";
+import type { RegistryKind } from "./specs/kinds.ts";
 
-/** An exact version with its content, so that no later change to the registry reaches a run. */
-export interface Pinned<K extends RegistryKind> {
-  /** Null for what is not in the registry: a raw model name, an unsaved draft. */
-  versionId: string | null;
-  name: string;
-  version: string | null;
-  content: ContentOf<K>;
-}
+/** The settings of a run that choose its scorers, in the order in which those run. */
+export const stepLists = ["graders", "addGraders", "judges"] as const;
 
-export interface PinnedHarness extends Pinned<"harness"> {
-  /** The model that it calls, or that `{{model}}` stands for. */
-  model?: Pinned<"model"> | undefined;
-}
-
-export interface PinnedJudge {
-  /** The id in its metrics: the alias, else the judge's own. */
-  id: string;
-  /** As it was selected; null for an inline judge or a draft. */
-  ref: string | null;
-  /** Absent for an inline judge, and for one that was not found. */
-  entry?: Pinned<"judge"> | undefined;
-  judging: JudgingFields;
-  rubric?: Pinned<"rubric"> | undefined;
-  model?: Pinned<"model"> | undefined;
-  harness?: PinnedHarness | undefined;
-  /** Where a harness judge runs. */
-  runtime?: string | undefined;
-  /** Set when it was already known at submit that it cannot run. */
-  unavailable?: Cause | undefined;
+export interface PlanStep extends PinnedScorer {
+  list: (typeof stepLists)[number];
 }
 
 /** Everything that a scorecard's results depend on, fixed at submit. */
 export interface Plan {
   dataset: Pinned<"dataset">;
   harness?: PinnedHarness | undefined;
-  /** Null: each case's own graders. */
-  graders: GraderSpec[] | null;
-  /** Run after those, on every case. */
-  addGraders?: GraderSpec[] | undefined;
+  /** What scores every case, in order. */
+  steps: PlanStep[];
+  /** What the refs of the cases' own graders lead to. Null if the run's graders replace those. */
+  casePins: PinTable | null;
   /** The metrics that must pass for a case to pass, whatever their authority. */
   required?: string[] | undefined;
-  judges: PinnedJudge[];
-  /** The model of inline judges, and the rubrics that they refer to, by ref. */
+  /** The model of inline judges, and of a judging harness that names none. */
   judgeModel?: Pinned<"model"> | undefined;
-  inlineRubrics: Record<string, Pinned<"rubric">>;
   metrics: MetricPlan[];
   trials: number;
   concurrency: number;
@@ -65,32 +50,40 @@ export interface Plan {
   unavailable?: Cause | undefined;
 }
 
-/** The graders of one case, in order. Without a case, those that the run gives to every case. */
-export function gradersOf(
-  plan: Pick<Plan, "graders" | "addGraders">,
-  item?: { graders?: GraderSpec[] | undefined },
-): GraderSpec[] {
-  return [...(plan.graders ?? item?.graders ?? []), ...(plan.addGraders ?? [])];
+/** A case's own graders, which run before the plan's steps. */
+export function caseScorers({ casePins }: Pick<Plan, "casePins">, item: Case): PinnedScorer[] {
+  if (!casePins || !item.graders) return [];
+  return item.graders.map((grader) => pinScorer({ grader }, tableContext(casePins)));
+}
+
+/** The settings that chose the plan's steps, as a run gives them. */
+export function choicesOf({ steps, casePins }: Plan) {
+  const graders = (list: PlanStep["list"]): GraderSpec[] =>
+    steps.flatMap((step) =>
+      step.list === list && "grader" in step.source ? step.source.grader : [],
+    );
+  return {
+    graders: casePins ? undefined : graders("graders"),
+    addGraders: graders("addGraders"),
+    judges: steps.flatMap(({ source }) => ("judge" in source ? source.judge : [])),
+  };
 }
 
 /** Everything that a plan pins, with its kind. The same version may come more than once. */
 export function pinnedVersions(plan: Plan): [RegistryKind, Pinned<RegistryKind>][] {
-  type Pin = [RegistryKind, Pinned<RegistryKind> | undefined];
-  const withModel = (harness: PinnedHarness | undefined): Pin[] => [
-    ["harness", harness],
-    ["model", harness?.model],
-  ];
-  const pins: Pin[] = [
+  type Version = [RegistryKind, Pinned<RegistryKind> | null | undefined];
+  const scorers = plan.steps.flatMap(withMembers);
+  const pins = [plan.casePins ?? {}, ...scorers.map(({ pins }) => pins)].flatMap(Object.values);
+  const versions: Version[] = [
     ["dataset", plan.dataset],
-    ...withModel(plan.harness),
+    ["harness", plan.harness],
+    ["model", plan.harness?.model],
     ["model", plan.judgeModel],
-    ...Object.values(plan.inlineRubrics).map((rubric): Pin => ["rubric", rubric]),
-    ...plan.judges.flatMap(({ entry, rubric, model, harness }): Pin[] => [
-      ["judge", entry],
-      ["rubric", rubric],
-      ["model", model],
-      ...withModel(harness),
+    ...scorers.map((scorer): Version => ["judge", entryOf(scorer)]),
+    ...pins.flatMap((pin: Pin): Version[] => [
+      [pin.kind, pin],
+      ["model", pin.kind === "harness" ? pin.model : null],
     ]),
   ];
-  return pins.flatMap(([kind, pinned]) => (pinned ? [[kind, pinned]] : []));
+  return versions.flatMap(([kind, pinned]) => (pinned ? [[kind, pinned]] : []));
 }

@@ -20,7 +20,6 @@ export * from "./engine.ts";
 export type { ScorecardUpdate } from "./feed/scorecard-reader.ts";
 export * from "./feed/scorecard-updates.ts";
 export * from "./feed/scorecards-changed.ts";
-export * from "./judging/index.ts";
 export * from "./paginate.ts";
 export * from "./registry/index.ts";
 export * from "./scorecards/control.ts";

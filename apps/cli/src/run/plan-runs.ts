@@ -1,6 +1,13 @@
 import { dirname, resolve } from "node:path";
 import type { RunInput } from "@scorecast/client";
-import { type EvalFileSpec, formatRef, parseRef, type Ref } from "@scorecast/core";
+import {
+  draftJudge,
+  type EvalFileSpec,
+  formatRef,
+  parseRef,
+  type Ref,
+  scorerRefs,
+} from "@scorecast/core";
 import { beside, type Source, wrongAt } from "./source.ts";
 
 type FileRun = NonNullable<EvalFileSpec["run"]>;
@@ -60,7 +67,9 @@ function harnessRefs(source: Source): Ref[] {
   if (run?.harness) return [run.harness].flat();
   if (run?.outputs) return [];
   // A judge's harness is not the system under test.
-  const judging = judges.map((judge) => judge.kind === "harness" && parseRef(judge.harness).name);
+  const judging = judges
+    .flatMap((judge) => scorerRefs(draftJudge(judge.id, judge)))
+    .map(({ kind, ref }) => kind === "harness" && ref && parseRef(ref).name);
   const ids = harnesses.map(({ id }) => id).filter((id) => !judging.includes(id));
   if (ids.length <= 1) return ids;
   const remedy = `Set "run.harness" to one of ${ids.join(", ")}, or to a list of them.`;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { GraderKind } from "./grader-kind.ts";
+import type { ScorerKind } from "../scorers/scorer-kind.ts";
 
-export function graderConfigJsonSchema({ config }: GraderKind): unknown {
+export function graderConfigJsonSchema({ config }: ScorerKind): unknown {
   return z.toJSONSchema(config, { io: "input", unrepresentable: "any" });
 }

@@ -1,41 +1,48 @@
-import type { z } from "zod";
-import type { Observation } from "../harness/observation.ts";
-import type { SpecIssue } from "../problems.ts";
+import { defineScorer, type ScorerInput, type ScorerKind } from "../scorers/scorer-kind.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import { type MeasuredScore, NotMeasured } from "../scores/score.ts";
-import type { Case } from "../specs/case.ts";
-import type { Workbench } from "./workbench.ts";
+import { measure } from "./measure.ts";
 
-export interface GraderInput {
-  case: Case;
-  observation: Observation;
-  workbench: Workbench;
-}
+export type GraderInput = ScorerInput;
 
 /** A score before it is named. `metric` is the part that follows the grader's own name. */
 export type Measurement = Omit<MeasuredScore, "metric" | "status"> & {
   metric?: string | undefined;
 };
 
-export interface GraderKind<Config = unknown> {
-  id: string;
-  /** One line, for lists of graders. */
-  summary: string;
-  config: z.ZodType<Config>;
+interface PlainGrader<Config>
+  extends Pick<ScorerKind<Config>, "id" | "summary" | "config" | "problem" | "files"> {
   plan(config: Config): Omit<MetricPlan, "metric">;
   /** Further metrics that it always gives, each named as its `Measurement` is. */
   parts?(config: Config): Omit<MetricPlan, "parent">[];
   /** Throws `NotMeasured` where it has no result. */
   grade(config: Config, input: GraderInput): Graded | Promise<Graded>;
-  /** What only a heavy library can find wrong with `config`. Asked once, when a run is submitted. */
-  problem?(config: Config): Promise<SpecIssue | undefined>;
-  /** Paths that may name files beside the eval file. */
-  files?(config: Config): string[];
 }
-type Graded = Measurement | Measurement[];
+export type Graded = Measurement | Measurement[];
 
-export function defineGrader<Config>(kind: GraderKind<Config>): GraderKind {
-  return kind;
+/** A scorer that needs nothing but its config and the case. */
+export function defineGrader<Config>(grader: PlainGrader<Config>): ScorerKind {
+  const metrics = ({ metric: parent, config }: { metric: string; config: Config }) => [
+    { metric: parent, ...grader.plan(config) },
+    ...(grader.parts?.(config) ?? []).map((part) => ({
+      ...part,
+      metric: `${parent}:${part.metric}`,
+      parent,
+    })),
+  ];
+  return defineScorer({
+    ...grader,
+    metrics,
+    prepare(scorer) {
+      const names = metrics(scorer).map(({ metric }) => metric);
+      return {
+        run: (input) =>
+          measure(names, input.workbench, (workbench) =>
+            grader.grade(scorer.config, { ...input, workbench }),
+          ),
+      };
+    },
+  });
 }
 
 export const groundTruth = () =>

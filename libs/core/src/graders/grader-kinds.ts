@@ -1,10 +1,10 @@
-import type { GraderKind } from "./grader-kind.ts";
+import { inlineJudge } from "../judging/kinds/inline.ts";
+import type { ScorerKind } from "../scorers/scorer-kind.ts";
 import { answerMatch } from "./kinds/answer-match.ts";
 import { command } from "./kinds/command.ts";
 import { cost } from "./kinds/cost.ts";
 import { domContains } from "./kinds/dom-contains.ts";
 import { jsonSchemaGrader } from "./kinds/json-schema.ts";
-import { judge } from "./kinds/judge.ts";
 import { latency } from "./kinds/latency.ts";
 import { script } from "./kinds/script.ts";
 import { scriptScore } from "./kinds/script-score.ts";
@@ -16,7 +16,7 @@ import { toolCalls } from "./kinds/tool-calls.ts";
 import { unsupported } from "./kinds/unsupported.ts";
 import { urlMatches } from "./kinds/url-matches.ts";
 
-export const graderKinds: readonly GraderKind[] = [
+export const graderKinds: readonly ScorerKind[] = [
   answerMatch,
   testsPass,
   sweBench,
@@ -31,6 +31,6 @@ export const graderKinds: readonly GraderKind[] = [
   steps,
   cost,
   latency,
-  judge,
+  inlineJudge,
   unsupported,
 ];

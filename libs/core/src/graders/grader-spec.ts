@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { JsonObject } from "../json.ts";
+import type { ScorerKind } from "../scorers/scorer-kind.ts";
 import { idSchema } from "../specs/common.ts";
-import type { GraderKind } from "./grader-kind.ts";
 import { graderKinds } from "./grader-kinds.ts";
 
 export type GraderSpec = {
@@ -16,11 +16,11 @@ const graderName = idSchema.refine(
   'Only judges have names that start with "judge". Choose another name.',
 );
 
-function specOf({ id, summary, config }: GraderKind) {
+function specOf({ id, summary, config, metricName }: ScorerKind) {
   return z
     .strictObject({
       id: z.literal(id),
-      name: (id === "judge" ? idSchema : graderName).optional(),
+      name: (metricName ? idSchema : graderName).optional(),
       not: z.boolean().optional().describe("Swaps pass and fail."),
       config: config.safeParse({}).success ? config.optional() : config,
     })

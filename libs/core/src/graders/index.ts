@@ -1,6 +1,5 @@
 export * from "./create-grader.ts";
 export * from "./grader-config-json-schema.ts";
-export type { GraderInput, GraderKind } from "./grader-kind.ts";
 export * from "./grader-kinds.ts";
 export * from "./grader-spec.ts";
 export * from "./negate.ts";

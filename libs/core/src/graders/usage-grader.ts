@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Observation } from "../harness/observation.ts";
 import type { MetricUnit } from "../scores/metric-plan.ts";
-import { atLeast, defineGrader, type GraderKind } from "./grader-kind.ts";
+import { atLeast, defineGrader } from "./grader-kind.ts";
 
 /** A grader of what a harness used up. It passes or fails only with `config.max`. */
 export function usageGrader(usage: {
@@ -9,7 +9,7 @@ export function usageGrader(usage: {
   summary: string;
   unit: MetricUnit;
   measure(observation: Observation): number;
-}): GraderKind {
+}) {
   const { id, summary, unit, measure } = usage;
   return defineGrader({
     id,

@@ -3,7 +3,7 @@ import { rubricSchema } from "../specs/rubric.ts";
 import { builtinRubrics } from "./builtin-rubrics.ts";
 import { checkJudging } from "./check-judging.ts";
 import { checkModel } from "./check-model.ts";
-import { judgeMetricPlans } from "./judge-metric-plans.ts";
+import { modelJudge } from "./kinds/model.ts";
 
 const paths = (issues) => issues.map(({ path }) => path);
 const labels = [
@@ -66,7 +66,11 @@ it("accepts a model whose fields only sound like keys", () => {
 it("plans a judge's metrics from its own criteria before its rubric's", () => {
   const rubric = { content: { criteria: [{ id: "theirs" }] } };
   expect(
-    judgeMetricPlans({ id: "q", judging: { criteria: [{ id: "own", labels }] }, rubric }),
+    modelJudge.metrics({
+      metric: "judge:q",
+      config: { criteria: [{ id: "own", labels }] },
+      pins: { rubric },
+    }),
   ).toEqual([
     { metric: "judge:q", kind: "NUMERIC", unit: "RATIO", authority: "judge" },
     {

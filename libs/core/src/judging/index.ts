@@ -3,7 +3,7 @@ export * from "./check-judging.ts";
 export * from "./check-model.ts";
 export * from "./estimate-tokens.ts";
 export * from "./evidence.ts";
-export * from "./judge-metric-plans.ts";
+export * from "./judge-kinds.ts";
 export * from "./judging.ts";
 export * from "./placeholders.ts";
 export * from "./read-verdict.ts";

@@ -1,5 +1,30 @@
-import type { PinnedJudge } from "../plan.ts";
-import type { Criterion, evidenceKinds } from "../specs/rubric.ts";
+import { z } from "zod";
+import type { Pinned } from "../scorers/pinned.ts";
+import type { ScorerRef } from "../scorers/scorer-kind.ts";
+import { idSchema, refSchema, unitSchema } from "../specs/common.ts";
+import { providerSchema } from "../specs/model.ts";
+import { type Criterion, criteriaSchema, type evidenceKinds } from "../specs/rubric.ts";
+
+/** How to judge, shared by registered judges and the inline judge. */
+export const judgingFields = {
+  rubric: z
+    .union([z.string().min(1), z.strictObject({ id: idSchema, version: z.string().optional() })])
+    .optional()
+    .describe("The rubric's text, or a ref to a registered rubric."),
+  criteria: criteriaSchema.optional(),
+  promptTemplate: z.string().min(1).optional(),
+  passThreshold: unitSchema.optional(),
+};
+export type JudgingFields = z.infer<z.ZodObject<typeof judgingFields>>;
+
+export const modelFields = {
+  model: refSchema.describe("A ref to a Model, else a raw model name for `provider`."),
+  provider: providerSchema.optional(),
+};
+
+export function rubricRef({ rubric }: JudgingFields): ScorerRef<"rubric"> | undefined {
+  return typeof rubric === "object" ? { kind: "rubric", ref: rubric } : undefined;
+}
 
 export type EvidenceKind = (typeof evidenceKinds)[number];
 
@@ -13,7 +38,13 @@ export interface Judging {
   requires: EvidenceKind[];
 }
 
-export function judgingOf({ judging, rubric }: Pick<PinnedJudge, "judging" | "rubric">): Judging {
+export function judgingOf({
+  config: judging,
+  pins: { rubric },
+}: {
+  config: JudgingFields;
+  pins: { rubric?: Pinned<"rubric"> | undefined };
+}): Judging {
   return {
     text: typeof judging.rubric === "string" ? judging.rubric : rubric?.content.text,
     criteria: judging.criteria ?? rubric?.content.criteria ?? [],

@@ -15,7 +15,7 @@ const topic = criterion("topic", { labels: labels({ billing: 0, shipping: 0 }) }
 function score(reply, { criteria = [], prompt = "", passThreshold } = {}) {
   const text = typeof reply === "string" ? reply : JSON.stringify(reply);
   const { verdict } = readVerdict(text, criteria, prompt);
-  return verdict && verdictScores("j", { criteria, passThreshold }, verdict);
+  return verdict && verdictScores("judge:j", { criteria, passThreshold }, verdict);
 }
 
 describe("tolerant of form", () => {

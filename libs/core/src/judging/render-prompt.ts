@@ -1,5 +1,5 @@
-import { finalAnswer, renderTrace } from "../harness/index.ts";
 import type { Observation } from "../harness/observation.ts";
+import { finalAnswer, renderTrace } from "../harness/render-trace.ts";
 import type { Case } from "../specs/case.ts";
 import { contextText, evidenceLimit, screenshotsOf, shortenEvidence } from "./evidence.ts";
 import type { Judging } from "./judging.ts";

@@ -1,4 +1,3 @@
-import { judgeMetric } from "../scores/metric-plan.ts";
 import { type MeasuredScore, type Score, unmeasured } from "../scores/score.ts";
 import { isUnordered, type Judging } from "./judging.ts";
 import type { Ruling } from "./read-ruling.ts";
@@ -9,16 +8,15 @@ const reaches = (value: number, threshold: number) => value >= threshold - 1e-9;
 
 /** Applies weights and thresholds to a verdict. The overall score comes first. */
 export function verdictScores(
-  judgeId: string,
+  metric: string,
   { criteria, passThreshold }: Pick<Judging, "criteria" | "passThreshold">,
   verdict: Verdict,
 ): Score[] {
-  const metric = judgeMetric(judgeId);
   if (criteria.length === 0) return verdict.map((ruling) => scoreOf(metric, ruling, passThreshold));
 
   const ruled = criteria.map((criterion, index) => {
     const ruling = verdict[index] as Ruling;
-    const score = scoreOf(judgeMetric(judgeId, criterion.id), ruling, criterion.passThreshold);
+    const score = scoreOf(`${metric}:${criterion.id}`, ruling, criterion.passThreshold);
     if (isUnordered(criterion)) delete score.pass;
     return { ...criterion, score };
   });

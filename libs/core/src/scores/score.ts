@@ -86,7 +86,9 @@ export interface StepDetail {
   costUsd?: number | null | undefined;
   durationMs?: number | undefined;
   calls?: number | undefined;
+  /** The cache gave every reply. */
   cached?: boolean | undefined;
+  cacheHits?: number | undefined;
   /** Some evidence was past the limit and lost its middle. */
   evidenceShortened?: boolean | undefined;
 }

@@ -15,7 +15,7 @@ interface Findings {
 
 const checks: { [K in RegistryKind]?: (spec: Partial<SpecOf<K>>) => Findings } = {
   rubric: checkJudging,
-  judge: checkJudging,
+  judge: (spec) => checkJudging(spec as object),
   model: (spec) => ({ issues: checkModel(spec) }),
   harness: ({ kind, ...rest }) => ({ issues: kind ? checkHarness({ ...rest, kind }) : [] }),
 };

@@ -1,37 +1,18 @@
 import { z } from "zod";
-import { entryFields, idSchema, refSchema, unitSchema } from "./common.ts";
-import { providerSchema } from "./model.ts";
-import { criteriaSchema } from "./rubric.ts";
+import { judgeKinds } from "../judging/judge-kinds.ts";
+import { entryFields } from "./common.ts";
 
-/** How to judge, shared by registered judges and the inline judge. */
-export const judgingFields = {
-  rubric: z
-    .union([z.string().min(1), z.strictObject({ id: idSchema, version: z.string().optional() })])
-    .optional()
-    .describe("The rubric's text, or a ref to a registered rubric."),
-  criteria: criteriaSchema.optional(),
-  promptTemplate: z.string().min(1).optional(),
-  passThreshold: unitSchema.optional(),
-};
+/** Its other fields are its kind's own business. */
+export type JudgeSpec = z.infer<z.ZodObject<typeof entryFields>> & { kind: string };
 
-export const judgeSchema = z.discriminatedUnion("kind", [
-  z.strictObject({
-    ...entryFields,
-    kind: z.literal("model"),
-    model: refSchema.describe("A ref to a Model, else a raw model name for `provider`."),
-    provider: providerSchema.optional(),
-    ...judgingFields,
-  }),
-  z.strictObject({
-    ...entryFields,
-    kind: z.literal("harness"),
-    harness: refSchema,
-    runtime: idSchema.optional(),
-    ...judgingFields,
-  }),
-]);
-export type JudgeSpec = z.infer<typeof judgeSchema>;
+const specs = judgeKinds.map(({ id, summary, config }) =>
+  z
+    .strictObject({ ...entryFields, kind: z.literal(id), ...(config as z.ZodObject).shape })
+    .describe(summary),
+);
+type KindSchema = (typeof specs)[number];
 
-/** The `config` of the grader `judge`. */
-export const inlineJudgeSchema = z.strictObject(judgingFields);
-export type JudgingFields = z.infer<typeof inlineJudgeSchema>;
+export const judgeSchema = z.discriminatedUnion(
+  "kind",
+  specs as [KindSchema, ...KindSchema[]],
+) as z.ZodType<JudgeSpec, JudgeSpec & Record<string, unknown>>;

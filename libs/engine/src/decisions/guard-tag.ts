@@ -1,10 +1,14 @@
 import {
+  draftJudge,
+  entryOf,
   formatRef,
   InvalidSpec,
   judgeMetric,
   normalizeVersion,
-  type PinnedJudge,
+  type PinnedScorer,
   parseRef,
+  scorerRefs,
+  withMembers,
 } from "@scorecast/core";
 import {
   findProtections,
@@ -15,8 +19,8 @@ import {
 import { type Actor, hasRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import type { RegistryEntry } from "../registry/entry.ts";
-import { refsOf } from "../registry/entry-refs.ts";
 import { Pinner } from "../scorecards/pinner.ts";
+import { ScorerPinner } from "../scorecards/scorer-pinner.ts";
 import { calibrateVersion } from "./judge-calibrations.ts";
 
 /** Refuses a move that the tag's protection does not allow. The bar holds for admins too. */
@@ -54,9 +58,11 @@ async function shortfall(
   { dataset, criterion, minKappa, minLabels }: TagProtection,
 ): Promise<string | null> {
   const { workspaceId, name, content } = version;
-  const judge = await new Pinner(engine, workspaceId).judgeOf(name, content, {});
-  if (judge.unavailable) return `cannot run. ${judge.unavailable.reason}`;
-  const loose = looseRefs(version, judge);
+  const pinner = new ScorerPinner(new Pinner(engine, workspaceId));
+  const judge = await pinner.pin(draftJudge(name, content));
+  const cause = withMembers(judge).find(({ unavailable }) => unavailable)?.unavailable;
+  if (cause) return `cannot run. ${cause.reason}`;
+  const loose = withMembers(judge).flatMap(looseRefs);
   if (loose.length > 0)
     return `could change after it was calibrated, as its refs are not exact. Register a version with ${loose.join(" and ")}, and run it.`;
 
@@ -75,10 +81,15 @@ async function shortfall(
 }
 
 /** A raw model name is no ref: it resolves to no version. */
-function looseRefs({ content }: VersionRow<"judge">, judge: PinnedJudge): string[] {
-  return refsOf("judge", content).flatMap(({ kind, ref }) => {
+function looseRefs({ source, pins, members }: PinnedScorer): string[] {
+  return scorerRefs(source).flatMap(({ kind, ref }) => {
+    if (ref === null) return [];
     const { name, selector = "" } = parseRef(ref);
-    const version = judge[kind]?.version;
+    const pinned =
+      kind === "judge"
+        ? members.map(entryOf)
+        : Object.values(pins).filter((pin) => pin.kind === kind);
+    const version = pinned.find((each) => each?.name === name)?.version;
     if (!version || normalizeVersion(selector) !== null) return [];
     return [`the ${kind} ${name}@${version} in place of "${formatRef(ref)}"`];
   });

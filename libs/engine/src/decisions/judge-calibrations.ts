@@ -1,4 +1,12 @@
-import { judgeMetric, judgeMetricPlans, type PinnedJudge, questionOf } from "@scorecast/core";
+import {
+  entryOf,
+  judgeMetric,
+  ownMetrics,
+  type PinnedScorer,
+  questionOf,
+  scorerIdentity,
+  withMembers,
+} from "@scorecast/core";
 import { labelledQuestions, type ScoreSource, type VersionRow } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
@@ -8,13 +16,6 @@ import { eachScorecard } from "./each-scorecard.ts";
 export interface JudgeCalibration {
   dataset: string;
   calibration: MetricCalibration;
-}
-
-/** Equal for two uses of a judge version whose refs led to the same versions. */
-function partsOf({ rubric, model, harness }: PinnedJudge): string {
-  return [rubric, model, harness, harness?.model]
-    .map((part) => part?.versionId ?? part?.name)
-    .join();
 }
 
 /** For each dataset and question with labels on outputs that the version has judged. */
@@ -45,24 +46,24 @@ export async function calibrateVersion(
   engine: Engine,
   version: VersionRow,
   scope: { workspaceId: string; dataset: string; questions: readonly string[] },
-  resolved?: PinnedJudge,
+  resolved?: PinnedScorer,
 ): Promise<MetricCalibration[]> {
   const { workspaceId, dataset, questions } = scope;
   let judge = resolved;
   const uses: ScoreSource[] = [];
   const filter = { versionId: version.id, dataset };
   for await (const scorecard of eachScorecard(engine, workspaceId, filter)) {
-    for (const used of scorecard.plan.judges) {
-      if (used.entry?.versionId !== version.id || used.unavailable) continue;
+    for (const used of scorecard.plan.steps.flatMap(withMembers)) {
+      if (entryOf(used)?.versionId !== version.id || used.unavailable) continue;
       judge ??= used;
-      if (partsOf(used) === partsOf(judge))
-        uses.unshift(scoreSource(scorecard, judgeMetric(used.id)));
+      if (scorerIdentity(used) === scorerIdentity(judge))
+        uses.unshift(scoreSource(scorecard, used.metric));
     }
   }
   if (!judge) return [];
 
   const calibrations: MetricCalibration[] = [];
-  for (const plan of judgeMetricPlans({ ...judge, id: version.name })) {
+  for (const plan of ownMetrics({ ...judge, metric: judgeMetric(version.name) })) {
     const question = questionOf(plan);
     if (!questions.includes(question)) continue;
     const criterion = plan.metric.slice(judgeMetric(version.name).length);

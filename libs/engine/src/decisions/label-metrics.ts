@@ -1,14 +1,12 @@
 import {
-  gradersOf,
-  judgeMetric,
-  judgingOf,
   type MetricPlan,
+  openScorer,
   type Plan,
   questionOf,
+  withMembers,
   withNamedMetrics,
 } from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";
-import { inlineJudge, isInlineJudge } from "../scorecards/inline-judge.ts";
 import { summaryOf } from "../scorecards/queries.ts";
 import { unknownMetric } from "./unknown-metric.ts";
 
@@ -59,16 +57,6 @@ export function labelChoices(scorecard: ScorecardRow): LabelChoices[] {
 }
 
 function describeMetrics(plan: Plan): Map<string, string | undefined> {
-  const inline = gradersOf(plan)
-    .filter(isInlineJudge)
-    .map((each) => inlineJudge(each, plan));
-  const descriptions = new Map<string, string | undefined>();
-  for (const judge of [...inline, ...plan.judges]) {
-    const { text, criteria } = judgingOf(judge);
-    const listed = criteria.map(({ id, description }) => `${id}: ${description}`).join("\n");
-    descriptions.set(judgeMetric(judge.id), text ?? (listed || undefined));
-    for (const { id, description } of criteria)
-      descriptions.set(judgeMetric(judge.id, id), description);
-  }
-  return descriptions;
+  const scorers = plan.steps.flatMap(withMembers).map(openScorer);
+  return new Map(scorers.flatMap(({ kind, scorer }) => kind.asks?.(scorer) ?? []));
 }

@@ -1,12 +1,13 @@
 import {
   type ConfidenceInterval,
   canonicalJson,
-  judgeMetric,
   type MetricSummary,
   type MetricUnit,
+  type Pin,
   type Pinned,
-  type PinnedJudge,
   type Plan,
+  scorerIdentity,
+  withMembers,
 } from "@scorecast/core";
 import { meanOutputCost, type ScorecardRow, type VersionRow } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
@@ -118,16 +119,19 @@ function figureOf(scorecard: ScorecardRow, summary: MetricSummary | undefined): 
 function judgeModelOf(plan: Plan, summary: MetricSummary | undefined): string | null {
   const named = ({ name, version }: Pinned<"model" | "harness">) =>
     version === null ? name : `${name}@${version}`;
+  const called = (pin: Pin) =>
+    pin.kind === "harness" ? [pin, pin.model] : pin.kind === "model" ? [pin] : [];
   const models = plan.metrics
-    .filter(({ authority }) => authority === "judge")
-    .filter(({ metric }) => !summary || metric === (summary.parent ?? summary.metric))
-    .map(({ metric }) => {
-      const { model, harness }: Pick<PinnedJudge, "model" | "harness"> = plan.judges.find(
-        ({ id }) => judgeMetric(id) === metric,
-      ) ?? { model: plan.judgeModel };
-      const parts = [harness, model ?? harness?.model];
-      return parts.flatMap((part) => (part ? named(part) : [])).join(" with ");
-    });
+    .filter(({ metric, authority }) =>
+      summary ? metric === (summary.parent ?? summary.metric) : authority === "judge",
+    )
+    .flatMap(({ metric, authority }) => {
+      const step = plan.steps.find((each) => each.metric === metric);
+      // A judge that is no step is a case's own.
+      if (!step) return authority === "judge" ? [[plan.judgeModel]] : [];
+      return withMembers(step).map(({ pins }) => Object.values(pins).flatMap(called));
+    })
+    .map((parts) => parts.flatMap((part) => (part ? named(part) : [])).join(" with "));
   return [...new Set(models.filter(Boolean))].sort().join(", ") || null;
 }
 
@@ -161,12 +165,11 @@ function warningsOf(rows: readonly LeaderboardRow[], metric: string | null): str
   const counts = (own: string) => metric === null || `${metric}:`.startsWith(`${own}:`);
   const gradings = rows.map(({ scorecard: { plan } }) =>
     canonicalJson([
-      plan.graders?.filter(({ id, name }) =>
-        counts(id === "judge" ? judgeMetric(name ?? "inline") : (name ?? id)),
-      ),
-      plan.judges
-        .filter(({ id }) => counts(judgeMetric(id)))
-        .map(({ judging, rubric }) => [judging, rubric?.versionId]),
+      plan.casePins === null,
+      plan.steps
+        .filter((step) => counts(step.metric))
+        .map(scorerIdentity)
+        .sort(),
     ]),
   );
   return new Set(gradings).size > 1

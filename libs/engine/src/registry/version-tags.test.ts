@@ -145,7 +145,10 @@ describe.each(databases)("version tags on $name", (database) => {
       await move(2);
       await deleteVersion(team.engine, actor, kind, "r@1");
       const { plan } = await requireScorecard(team.engine, actor, scorecard.id);
-      expect(plan.judges[0]?.rubric).toMatchObject({ version: "1.0.0", content: { text: "1" } });
+      expect(plan.steps[0]?.pins.rubric).toMatchObject({
+        version: "1.0.0",
+        content: { text: "1" },
+      });
       expect(
         (await listScorecards(team.engine, actor, { versionId: version.id })).nodes,
       ).toMatchObject([{ id: scorecard.id }]);

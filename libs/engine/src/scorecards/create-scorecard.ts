@@ -3,12 +3,13 @@ import { modelPrice } from "@scorecast/adapters";
 import {
   emptyTally,
   InvalidSpec,
-  judgeMetric,
   newWork,
-  type PinnedJudge,
+  type Pin,
+  type PinnedScorer,
   type Plan,
   pinnedVersions,
   type RunSpec,
+  withMembers,
 } from "@scorecast/core";
 import {
   defaultGraders,
@@ -100,7 +101,7 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
   const { dataset, harness, trials, producedOn, earlier } = subject;
   const dir = engine.config.mode === "personal" ? settings.dir : undefined;
   const defaults = settings.graders ? [] : await defaultGraders(engine.db, subject, subject.cases);
-  const { inlineJudges, ...grading } = await pinGrading(pinner, {
+  const { scorers, ...grading } = await pinGrading(pinner, {
     ...settings,
     dir,
     producedOn,
@@ -126,37 +127,38 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
   };
   if (plan.unavailable)
     pinner.warnings.add(`Every case will be skipped. ${plan.unavailable.reason}`);
-  await warnOfSkips(pinner, plan, [...inlineJudges, ...plan.judges]);
+  await warnOfSkips(pinner, plan, scorers);
   return plan;
 }
 
-/** A judge that cannot run does not stop the submit, but the user hears of it at once. */
-async function warnOfSkips(pinner: Pinner, plan: Plan, judges: PinnedJudge[]): Promise<void> {
+/** A scorer that cannot run does not stop the submit, but the user hears of it at once. */
+async function warnOfSkips(pinner: Pinner, plan: Plan, scorers: PinnedScorer[]): Promise<void> {
   const { engine, workspaceId } = pinner;
   const tools = new RunTools(engine, workspaceId, plan, {
     machine: machineOf(engine),
     signal: AbortSignal.abort(),
   });
-  for (const judge of judges) {
-    // What a harness judge needs is on its worker, not here.
-    const cause = judge.harness ? judge.unavailable : (await tools.compose(judge)).unavailable;
-    if (cause)
+  for (const scorer of scorers) {
+    // What a scorer with a runtime of its own needs is on its worker, not here.
+    const { unavailable } = scorer.runtime === null ? await tools.prepare(scorer) : scorer;
+    if (unavailable)
       pinner.warnings.add(
-        `${judgeMetric(judge.id)} will be skipped on every case (${cause.code}). ${cause.reason}`,
+        `${scorer.metric} will be skipped on every case (${unavailable.code}). ${unavailable.reason}`,
       );
   }
 }
 
 export async function requirePrices(plan: Plan, origin: ScorecardOrigin): Promise<void> {
-  const harnesses = [
-    origin === "RESCORE" ? undefined : plan.harness,
-    ...plan.judges.map((judge) => judge.harness),
-  ];
-  const called = [
-    plan.judgeModel,
-    ...plan.judges.map((judge) => (judge.unavailable ? undefined : judge.model)),
-    ...harnesses.map((harness) => (harness?.content.kind === "model" ? harness.model : undefined)),
-  ];
+  const scorers = plan.steps.flatMap(withMembers).filter(({ unavailable }) => !unavailable);
+  const pins: Pin[] = [plan.casePins ?? {}, ...scorers.map(({ pins }) => pins)].flatMap(
+    Object.values,
+  );
+  if (plan.harness && origin !== "RESCORE") pins.push({ ...plan.harness, kind: "harness" });
+  const called = pins.map((pin) =>
+    pin.kind === "harness"
+      ? pin.content.kind === "model" && pin.model
+      : pin.kind === "model" && pin,
+  );
   for (const model of called) {
     if (model && !(await modelPrice(model.content))) {
       throw InvalidSpec.at(

@@ -1,4 +1,4 @@
-import { InvalidSpec, parseSpec, runSchema } from "@scorecast/core";
+import { choicesOf, InvalidSpec, parseSpec, runSchema } from "@scorecast/core";
 import { copyObservations, createUpload, readBaseline, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
@@ -116,10 +116,8 @@ function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
 
 function settingsOf({ plan }: ScorecardRow): Settings {
   return {
-    graders: plan.graders ?? undefined,
-    addGraders: plan.addGraders,
+    ...choicesOf(plan),
     required: plan.required,
-    judges: plan.judges.map(({ ref, id }) => ref ?? id),
     concurrency: plan.concurrency,
     cache: plan.cache,
     keepReasoning: plan.keepReasoning,

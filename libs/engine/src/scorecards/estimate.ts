@@ -1,16 +1,14 @@
+import { modelPrice } from "@scorecast/adapters";
 import {
-  gradersOf,
-  judgingOf,
-  missingEvidence,
+  caseScorers,
   type Observation,
-  type PinnedJudge,
+  openScorer,
   type Range,
+  withMembers,
 } from "@scorecast/core";
 import { readRange, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { estimateJudgeCall } from "../judging/estimate-judge-call.ts";
-import { inlineJudge, isInlineJudge } from "./inline-judge.ts";
 import { type EvalRequest, startRuns } from "./start-scorecard.ts";
 import { submit } from "./submit.ts";
 
@@ -62,7 +60,7 @@ const sampleLength = 20;
 /** Stands in for an output that a harness has yet to give. */
 const typicalOutput: Observation = { output: "word ".repeat(120), trace: [], snapshot: {} };
 
-/** Prices the judges' prompts for cases spread over the run. Cache hits and second asks are left out. */
+/** Prices the scorers' calls for cases spread over the run. Cache hits and second asks are left out. */
 async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<ScorecardEstimate> {
   const { plan, total, open } = scorecard;
   const sum = { trials: 0, calls: 0, input: 0, output: 0, cost: 0 as number | null };
@@ -72,18 +70,18 @@ async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<Scorec
       sum.trials += 1;
       const observation = trial.observation ?? (plan.harness || open ? typicalOutput : undefined);
       if (!observation || observation.failure || plan.unavailable) continue;
-      const graders = gradersOf(plan, trial.case);
-      const judges: PinnedJudge[] = [
-        ...graders.filter(isInlineJudge).map((grader) => inlineJudge(grader, plan)),
-        ...plan.judges,
-      ];
-      for (const judge of judges.filter(({ unavailable }) => !unavailable)) {
-        if (missingEvidence(judgingOf(judge).requires, trial.case, observation)) continue;
-        const call = await estimateJudgeCall(judge, trial.case, observation);
+      const calls = [...caseScorers(plan, trial.case), ...plan.steps]
+        .flatMap(withMembers)
+        .filter(({ unavailable }) => !unavailable)
+        .map(openScorer)
+        .flatMap(({ kind, scorer }) => kind.estimate?.(scorer, { ...trial, observation }) ?? []);
+      for (const { model, inputTokens, outputTokens } of calls) {
+        const price = model && (await modelPrice(model.content));
+        const cost = price && (inputTokens * price.input + outputTokens * price.output) / 1e6;
         sum.calls += 1;
-        sum.input += call.inputTokens;
-        sum.output += call.outputTokens;
-        sum.cost = sum.cost === null || call.costUsd === null ? null : sum.cost + call.costUsd;
+        sum.input += inputTokens;
+        sum.output += outputTokens;
+        sum.cost = sum.cost === null || cost === null ? null : sum.cost + cost;
       }
     }
   }

@@ -1,11 +1,6 @@
 import {
-  type ContentOf,
-  formatRef,
-  harnessNeedsModel,
-  type JudgeSpec,
   type Pinned,
   type PinnedHarness,
-  type PinnedJudge,
   type Provider,
   parseRef,
   providerSchema,
@@ -15,7 +10,6 @@ import {
 import { defaultJudgeModel, knownRuntimes, type VersionRow } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { entryExists, requireVersion, resolveVersion } from "../registry/resolve.ts";
-import { rubricNotFound } from "./inline-judge.ts";
 
 export function pinned<K extends RegistryKind>({
   id,
@@ -29,14 +23,6 @@ export function pinned<K extends RegistryKind>({
 export function runtimeNotFound(runtime: string) {
   const reason = `No worker has ever announced the runtime "${runtime}". Start one with: scorecast worker --runtime ${runtime}`;
   return { code: "RUNTIME_NOT_FOUND", reason } as const;
-}
-
-/** What a harness judge takes over from the run that it serves. */
-export interface JudgeSetting {
-  /** The runtime of the run that produced the outputs. */
-  producedOn?: string | undefined;
-  /** The model for a judging harness that names none. */
-  judgeModel?: Pinned<"model"> | undefined;
 }
 
 /** Turns refs into exact versions, for one request in one workspace. */
@@ -99,75 +85,4 @@ export class Pinner {
       return { ...harness, model: await this.model(content.model) };
     return { ...harness, model: runModel };
   }
-
-  /** `selection` is a ref, with `as <id>` after it to run the judge under another id. */
-  async judge(selection: string, setting: JudgeSetting): Promise<PinnedJudge> {
-    const { ref, id } = parseSelection(selection);
-    const entry = await this.find("judge", ref);
-    if (entry)
-      return { ...(await this.judgeOf(id, entry.content, setting)), ref: selection, entry };
-    const reason = `There is no judge "${ref}". Register it, or correct the run's judges.`;
-    return { id, ref: selection, judging: {}, unavailable: { code: "JUDGE_NOT_FOUND", reason } };
-  }
-
-  async judgeOf(
-    id: string,
-    spec: ContentOf<"judge"> | JudgeSpec,
-    setting: JudgeSetting,
-  ): Promise<PinnedJudge> {
-    const { rubric, criteria, promptTemplate, passThreshold } = spec;
-    const judge: PinnedJudge = {
-      id,
-      ref: null,
-      judging: { rubric, criteria, promptTemplate, passThreshold },
-    };
-    const unconfigured = (reason: string) => {
-      judge.unavailable ??= { code: "MODEL_NOT_CONFIGURED", reason };
-    };
-
-    if (typeof rubric === "object") {
-      judge.rubric = await this.find("rubric", rubric);
-      if (!judge.rubric) judge.unavailable = rubricNotFound(formatRef(rubric));
-    }
-    if (spec.kind === "model") {
-      judge.model = await this.model(spec.model, spec.provider);
-      if (!judge.model)
-        unconfigured(
-          `There is no model "${formatRef(spec.model)}". Register it, or correct the judge's model.`,
-        );
-      return judge;
-    }
-
-    const harness = await this.find("harness", spec.harness);
-    judge.harness = harness && (await this.harness(harness, setting.judgeModel));
-    if (!judge.harness) {
-      unconfigured(
-        `There is no harness "${formatRef(spec.harness)}". Register it, or correct the judge's harness.`,
-      );
-    } else if (lacksModel(judge.harness)) {
-      unconfigured(
-        `The harness "${judge.harness.name}" has no model. Correct its own, or set the run's judgeModel.`,
-      );
-    } else if (!usesModel(judge.harness)) {
-      judge.harness.model = undefined;
-    }
-    judge.runtime = spec.runtime ?? setting.producedOn ?? "default";
-    if (!(await this.knowsRuntime(judge.runtime)))
-      judge.unavailable ??= runtimeNotFound(judge.runtime);
-    return judge;
-  }
-}
-
-function usesModel({ content }: PinnedHarness): boolean {
-  return content.kind === "model" || harnessNeedsModel(content);
-}
-
-export function lacksModel(harness: PinnedHarness): boolean {
-  return usesModel(harness) && !harness.model;
-}
-
-export function parseSelection(selection: string): { ref: string; id: string } {
-  const [ref = "", keyword, alias, ...rest] = selection.trim().split(/\s+/);
-  if (keyword === "as" && alias && rest.length === 0) return { ref, id: alias };
-  return { ref: selection.trim(), id: parseRef(selection.trim()).name };
 }

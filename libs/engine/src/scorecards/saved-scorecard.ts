@@ -1,17 +1,13 @@
 import { hash } from "node:crypto";
 import {
   type ComparedCase,
-  canonicalJson,
-  gradersOf,
-  judgeMetric,
-  type PinnedJudge,
   type SavedScorecard,
   type Score,
   savedFormat,
+  scorerIdentity,
 } from "@scorecast/core";
 import type { ScorecardRow, StoredScore } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
-import { inlineJudge, isInlineJudge } from "./inline-judge.ts";
 import { resultPages, resultParts } from "./results.ts";
 
 /** All that a comparison needs of a scorecard. It holds no task, output or reason. */
@@ -33,19 +29,18 @@ export async function savedScorecard(
     }
   }
 
-  const inline = gradersOf(plan)
-    .filter(isInlineJudge)
-    .map((grader) => inlineJudge(grader, plan));
   return {
     format: savedFormat,
     id,
     name,
     status,
     datasetHash: plan.dataset.content.casesHash,
-    judges: [...inline, ...plan.judges].map((judge) => ({
-      metric: judgeMetric(judge.id),
-      hash: judgeHash(judge),
-    })),
+    judges: plan.steps
+      .filter(({ metric }) => metric.startsWith("judge:"))
+      .map((step) => ({
+        metric: step.metric,
+        hash: hash("sha256", scorerIdentity(step), "base64url"),
+      })),
     metrics: plan.metrics,
     cases,
   };
@@ -53,18 +48,4 @@ export async function savedScorecard(
 
 function bare({ step: _step, ...score }: StoredScore): Score {
   return score.status === "MEASURED" ? { ...score, reason: undefined } : { ...score, reason: "" };
-}
-
-/** Of what bears on its scores. Names, versions and descriptions do not. */
-function judgeHash({ judging, rubric, model, harness }: PinnedJudge): string {
-  const substance = (content: object | undefined) =>
-    content && { ...content, description: undefined, tags: undefined };
-  const parts = [
-    {
-      ...judging,
-      rubric: typeof judging.rubric === "string" ? judging.rubric : substance(rubric?.content),
-    },
-    ...[model, harness, harness?.model].map((part) => substance(part?.content)),
-  ];
-  return hash("sha256", canonicalJson(parts), "base64url");
 }

@@ -232,7 +232,7 @@ describe.each(databases)("scorecards on $name", (database) => {
       const old = await resolveVersion(kit.engine.db, "default", "rubric", "chosen");
       await register(rubrics("New"));
       const rubricOf = async (run) =>
-        (await kit.start(someCases(1), { judges: ["j"], ...run }, {})).plan.judges[0].rubric;
+        (await kit.start(someCases(1), { judges: ["j"], ...run }, {})).plan.steps[0].pins.rubric;
       expect((await rubricOf({ pins: [old.id] })).content.text).toBe("Old");
       expect((await rubricOf({})).content.text).toBe("New");
     });
@@ -247,7 +247,7 @@ describe.each(databases)("scorecards on $name", (database) => {
       });
       const bundle = { ...kit.judgeBundle(), judges: [judge("m"), judge("raw")] };
       const { plan } = await kit.start(someCases(1), { judges: ["m", "raw"] }, bundle);
-      expect(plan.judges.map(({ model }) => model)).toMatchObject([
+      expect(plan.steps.map(({ pins }) => pins.asked)).toMatchObject([
         { version: "1.0.0", content: { provider: "openai" } },
         { version: null, content: { provider: "anthropic", model: "raw" } },
       ]);
@@ -269,7 +269,7 @@ describe.each(databases)("scorecards on $name", (database) => {
         const run = { ...source, runtime: "east", judges: ["lost", "j"] };
         const card = await kit.run(someCases(1), run, bundle);
         expect(codes(card)).toEqual([["RUNTIME_NOT_FOUND", null]]);
-        expect(card.plan.judges[1].runtime).toBeUndefined();
+        expect(card.plan.steps[1].runtime).toBeNull();
       }
     });
 

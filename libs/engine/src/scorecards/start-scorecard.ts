@@ -2,6 +2,7 @@ import {
   EntryNotFound,
   formatRef,
   InvalidSpec,
+  lacksModel,
   type PinnedHarness,
   parseSpec,
   type RunSpec,
@@ -19,7 +20,7 @@ import {
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { createScorecard } from "./create-scorecard.ts";
-import { lacksModel, type Pinner, pinned } from "./pinner.ts";
+import { type Pinner, pinned } from "./pinner.ts";
 import { parseOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
 import { type Started, type Submission, submit, within } from "./submit.ts";
 

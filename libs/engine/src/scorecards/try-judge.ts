@@ -1,34 +1,40 @@
 import {
   type Case,
   caseSpecSchema,
-  checkJudging,
+  draftJudge,
   EntryNotFound,
+  entryFindings,
   InvalidSpec,
   isRecord,
-  judgeMetricPlans,
-  judgeSchema,
+  type JsonObject,
   NotMeasured,
+  notMeasured,
   type Observation,
-  type PinnedJudge,
+  openScorer,
+  type PinnedScorer,
+  type PinTable,
   parseRecordedOutput,
   parseSpec,
+  pinKey,
   RunMustPause,
-  rubricSchema,
+  registryKinds,
+  type Score,
+  type SpecOf,
   type StepResult,
+  scorerMetrics,
   taskOf,
-  unmeasured,
+  withMembers,
   withoutReasoning,
 } from "@scorecast/core";
 import { findCase, readRange } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { judgePrompt } from "../judging/index.ts";
 import { machineOf } from "../worker/machine.ts";
 import { RunTools } from "../worker/run-tools.ts";
-import { inlineJudge } from "./inline-judge.ts";
 import { Pinner } from "./pinner.ts";
 import { requireScorecard } from "./queries.ts";
 import { getResult } from "./results.ts";
+import { ScorerPinner } from "./scorer-pinner.ts";
 import { within } from "./submit.ts";
 
 export interface JudgeTryRequest {
@@ -51,7 +57,10 @@ export async function previewJudge(engine: Engine, actor: Actor, request: JudgeT
   const { judge, item, observation } = await assemble(engine, actor, request);
   if (judge.unavailable?.code === "RUBRIC_NOT_FOUND")
     throw new EntryNotFound(judge.unavailable.reason, "rubric");
-  return judgePrompt(judge, item, observation);
+  const { kind, scorer } = openScorer(judge);
+  const prompt = kind.preview?.(scorer, { case: item, observation });
+  if (!prompt) throw InvalidSpec.at("judge", `A ${kind.id} sends no prompt of its own.`);
+  return prompt;
 }
 
 /** Judges one case, with a judge that need not be saved. Nothing is stored or cached. */
@@ -62,7 +71,8 @@ export async function tryJudge(
 ): Promise<StepResult> {
   requireRole(actor, "member");
   const { judge, item, observation } = await assemble(engine, actor, request);
-  if (judge.harness && (engine.config.mode === "shared" || judge.runtime !== "default")) {
+  const here = engine.config.mode === "shared" ? [null] : [null, "default"];
+  if (withMembers(judge).some(({ runtime }) => !here.includes(runtime))) {
     throw InvalidSpec.at(
       "judge",
       "A harness judge runs on a worker. Register it, and start a run with a limit of 1.",
@@ -70,20 +80,27 @@ export async function tryJudge(
   }
 
   const signal = AbortSignal.timeout(tryTimeoutMs);
-  const plan = { graders: null, judges: [], inlineRubrics: {} };
-  const composed = await new RunTools(engine, actor.workspaceId, plan, {
-    machine: machineOf(engine),
-    signal,
-  }).compose(judge);
+  const machine = machineOf(engine);
+  const plan = { steps: [], casePins: null };
+  const tools = new RunTools(engine, actor.workspaceId, plan, { machine, signal });
+  const workbench = machine.workbench({ case: item, restore: observation.snapshot, signal });
+  const control = { signal, admit() {}, spend() {} };
   try {
-    return await composed.judge(item, observation, { signal, admit() {}, spend() {} });
+    const earlier: Score[] = [];
+    const input = { case: item, observation, workbench, earlier };
+    const run = async (scorer: PinnedScorer) => (await tools.prepare(scorer)).run(input, control);
+    for (const member of judge.members) earlier.push(...(await run(member)).scores);
+    const { scores, detail } = await run(judge);
+    return { scores: [...scores, ...earlier], detail };
   } catch (error) {
     if (!(error instanceof RunMustPause || signal.aborted)) throw error;
     const cause =
       error instanceof RunMustPause
         ? new NotMeasured("PROVIDER_ERROR", error.message)
         : new NotMeasured("TIMEOUT", `The judge gave no verdict within ${tryTimeoutMs / 1000} s.`);
-    return { scores: judgeMetricPlans(judge).map(({ metric }) => unmeasured(metric, cause)) };
+    return notMeasured(scorerMetrics(judge), cause);
+  } finally {
+    await workbench.dispose();
   }
 }
 
@@ -103,8 +120,9 @@ function named(draft: unknown): unknown {
   return isRecord(draft) ? { ...draft, id: draft.id || "draft" } : draft;
 }
 
-function checked<Spec extends Parameters<typeof checkJudging>[0]>(spec: Spec): Spec {
-  const { issues } = checkJudging(spec);
+function checked<K extends "rubric" | "judge">(kind: K, draft: unknown): SpecOf<K> {
+  const spec = parseSpec(registryKinds[kind].schema, named(draft)) as SpecOf<K>;
+  const { issues } = entryFindings(kind, spec);
   if (issues.length > 0) throw new InvalidSpec(issues);
   return spec;
 }
@@ -112,34 +130,28 @@ function checked<Spec extends Parameters<typeof checkJudging>[0]>(spec: Spec): S
 async function judgeToTry(
   pinner: Pinner,
   { judge: ref, draft, rubricDraft }: JudgeTryRequest,
-): Promise<PinnedJudge> {
+): Promise<PinnedScorer> {
   const rubric =
     rubricDraft === undefined
       ? undefined
-      : await within("rubricDraft", async () =>
-          checked(parseSpec(rubricSchema, named(rubricDraft))),
-        );
+      : await within("rubricDraft", async () => checked("rubric", rubricDraft));
   const registered = ref === undefined ? undefined : await pinner.require("judge", ref, "judge");
   const spec =
     draft === undefined
       ? registered && { ...registered.content, id: registered.name }
-      : await within("draft", async () => checked(parseSpec(judgeSchema, named(draft))));
+      : await within("draft", async () => checked("judge", draft));
   if (!spec && !rubric)
     throw InvalidSpec.at("judge", "Name a judge, or give a draft of a judge or of a rubric.");
 
-  const judge = spec
-    ? await pinner.judgeOf(spec.id, rubric ? { ...spec, rubric: undefined } : spec, {})
-    : inlineJudge(
-        { id: "judge" },
-        { judgeModel: await pinner.defaultJudgeModel(), inlineRubrics: {} },
-      );
-  if (!rubric) return judge;
-  const { id, version: _version, ...content } = rubric;
-  return {
-    ...judge,
-    judging: { ...judge.judging, rubric: { id } },
-    rubric: { versionId: null, name: id, version: null, content },
-  };
+  const settled: PinTable = {};
+  const config: JsonObject = rubric ? { rubric: { id: rubric.id } } : {};
+  if (rubric) {
+    const pin = { versionId: null, name: rubric.id, version: null, content: rubric };
+    settled[pinKey({ kind: "rubric", ref: rubric.id })] = { ...pin, kind: "rubric" };
+  }
+  return new ScorerPinner(pinner, undefined, settled).pin(
+    spec ? draftJudge(spec.id, { ...spec, ...config }) : { grader: { id: "judge", config } },
+  );
 }
 
 async function caseToTry(

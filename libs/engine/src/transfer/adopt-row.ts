@@ -10,9 +10,11 @@ import {
   parseSpec,
   pinnedVersions,
   type RegistryKind,
+  readPlan,
   reclaim,
   registryKinds,
   snapshotSchema,
+  stepLists,
 } from "@scorecast/core";
 import {
   type MovedTable,
@@ -80,23 +82,28 @@ const versionSchema = z.object({
 });
 
 const pin = z.looseObject({ content: z.looseObject({}) });
-const harnessPin = pin.extend({ model: pin.optional() }).optional();
+const harnessPin = pin.extend({ model: pin.optional() });
+const pins = z.record(
+  z.string(),
+  harnessPin.extend({ kind: z.enum(["rubric", "model", "harness", "judge"]) }),
+);
+const scorerSchema = z.object({
+  source: z.union([
+    z.strictObject({ grader: graderSpecSchema }),
+    z.strictObject({ judge: z.string(), entry: pin.nullable() }),
+  ]),
+  metric: z.string(),
+  pins,
+  members: z.tuple([]),
+  runtime: idSchema.nullable(),
+});
 const planSchema = z.object({
   dataset: pin,
-  harness: harnessPin,
-  graders: z.array(graderSpecSchema).nullable(),
-  addGraders: z.array(graderSpecSchema).optional(),
+  harness: harnessPin.optional(),
+  steps: z.array(scorerSchema.extend({ list: z.enum(stepLists), members: z.array(scorerSchema) })),
+  casePins: pins.nullable(),
   required: z.array(z.string()).optional(),
-  judges: z.array(
-    z.object({
-      entry: pin.optional(),
-      rubric: pin.optional(),
-      model: pin.optional(),
-      harness: harnessPin,
-    }),
-  ),
   judgeModel: pin.optional(),
-  inlineRubrics: z.record(z.string(), pin),
   trials: z.int().min(1).max(limits.trials),
   concurrency: z.int().min(1).max(limits.concurrency),
   runtime: idSchema,
@@ -125,7 +132,7 @@ async function adoptScorecard(row: TextRow, adoption: Adoption): Promise<void> {
     row.gate = storableJson({ ...gate, baseline: await ids.mention("scorecards", gate.baseline) });
   }
 
-  const plan = jsonIn(row, "plan") as Plan;
+  const plan = planIn(row);
   parseSpec(planSchema, plan, ["plan"]);
   const versionIds = new Set<string>();
   for (const [kind, pinned] of pinnedVersions(plan)) {
@@ -162,6 +169,15 @@ async function checkContent(
   if (!isRecord(content)) throw InvalidSpec.at("content", "It is no object.");
   if (kind !== "dataset")
     await checkEntry(engine.db, workspaceId, { kind, spec: { ...content, id }, path: kind });
+}
+
+function planIn(row: TextRow): Plan {
+  const stored = jsonIn(row, "plan");
+  try {
+    return readPlan(stored);
+  } catch (error) {
+    throw error instanceof TypeError ? InvalidSpec.at("plan", "It is no plan.") : error;
+  }
 }
 
 function jsonIn(row: TextRow, column: string): unknown {

@@ -3,18 +3,16 @@ import {
   canonicalJson,
   caseSpecSchema,
   type GraderSpec,
-  graderFiles,
-  graderMetricPlan,
   InvalidSpec,
-  inlineJudgeSchema,
-  judgeMetric,
   limits,
+  openScorer,
   parseSpec,
+  pinScorer,
   type SpecIssue,
+  tableContext,
   taskOf,
 } from "@scorecast/core";
 import { type NewCase, storableJson } from "@scorecast/store";
-import { isInlineJudge } from "../scorecards/inline-judge.ts";
 import { sha256 } from "../sha256.ts";
 
 export interface CheckedCase extends NewCase {
@@ -50,11 +48,11 @@ export function checkCase(value: unknown, number: number, place: string): Checke
 /** Equal for lists of graders that give the same metrics, so that a run need plan only one of them. */
 function graderShape(graders: GraderSpec[]): string {
   const issues: SpecIssue[] = [];
-  const shapes = graders.map((grader, index) => {
-    if (!isInlineJudge(grader)) return { ...graderMetricPlan(grader), files: graderFiles(grader) };
-    const judging = parseSpec(inlineJudgeSchema, grader.config ?? {}, ["graders", index, "config"]);
-    const rubric = typeof judging.rubric === "object" ? judging.rubric : null;
-    return { metric: judgeMetric(grader.name ?? "inline"), criteria: judging.criteria, rubric };
+  const shapes = graders.map((grader) => {
+    const { kind, scorer } = openScorer(pinScorer({ grader }, tableContext({})));
+    const { metric, config } = scorer;
+    const needs = [kind.refs?.(config), kind.members?.(config), kind.files?.(config)];
+    return { metric, metrics: kind.metrics(scorer), needs };
   });
   for (const [index, { metric }] of shapes.entries()) {
     if (shapes.findIndex((shape) => shape.metric === metric) === index) continue;

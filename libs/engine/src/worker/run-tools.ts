@@ -1,53 +1,42 @@
 import {
   createHarness,
   createHarnessTransport,
+  createModelTransport,
   type HarnessDeps,
   type HarnessRunner,
   type Machine,
+  modelIdentity,
 } from "@scorecast/adapters";
 import {
   type CallControl,
   type Case,
-  createGrader,
-  type GraderSpec,
-  graderMetricPlans,
-  judgeMetric,
-  judgeMetricPlans,
+  caseScorers,
   type MetricPlan,
-  negate,
   type Observation,
+  ownMetrics,
   type PinnedHarness,
-  type PinnedJudge,
+  type PinnedScorer,
   type Plan,
+  type PreparedScorer,
+  prepareScorer,
   type ReplyCache,
+  type ScorerInput,
+  type ScorerTools,
   type SecretReader,
   type StepResult,
-  type Workbench,
   withoutReasoning,
 } from "@scorecast/core";
 import { retryWhileTransient, type Trial } from "@scorecast/store";
 import { secretReader } from "../access/secret-reader.ts";
 import type { Engine } from "../engine.ts";
-import { type ComposedJudge, composeJudge } from "../judging/compose-judge.ts";
-import { inlineJudge, isInlineJudge } from "../scorecards/inline-judge.ts";
 import { egressOf } from "./egress.ts";
 
-export interface StepInput {
-  case: Case;
-  observation: Observation;
-  workbench: Workbench;
-}
-
-/** A grader or a judge, ready to run. */
+/** One scorer's part in a case. A scorer's members are steps of their own, before it. */
 export interface Step {
+  scorer: PinnedScorer;
   /** Its own metric comes first. */
   metrics: MetricPlan[];
-  /** Set for a judge, whose calls are metered under this metric. */
-  judgeMetric: string | null;
-  /** Set for a harness judge, which runs nowhere else. */
-  runtime?: string | undefined;
-  run(input: StepInput, control: CallControl): Promise<StepResult>;
-  anticipate?(trials: readonly Omit<StepInput, "workbench">[]): Promise<void>;
+  ready(): Promise<PreparedScorer>;
 }
 
 export interface ToolOptions {
@@ -56,60 +45,55 @@ export interface ToolOptions {
   cache?: ReplyCache | undefined;
 }
 
+type RunPlan = Pick<Plan, "steps" | "casePins" | "dir" | "keepReasoning">;
+
 /** Turns a plan into steps and a harness. Each is made once, when it is first needed. */
 export class RunTools {
-  readonly #plan: Pick<Plan, "graders" | "judges" | "judgeModel" | "inlineRubrics">;
+  readonly #plan: RunPlan;
   readonly #deps: HarnessDeps;
-  readonly #cache: ReplyCache | undefined;
-  readonly #judges: Step[];
-  readonly #graders: Step[] | undefined;
-  readonly #seen: (observation: Observation) => Observation;
-  readonly #added: Step[];
+  readonly #tools: ScorerTools;
+  readonly #steps: Step[];
   #harness: Promise<HarnessRunner> | undefined;
 
-  constructor(
-    engine: Engine,
-    workspaceId: string,
-    plan: Pick<
-      Plan,
-      "graders" | "addGraders" | "judges" | "judgeModel" | "inlineRubrics" | "dir" | "keepReasoning"
-    >,
-    { machine, signal, cache }: ToolOptions,
-  ) {
+  constructor(engine: Engine, workspaceId: string, plan: RunPlan, options: ToolOptions) {
     this.#plan = plan;
-    this.#cache = cache;
-    this.#seen = plan.keepReasoning ? (observation) => observation : withoutReasoning;
     this.#deps = {
-      machine,
+      machine: options.machine,
       outbound: engine.outbound,
-      secrets: cachedSecrets(secretReader(engine, workspaceId), signal),
+      secrets: cachedSecrets(secretReader(engine, workspaceId), options.signal),
       egress: egressOf(engine, workspaceId),
       dir: plan.dir,
     };
-    this.#judges = plan.judges.map((judge) => this.#judgeStep(judge));
-    this.#graders = plan.graders?.map((grader) => this.#graderStep(grader));
-    this.#added = plan.addGraders?.map((grader) => this.#graderStep(grader)) ?? [];
+    this.#tools = scorerTools(this.#deps, options.cache);
+    this.#steps = plan.steps.flatMap((scorer) => this.#stepsOf(scorer));
   }
 
-  /** Graders, then judges, in the order selected. */
+  /** The case's own graders, then the plan's steps. */
   stepsFor(item: Case): Step[] {
-    const graders = this.#graders ?? item.graders?.map((grader) => this.#graderStep(grader)) ?? [];
-    return [...graders, ...this.#added, ...this.#judges];
+    const own = caseScorers(this.#plan, item).flatMap((scorer) => this.#stepsOf(scorer));
+    return [...own, ...this.#steps];
   }
 
-  /** Has the run's judges look up a whole job's cases in the cache at once. */
+  async run(step: Step, input: ScorerInput, control: CallControl): Promise<StepResult> {
+    return (await step.ready()).run(
+      { ...input, observation: this.#seen(input.observation) },
+      control,
+    );
+  }
+
+  /** Shows the plan's steps a whole job's cases, which they can look up in the cache at once. */
   async anticipate(trials: readonly Trial[]): Promise<void> {
-    if (!this.#cache) return;
     const fresh = trials.flatMap(({ case: item, observation, stepsDone }) =>
       observation && !observation.failure && stepsDone === 0
         ? { case: item, observation: this.#seen(observation) }
         : [],
     );
-    // A judge's fault shows when it runs, as an error of its own.
+    if (fresh.length === 0) return;
+    // A scorer's fault shows when it runs, as an error of its own.
     await Promise.allSettled(
-      [...(this.#graders ?? []), ...this.#added, ...this.#judges].map((step) =>
-        step.anticipate?.(fresh),
-      ),
+      this.#steps
+        .filter(({ scorer }) => scorer.runtime === null)
+        .map(async (step) => (await step.ready()).anticipate?.(fresh)),
     );
   }
 
@@ -118,49 +102,39 @@ export class RunTools {
     return this.#harness;
   }
 
-  compose(judge: PinnedJudge): Promise<ComposedJudge> {
-    return composeJudge(judge, {
-      secrets: this.#deps.secrets,
-      outbound: this.#deps.outbound,
-      cache: this.#cache,
-      harnessTransport: (harness) => createHarnessTransport(harness, this.#deps),
-    });
+  prepare(scorer: PinnedScorer): Promise<PreparedScorer> {
+    return prepareScorer(scorer, this.#tools);
   }
 
-  #judgeStep(judge: PinnedJudge): Step {
-    let composed: Promise<ComposedJudge> | undefined;
-    const ready = () => (composed ??= this.compose(judge));
-    return {
-      metrics: judgeMetricPlans(judge),
-      judgeMetric: judgeMetric(judge.id),
-      runtime: judge.unavailable ? undefined : judge.runtime,
-      run: async (input, control) =>
-        (await ready()).judge(input.case, this.#seen(input.observation), control),
-      async anticipate(trials) {
-        const { anticipate } = await ready();
-        for (const trial of trials) anticipate?.(trial.case, trial.observation);
-      },
-    };
+  #seen(observation: Observation): Observation {
+    return this.#plan.keepReasoning ? observation : withoutReasoning(observation);
   }
 
-  #graderStep(grader: GraderSpec): Step {
-    const step = this.#plainStep(grader);
-    if (!grader.not) return step;
-    return { ...step, run: async (...given) => negate(await step.run(...given), step.metrics) };
-  }
-
-  #plainStep(grader: GraderSpec): Step {
-    if (isInlineJudge(grader)) return this.#judgeStep(inlineJudge(grader, this.#plan));
-    const grade = createGrader(grader);
-    return {
-      metrics: graderMetricPlans(grader),
-      judgeMetric: null,
-      run: (input) => grade({ ...input, observation: this.#seen(input.observation) }),
-    };
+  #stepsOf(scorer: PinnedScorer, holder?: PinnedScorer): Step[] {
+    let prepared: Promise<PreparedScorer> | undefined;
+    const ready = () => (prepared ??= this.prepare(scorer));
+    return [
+      ...scorer.members.flatMap((member) => this.#stepsOf(member, scorer)),
+      { scorer, metrics: ownMetrics(scorer, holder), ready },
+    ];
   }
 }
 
-/** Cases with inline judges of their own compose one each, which must not cost a query each. */
+export function scorerTools(deps: HarnessDeps, cache: ReplyCache | undefined): ScorerTools {
+  return {
+    cache,
+    async connect(pin) {
+      if (pin.kind === "harness")
+        return { transport: await createHarnessTransport(pin, deps), identity: null };
+      return {
+        transport: await createModelTransport(pin.content, deps),
+        identity: await modelIdentity(pin.content, deps.secrets),
+      };
+    },
+  };
+}
+
+/** Cases with inline judges of their own prepare one each, which must not cost a query each. */
 function cachedSecrets(secrets: SecretReader, signal: AbortSignal): SecretReader {
   const values = new Map<string, Promise<string | undefined>>();
   const once = (key: string, read: () => Promise<string | undefined>) => {

@@ -3,18 +3,18 @@ import {
   type Cause,
   caseVerdict,
   maxStrikes,
+  notMeasured,
   type Observation,
   type PinnedHarness,
   RunMustPause,
   type StepResult,
-  unmeasured,
 } from "@scorecast/core";
 import type { Job, Trial } from "@scorecast/store";
 import { accountOf } from "../scorecards/usage.ts";
 import { Interrupted, type LiveRun } from "./live-run.ts";
 import type { Step } from "./run-tools.ts";
 
-/** What a retry keeps from its parent, by step. */
+/** What a retry keeps from its parent, by the number that the step had there. */
 export type KeptSteps = ReadonlyMap<number, StepResult>;
 
 export type TrialOutcome = "settled" | "interrupted" | { continueOn: string };
@@ -84,14 +84,14 @@ class TrialRun {
     const { observation } = trial;
     for (const [index, step] of steps.entries()) {
       if (index < trial.stepsDone) continue;
-      let result = kept?.get(index);
+      let result = keptResult(kept, step);
       if (!result && observation && !observation.failure && !skipCause) {
-        if (step.runtime && step.runtime !== run.worker.runtime)
-          return { continueOn: step.runtime };
+        const runtime = step.scorer.unavailable ? null : step.scorer.runtime;
+        if (runtime && runtime !== run.worker.runtime) return { continueOn: runtime };
         if (!run.mayContinue(job.ticket)) return "interrupted";
         result = await this.measure(step, observation);
       }
-      result ??= notMeasured(step, skipCause ?? observation?.failure ?? noOutput);
+      result ??= notMeasured(step.metrics, skipCause ?? observation?.failure ?? noOutput);
 
       trial.scores = [
         ...trial.scores,
@@ -143,19 +143,15 @@ class TrialRun {
 
   private async measure(step: Step, observation: Observation): Promise<StepResult> {
     const { run, job, trial, workbench } = this;
+    const { metric, runtime } = step.scorer;
+    const input = { case: trial.case, observation, workbench, earlier: trial.scores };
     const result = await this.guarded(
-      () =>
-        step.run(
-          { case: trial.case, observation, workbench },
-          run.control(job.ticket, step.judgeMetric),
-        ),
-      () => notMeasured(step, internalError),
+      () => run.tools.run(step, input, run.control(job.ticket, metric)),
+      () => notMeasured(step.metrics, internalError),
     );
     const { detail } = result;
-    if (!detail || step.judgeMetric === null) return result;
-
-    if (detail.cached) accountOf(run.batch.usage, step.judgeMetric).cacheHits += 1;
-    return { ...result, detail: { ...detail, runtime: step.runtime && run.worker.runtime } };
+    if (detail?.cacheHits) accountOf(run.batch.usage, metric).cacheHits += detail.cacheHits;
+    return detail && runtime ? { ...result, detail: { ...detail, runtime } } : result;
   }
 
   /** A bug in one step costs one case its scores, not the run. */
@@ -189,6 +185,12 @@ class TrialRun {
   }
 }
 
-function notMeasured(step: Step, cause: Cause): StepResult {
-  return { scores: step.metrics.map(({ metric }) => unmeasured(metric, cause)) };
+/**
+ * Goes by the metric, as a judge that is found only now may bring members, which shift the steps.
+ * A scorer with members always runs again, as their scores may be new.
+ */
+function keptResult(kept: KeptSteps | undefined, { scorer }: Step): StepResult | undefined {
+  if (!kept || scorer.members.length > 0) return undefined;
+  const prefix = `${scorer.metric}:`;
+  return [...kept.values()].find(({ scores }) => `${scores[0]?.metric}:`.startsWith(prefix));
 }

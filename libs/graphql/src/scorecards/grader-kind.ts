@@ -1,7 +1,7 @@
-import { type GraderKind, graderConfigJsonSchema, graderKinds } from "@scorecast/core";
+import { graderConfigJsonSchema, graderKinds, type ScorerKind } from "@scorecast/core";
 import { builder } from "../builder.ts";
 
-const GraderKindRef = builder.objectRef<GraderKind>("GraderKind").implement({
+const GraderKindRef = builder.objectRef<ScorerKind>("GraderKind").implement({
   fields: (t) => ({
     id: t.exposeString("id"),
     summary: t.exposeString("summary"),

@@ -1,4 +1,4 @@
-import type { PinnedJudge, Plan } from "@scorecast/core";
+import { choicesOf, entryOf, type PinKind, type PinnedScorer, type Plan } from "@scorecast/core";
 import { builder } from "../builder.ts";
 
 export const PinnedVersionRef = builder
@@ -15,14 +15,23 @@ export const PinnedVersionRef = builder
 
 const optional = { type: PinnedVersionRef, nullable: true } as const;
 
-const PinnedJudgeRef = builder.objectRef<PinnedJudge>("PinnedJudge").implement({
+const pinOf = (kind: PinKind) => ({
+  ...optional,
+  resolve: ({ pins }: PinnedScorer) => Object.values(pins).find((pin) => pin.kind === kind),
+});
+const idOf = ({ metric }: PinnedScorer) => metric.slice(metric.lastIndexOf(":") + 1);
+
+const PinnedJudgeRef = builder.objectRef<PinnedScorer>("PinnedJudge").implement({
   fields: (t) => ({
-    name: t.exposeString("id", { description: "The id in its metrics." }),
-    ref: t.string({ description: "As it was selected.", resolve: ({ ref, id }) => ref ?? id }),
-    judge: t.expose("entry", { ...optional, description: "Null when it was not found." }),
-    rubric: t.expose("rubric", optional),
-    model: t.expose("model", optional),
-    harness: t.expose("harness", optional),
+    name: t.string({ description: "The id in its metrics.", resolve: idOf }),
+    ref: t.string({
+      description: "As it was selected.",
+      resolve: (judge) => ("judge" in judge.source ? judge.source.judge : idOf(judge)),
+    }),
+    judge: t.field({ ...optional, description: "Null when it was not found.", resolve: entryOf }),
+    rubric: t.field(pinOf("rubric")),
+    model: t.field(pinOf("model")),
+    harness: t.field(pinOf("harness")),
   }),
 });
 
@@ -37,21 +46,25 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
       resolve: ({ harness }) => harness?.model,
     }),
     judgeModel: t.expose("judgeModel", { ...optional, description: "That of inline judges." }),
-    graders: t.expose("graders", {
+    graders: t.field({
       type: "JSON",
       nullable: true,
       description: "Grader specs. Null: each case's own.",
+      resolve: (plan) => choicesOf(plan).graders,
     }),
     addGraders: t.field({
       type: "JSON",
       description: "Grader specs that ran beside those.",
-      resolve: ({ addGraders }) => addGraders ?? [],
+      resolve: (plan) => choicesOf(plan).addGraders,
     }),
     required: t.stringList({
       description: "The metrics that must pass for a case to pass.",
       resolve: ({ required }) => required ?? [],
     }),
-    judges: t.expose("judges", { type: [PinnedJudgeRef] }),
+    judges: t.field({
+      type: [PinnedJudgeRef],
+      resolve: ({ steps }) => steps.filter(({ list }) => list === "judges"),
+    }),
     trials: t.exposeInt("trials"),
     concurrency: t.exposeInt("concurrency"),
     cache: t.exposeBoolean("cache"),

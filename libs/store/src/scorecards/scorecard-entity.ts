@@ -1,5 +1,12 @@
-import { EntitySchema } from "@mikro-orm/core";
-import type { GateResult, GateSpec, JsonObject, Plan, Tally } from "@scorecast/core";
+import { EntitySchema, JsonType, type Platform } from "@mikro-orm/core";
+import {
+  type GateResult,
+  type GateSpec,
+  type JsonObject,
+  type Plan,
+  readPlan,
+  type Tally,
+} from "@scorecast/core";
 
 export type ScorecardStatus =
   "QUEUED" | "RUNNING" | "PAUSED" | "COMPLETED" | "CANCELLED" | "FAILED";
@@ -64,6 +71,12 @@ export interface ScorecardRow {
   finishedAt: Date | null;
 }
 
+class PlanType extends JsonType {
+  override convertToJSValue(value: unknown, platform: Platform): Plan {
+    return readPlan(super.convertToJSValue(value, platform));
+  }
+}
+
 /** For reading. Every write is guarded SQL, and the `work` column is the scheduler's alone. */
 export const scorecardEntity = new EntitySchema<ScorecardRow>({
   name: "Scorecard",
@@ -74,7 +87,7 @@ export const scorecardEntity = new EntitySchema<ScorecardRow>({
     name: { type: "text" },
     status: { type: "text" },
     statusReason: { type: "text", nullable: true },
-    plan: { type: "json" },
+    plan: { type: PlanType },
     versionIds: { type: "array" },
     casesUploadId: { type: "uuid" },
     outputsUploadId: { type: "uuid" },

@@ -1,11 +1,17 @@
 import { createOutbound } from "@scorecast/adapters";
-import { criteriaSchema, NotMeasured, RunMustPause } from "@scorecast/core";
+import {
+  criteriaSchema,
+  draftJudge,
+  NotMeasured,
+  openScorer,
+  pinScorer,
+  prepareScorer,
+  RunMustPause,
+} from "@scorecast/core";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { startModelServer, verdictFor } from "../../../../tools/model-server/index.ts";
-import { composeJudge } from "./compose-judge.ts";
-import { estimateJudgeCall } from "./estimate-judge-call.ts";
+import { scorerTools } from "../worker/run-tools.ts";
 import replies from "./fixtures/judge-replies.json";
-import { judgePrompt } from "./judge-prompt.ts";
 
 const server = await startModelServer();
 const outbound = createOutbound({ guard: false, allowHosts: [] });
@@ -29,7 +35,7 @@ const criteria = criteriaSchema.parse([
 beforeEach(() => server.reset());
 afterAll(() => Promise.all([outbound.close(), server.close()]));
 
-function pinned(judging = {}, model = {}) {
+function pinned(judging = {}, model = {}, found = {}) {
   const price = { input: 10, output: 50 };
   const content = {
     provider: "openai",
@@ -38,12 +44,21 @@ function pinned(judging = {}, model = {}) {
     price,
     ...model,
   };
-  return { id: "q", ref: "q", judging: { rubric: "Be right.", ...judging }, model: { content } };
+  const spec = { kind: "model", model: "m", harness: "h", rubric: "Be right.", ...judging };
+  const contents = { model: content, ...found };
+  const find = ({ kind }) => contents[kind] && { kind, content: contents[kind] };
+  return pinScorer(draftJudge("q", spec), { find });
 }
 
-async function run(judge, observation = observed(), deps = {}) {
-  const composed = await composeJudge(judge, { secrets, outbound, ...deps });
-  return composed.judge(item, observation, control);
+async function run(judge, observation = observed(), { cache, connect, ...deps } = {}) {
+  const tools = scorerTools({ secrets, outbound, ...deps }, cache);
+  const ready = await prepareScorer(judge, connect ? { ...tools, connect } : tools);
+  return ready.run({ case: item, observation }, control);
+}
+
+function askKind(what, judge, observation) {
+  const { kind, scorer } = openScorer(judge);
+  return kind[what](scorer, { case: item, observation });
 }
 
 function memoryCache() {
@@ -84,7 +99,7 @@ describe.each(["openai", "anthropic"])("over %s", (provider) => {
     const { scores, detail } = await run(judge, observation);
 
     expect(scores.map(({ value }) => value)).toEqual([0.5, 1, 0.5, 0]);
-    const { text } = judgePrompt(judge, item, observation);
+    const { text } = askKind("preview", judge, observation);
     expect(text).toContain("````\n```\n{expected}\n````");
     expect(server.requests).toMatchObject([{ prompt: text, images: [screenshot] }]);
     expect(detail).toMatchObject({
@@ -133,13 +148,13 @@ const unreadable = {
 
 it.each([
   ["JUDGE_NOT_FOUND", { unavailable: { code: "JUDGE_NOT_FOUND", reason: "Gone" } }],
-  ["RUBRIC_NOT_FOUND", { judging: { criteria, rubric: { id: "gone" } } }],
-  ["MODEL_NOT_CONFIGURED", { model: undefined }],
+  ["RUBRIC_NOT_FOUND", pinned({ criteria, rubric: { id: "gone" } })],
+  ["MODEL_NOT_CONFIGURED", pinned({ criteria }, {}, { model: undefined })],
   ["SECRET_MISSING", pinned({ criteria }, { secret: "KEY" })],
   ["SECRET_UNREADABLE", pinned({ criteria }, { secret: "KEY" }), { secrets: unreadable }],
   ...["expected", "context", "trace", "dom", "screenshot"].map((kind) => [
     "NOT_APPLICABLE",
-    { rubric: { content: { requires: [kind] } } },
+    pinned({ criteria, rubric: { id: "r" } }, {}, { rubric: { requires: [kind] } }),
   ]),
 ])("skips every metric with %s", async (code, change, deps = {}) => {
   const { scores } = await run({ ...pinned({ criteria }), ...change }, observed(), deps);
@@ -185,24 +200,16 @@ describe("the cache", () => {
       stop: "end",
       costUsd: null,
     });
-    const deps = { cache: memoryCache(), harnessTransport: async () => transport };
-    const judge = { ...pinned(), model: undefined, harness: { content: { kind: "command" } } };
+    const deps = { cache: memoryCache(), connect: async () => ({ transport, identity: null }) };
+    const judge = pinned({ kind: "harness" }, {}, { harness: { kind: "command", command: ["j"] } });
     await run(judge, observed(), deps);
     expect((await run(judge, observed(), deps)).scores[0].value).toBe(0.2);
   });
 });
 
-it("estimates a call from the prompt's length and the price", async () => {
-  const short = await estimateJudgeCall(pinned(), item, observed());
-  const long = await estimateJudgeCall(
-    pinned(),
-    item,
-    observed({ output: `Paris${"x".repeat(4000)}` }),
-  );
+it("estimates a call from the prompt's length", () => {
+  const [short] = askKind("estimate", pinned(), observed());
+  const [long] = askKind("estimate", pinned(), observed({ output: `Paris${"x".repeat(4000)}` }));
   expect(long.inputTokens - short.inputTokens).toBe(1000);
-  expect(long.costUsd - short.costUsd).toBeCloseTo(0.01);
-  expect(
-    (await estimateJudgeCall(pinned({}, { price: undefined }), item, observed())).costUsd,
-  ).toBeNull();
-  expect(server.calls).toBe(0);
+  expect(long.model.content.price).toEqual({ input: 10, output: 50 });
 });

@@ -1,0 +1,6 @@
+import type { ScorerKind } from "../scorers/scorer-kind.ts";
+import { harnessJudge } from "./kinds/harness.ts";
+import { modelJudge } from "./kinds/model.ts";
+
+/** The kinds of judge that the registry holds. Each `config` is a strict object. */
+export const judgeKinds: readonly ScorerKind[] = [modelJudge, harnessJudge];
