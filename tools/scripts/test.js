@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { hasPython, installPython } from "./python.js";
 import { build, install, nx, run } from "./steps.js";
 import { tally } from "./tally.js";
 
@@ -11,6 +12,8 @@ if (!install()) {
 
 const checks = {
   build,
+  // Without Python, the tests that need it say so themselves.
+  python: () => !hasPython() || installPython(),
   lint: () => run("biome", ["check", "--error-on-warnings", "."]),
   types: () => nx("run-many", "--target=typecheck"),
   schema: () => run("tsx", ["tools/schema/check.ts"]),

@@ -1,0 +1,3 @@
+export const python: string;
+export function hasPython(): boolean;
+export function installPython(): boolean;
