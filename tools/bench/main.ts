@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from "node:os";
 import type { Figure } from "./measure.ts";
 import { importing, instant, mixed, scale, slow, start } from "./runs.ts";
 import { subscribers } from "./subscribers.ts";
+import { limited, outage } from "./trouble.ts";
 import { web } from "./web.ts";
 import { workers } from "./workers.ts";
 
@@ -15,6 +16,8 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   subscribers,
   workers,
   web,
+  outage,
+  limited,
 };
 
 const asked = process.argv.slice(2);

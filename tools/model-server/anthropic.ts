@@ -17,7 +17,7 @@ const block = z.discriminatedUnion("type", [
     source: z.strictObject({
       type: z.literal("base64"),
       media_type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
-      data: z.string().max(5 * 1024 * 1024),
+      data: z.string().max(10 * 1024 * 1024),
     }),
   }),
 ]);

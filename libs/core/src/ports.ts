@@ -32,8 +32,16 @@ export interface ModelReply {
 export interface CallControl {
   /** Aborts on cancel and on shutdown. */
   signal: AbortSignal;
-  /** Called before every attempt of every call. Throws when the run is paused or out of budget. */
+  /**
+   * Called before every attempt of every call, and now and then while one waits for its turn.
+   * Throws when the run is paused or out of budget.
+   */
   admit(): void;
+  /**
+   * Called twice a second while a call waits for its provider, with the provider's `failure` if that
+   * is down. It may throw, to give the call up.
+   */
+  waiting?: ((reason: string, failure?: string) => void) | undefined;
   /** Called once for every call that was answered, with its cost: null when that is unknown. */
   spend(costUsd: number | null, call?: ModelCallUsage): void;
 }

@@ -18,6 +18,8 @@ export interface Work {
   pace: number;
   /** Why the run will pause, once the jobs in flight have ended. */
   pausing?: string | undefined;
+  /** What its calls are waiting for: a provider's rate limit, or the end of its outage. */
+  waiting?: string | undefined;
   /** The ids of the last few commits, newest first. */
   commits?: string[] | undefined;
 }

@@ -16,7 +16,7 @@ export interface EngineConfig {
   /** 32 bytes that encrypt secrets. */
   secretKey: Buffer;
   allowHosts: string[];
-  /** In personal mode: where provider keys are looked up last, and what commands inherit. */
+  /** Names the proxy. In personal mode also where provider keys are looked up last, and what commands inherit. */
   env: Record<string, string | undefined>;
   /** Where images are unpacked, and what the sandbox must never see. */
   cacheDir: string;
@@ -48,6 +48,7 @@ export function createEngine(db: Database, config: EngineConfig): Engine {
   const outbound = createOutbound({
     guard: config.mode === "shared",
     allowHosts: config.allowHosts,
+    env: config.env,
   });
   return { db, config, outbound };
 }

@@ -20,6 +20,10 @@ export async function printLinks(session: Session, runs: Followed[]): Promise<vo
     note(`${label || "Scorecard"}: ${await signInLink(session, `/scorecard?id=${id}`)}`);
 }
 
+function waitsFor({ status, statusReason }: RunProgress): string | null {
+  return status === "QUEUED" || status === "RUNNING" ? statusReason : null;
+}
+
 /** Shows progress until every run has ended or paused, or `signal` aborts. */
 export async function waitFor(client: Client, runs: Followed[], signal: AbortSignal) {
   const bar = startProgress();
@@ -28,11 +32,12 @@ export async function waitFor(client: Client, runs: Followed[], signal: AbortSig
     [...latest.values()].reduce((total, { progress }) => total + progress[field], 0);
 
   function onProgress(id: string, now: RunProgress): void {
-    const waiting = now.status === "QUEUED" || now.status === "RUNNING";
-    if (waiting && now.statusReason && now.statusReason !== latest.get(id)?.statusReason)
-      note(now.statusReason);
+    const reason = waitsFor(now);
+    const isNews = ![...latest.values()].some((run) => waitsFor(run) === reason);
+    if (reason && isNews) note(reason);
     latest.set(id, now);
-    if (latest.size === runs.length) bar.show(sum("settled"), sum("total"));
+    if (latest.size === runs.length)
+      bar.show(sum("settled"), sum("total"), [...latest.values()].map(waitsFor).find(Boolean));
   }
 
   const wait = ({ id }: Followed) =>

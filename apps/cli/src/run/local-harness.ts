@@ -111,8 +111,15 @@ async function feedScorecard(
     unwrap((await client.request(Add, { id, outputs })).scorecardOutputsAdd, "Scorecard");
   }
 
+  let waitingFor = "";
+  function waiting(reason: string): void {
+    if (reason !== waitingFor) note(reason);
+    waitingFor = reason;
+  }
+
+  const { env } = process;
   await pipeline(
-    runHarnessLocally({ ...local, env: process.env, cases, trials, concurrency, signal }),
+    runHarnessLocally({ ...local, env, cases, trials, concurrency, signal, waiting }),
     // Outputs that come while one request is under way share the next.
     new Writable({
       objectMode: true,

@@ -1,37 +1,46 @@
 import { clearLine, isTerminal, note } from "./output.ts";
+import { oneLine } from "./printable.ts";
 
 const plainLineEveryMs = 5000;
 
 export interface Progress {
-  show(settled: number, total: number): void;
+  /** `waiting` says what a run is waiting for. How long that takes is not known. */
+  show(settled: number, total: number, waiting?: string | null): void;
   end(): void;
 }
 
 /** A bar on a terminal. In a log: a plain line now and then. */
 export function startProgress(): Progress {
-  const startedAt = Date.now();
   const bar = isTerminal(process.stderr);
-  let shownAt = startedAt;
-  // A resumed run's earlier cases say nothing about the pace.
-  let settledAtStart: number | undefined;
+  let shownAt = Date.now();
+  // A resumed run's earlier cases say nothing about the pace, nor does time spent waiting.
+  let start: { at: number; settled: number } | undefined;
 
-  function describe(settled: number, total: number): string {
-    settledAtStart ??= settled;
-    const elapsed = (Date.now() - startedAt) / 1000;
-    const done = settled - settledAtStart;
-    const left = Math.ceil((elapsed / done) * (total - settled));
+  function describe(settled: number, total: number, waiting?: string | null): string {
     const counts = `${settled}/${total} settled`;
+    if (waiting) {
+      start = undefined;
+      const [gist = ""] = oneLine(waiting).split(/[,.:](?: |$)/);
+      return `${counts}. ${gist}`;
+    }
+    start ??= { at: Date.now(), settled };
+    const elapsed = (Date.now() - start.at) / 1000;
+    const done = settled - start.settled;
+    const left = Math.ceil((elapsed / done) * (total - settled));
     if (done === 0 || elapsed < 2 || left === 0) return counts;
     return `${counts}, about ${left < 120 ? `${left} s` : `${Math.round(left / 60)} min`} left`;
   }
 
   return {
-    show(settled, total) {
-      const text = describe(settled, total);
+    show(settled, total, waiting) {
+      const text = describe(settled, total, waiting);
       if (bar) {
-        const width = Math.max(0, Math.min(30, (process.stderr.columns || 80) - text.length - 2));
+        const room = (process.stderr.columns || 80) - 2;
+        const width = Math.max(0, Math.min(30, room - text.length));
         const filled = total > 0 ? Math.floor((width * settled) / total) : 0;
-        process.stderr.write(`${clearLine}${"█".repeat(filled).padEnd(width, "░")} ${text}`);
+        process.stderr.write(
+          `${clearLine}${"█".repeat(filled).padEnd(width, "░")} ${text.slice(0, room)}`,
+        );
       } else if (Date.now() - shownAt >= plainLineEveryMs) {
         shownAt = Date.now();
         note(text);

@@ -9,7 +9,7 @@ import { hasEnded, type Scorecard } from "./live-scorecard.ts";
 
 const rateWindowMs = 30_000;
 
-/** Cases a second, lately. Time spent paused or disconnected does not count. */
+/** Cases a second, lately. Time spent paused, waiting or disconnected does not count. */
 function useRate(settled: number, running: boolean): number | null {
   const now = useNow(1000);
   const [samples, setSamples] = useState([{ at: now, settled }]);
@@ -41,9 +41,13 @@ export function RunStrip(props: { scorecard: Scorecard; connection: ConnectionSt
   const { scorecard, connection } = props;
   const { progress, startedAt, finishedAt, plan } = scorecard;
   const { settled, total } = progress;
-  const rate = useRate(settled, scorecard.status === "RUNNING" && connection === "live");
+  const running = scorecard.status === "RUNNING" && connection === "live";
+  // How long a provider will keep a run waiting is not known, so the pace so far predicts nothing.
+  const waiting = running && scorecard.statusReason;
+  const rate = useRate(settled, running && !waiting);
   const took = startedAt && finishedAt && (Date.parse(finishedAt) - Date.parse(startedAt)) / 1000;
   const notes = [
+    waiting && "waiting",
     rate && formatRate(rate),
     rate &&
       !scorecard.open &&

@@ -1,6 +1,6 @@
 import { limits, NotMeasured, outputTail, renderHarnessTemplate } from "@scorecast/core";
+import { retryAfterMs } from "../outbound/back-off.ts";
 import { ConnectionBroken, type OutboundRequest } from "../outbound/create-outbound.ts";
-import { retryAfterMs } from "../outbound/with-retries.ts";
 import { type Attempt, HarnessFault, PassingFault } from "./attempt.ts";
 
 export function renderUrl(template: string, { values }: Attempt): URL {

@@ -8,7 +8,7 @@ import {
   type PinnedHarness,
   requireObservationFits,
 } from "@scorecast/core";
-import { backOff, longestWaitMs } from "../outbound/with-retries.ts";
+import { backOff, longestWaitMs } from "../outbound/back-off.ts";
 import { caps } from "../sandbox/caps.ts";
 import type { CaseWorkbench } from "../sandbox/case-workbench.ts";
 import {
@@ -87,7 +87,7 @@ async function withAttempts(harness: HarnessOf<"command" | "http">, attempt: Att
         throw new NotMeasured(error.code, tries + error.reason);
       }
       await workbench.reset();
-      await backOff(made + 1, control.signal, error.waitMs);
+      await backOff(made + 1, control.signal, { askedMs: error.waitMs });
     }
   }
 }

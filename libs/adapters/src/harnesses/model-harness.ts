@@ -42,7 +42,10 @@ export function modelHarness(
       throw new NotMeasured("MODEL_NOT_CONFIGURED", 'Give the harness, or the run, a "model".');
     const transport =
       transports.get(timeoutSec) ??
-      createModelTransport({ ...model, timeoutSec: timeoutSec ?? model.timeoutSec }, deps);
+      createModelTransport(
+        { ...model, timeoutSec: timeoutSec ?? model.timeoutSec },
+        { ...deps, timeoutIsFinal: timeoutSec !== undefined },
+      );
     transports.set(timeoutSec, transport);
 
     const render = (role: string, template: string) => ({
@@ -62,7 +65,7 @@ export function modelHarness(
       control.admit();
       started = performance.now();
     };
-    const timed = { signal: control.signal, admit, spend: control.spend };
+    const timed = { ...control, admit };
     const {
       text,
       toolCalls = [],

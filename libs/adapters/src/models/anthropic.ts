@@ -12,7 +12,7 @@ import {
 } from "./protocol.ts";
 
 const defaultMaxTokens = 4096;
-const maxImageBytes = 5 * 1024 * 1024;
+const maxImageBytes = 10 * 1024 * 1024;
 
 const stops = new Map<unknown, Completion["stop"]>([
   ["max_tokens", "truncated"],
@@ -91,7 +91,7 @@ function imageBlock(url: string): object {
   if (data.length > maxImageBytes) {
     throw new NotMeasured(
       "PROVIDER_ERROR",
-      "The screenshot is past the 5 MB that Anthropic takes. Make it smaller, or save it as a JPEG.",
+      "The screenshot is past the 10 MB that Anthropic takes. Make it smaller, or save it as a JPEG.",
     );
   }
   const mediaType = url.slice("data:".length, url.indexOf(";"));

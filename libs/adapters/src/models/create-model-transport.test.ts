@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { RunMustPause } from "@scorecast/core";
 import { afterAll, afterEach, beforeEach, describe, expect, it, type Mock, vi } from "vitest";
 import { startModelServer } from "../../../../tools/model-server/index.ts";
@@ -38,15 +39,6 @@ function connect(model = {}, stored = { KEY: key }) {
 async function call(reply, model = {}, request = hello) {
   server.reset(typeof reply === "function" ? reply : () => reply);
   return (await connect(model))(request, control).catch((error) => error);
-}
-
-async function many(count, concurrency) {
-  let left = count;
-  const worker = async () => {
-    const transport = await connect();
-    while (left-- > 0) await transport(hello, control);
-  };
-  await Promise.all(Array.from({ length: concurrency }, worker));
 }
 
 describe.each(["openai", "anthropic"])("%s", (provider) => {
@@ -91,7 +83,7 @@ describe.each(["openai", "anthropic"])("%s", (provider) => {
       provider === "openai"
         ? {
             temperature: 0,
-            max_completion_tokens: 9,
+            max_tokens: 9,
             response_format: { json_schema: { schema: replySchema } },
           }
         : { temperature: 0, max_tokens: 9, output_config: { format: { schema: replySchema } } },
@@ -147,7 +139,8 @@ describe.each(["openai", "anthropic"])("%s", (provider) => {
       ...[408, 409, 429, 500].map((status) => ({ status, headers: atOnce })),
     ];
     expect((await call(({ number }) => faults[number - 1] ?? "ok", { provider })).text).toBe("ok");
-    expect(control.admit).toHaveBeenCalledTimes(6);
+    expect(server.calls).toBe(6);
+    expect(control.admit.mock.calls.length).toBeGreaterThanOrEqual(6);
     expect(control.spend).toHaveBeenCalledTimes(1);
   });
 
@@ -199,8 +192,10 @@ it("takes a base address with part of the path on it", async () => {
 
 describe("stopping", () => {
   it("aborts the request at the time-out", async () => {
-    expect((await call({ hang: true }, { timeoutSec: 1 })).code).toBe("TIMEOUT");
-    await expect.poll(() => server.requests.map(({ aborted }) => aborted)).toEqual([true]);
+    const reply = ({ prompt }) => ({ hang: prompt === "Hello" });
+    expect((await call(reply, { timeoutSec: 1 })).code).toBe("TIMEOUT");
+    const real = server.requests.filter(({ prompt }) => prompt === "Hello");
+    await expect.poll(() => real.map(({ aborted }) => aborted)).toEqual([true, true, true]);
   });
 
   it.each([{ hang: true }, { status: 503, headers: { "retry-after": "200" } }])(
@@ -224,27 +219,82 @@ describe("stopping", () => {
     expect(server.calls).toBe(1);
   });
 
-  it("gives up on a server that stays broken", async () => {
-    expect((await call({ status: 500, headers: atOnce })).code).toBe("PROVIDER_ERROR");
-    expect(server.calls).toBe(6);
+  it("gives up on a request that alone breaks the server", async () => {
+    const reply = ({ prompt }) => (prompt === "Hello" ? { status: 500, headers: atOnce } : "OK");
+    expect((await call(reply)).code).toBe("PROVIDER_ERROR");
+    expect([server.calls, control.spend.mock.calls.length]).toEqual([12, 1]);
   });
 });
 
-describe("rate limits", () => {
-  it("gets every call answered when one in five is refused", async () => {
-    server.reset(({ number }) => (number % 5 ? "ok" : { status: number % 10 ? 429 : 503 }));
-    await many(200, 16);
-    expect(control.spend).toHaveBeenCalledTimes(200);
-  });
+it("holds the calls that share a key for Retry-After, and no others", async () => {
+  const query = { baseUrl: server.openaiBaseUrl, headers: { "x-team": { secret: "TEAM" } } };
+  const team = (TEAM) => connect(query, { KEY: key, TEAM });
+  const reasons = [];
+  control.waiting = (reason) => reasons.push(reason);
+  server.reset(({ number }) =>
+    number > 1 ? "ok" : { status: 429, headers: { "retry-after": "99" } },
+  );
+  const held = [(await team("a"))(hello, control)];
+  await expect.poll(() => reasons[0], { timeout: 30_000 }).toContain("asked for 99 s");
+  held.push((await team("a"))(hello, control));
+  expect((await (await team("b"))(hello, control)).text).toBe("ok");
+  expect(server.calls).toBe(2);
+  canceller.abort("cancelled");
+  expect((await Promise.allSettled(held)).map(({ reason }) => reason)).toEqual([
+    "cancelled",
+    "cancelled",
+  ]);
+});
 
-  it("flies fewer calls across transports, and climbs back", async () => {
-    server.reset(() => (server.inFlight > 4 ? { status: 429, headers: atOnce } : { delayMs: 10 }));
-    await many(200, 16);
-    expect(server.calls).toBeLessThan(280);
-    server.reset(() => ({ delayMs: 20 }));
-    await many(200, 16);
-    expect(server.inFlightPeak).toBeGreaterThan(8);
+describe("replies that providers are known to send", () => {
+  const file = new URL("./fixtures/provider-replies.json", import.meta.url);
+  const replies = JSON.parse(readFileSync(file, "utf8"));
+  const tokens = (outputTokens) => ({ usage: { outputTokens }, costUsd: outputTokens / 1000 });
+  const pause = (words) => ({ message: expect.stringContaining(words) });
+  const outcomes = {
+    "thinking tokens only in the total": tokens(2020),
+    "reasoning counted apart, and shorter than the answer": tokens(900),
+    "a stated cost": { costUsd: 0.5 },
+    "one input flagged, as a 403": { code: "REFUSED" },
+    "an upstream fault inside a 200": { text: "second" },
+    "a rate limit inside a 200": { text: "second" },
+    "the provider gave up in mid-answer": { text: "second" },
+    "a filter with a suffix and no message": { stop: "refused" },
+    "a wrong key, as a 400 in a list": pause("not valid. Check the key in the secret KEY"),
+    "a spent budget, as a 422": pause("then resume"),
+    "a spend limit, as a 429": pause("then resume"),
+  };
+
+  it.each(replies)("$name ($seenAt)", async ({ name, protocol, status, body }) => {
+    const price = name === "a stated cost" ? undefined : { input: 0, output: 1000 };
+    const reply = ({ number }) => (number === 1 ? { status, body } : "second");
+    const outcome = await call(reply, { provider: protocol, price });
+    expect(outcome).toMatchObject(outcomes[name]);
+    expect(outcome instanceof RunMustPause).toBe("message" in outcomes[name]);
+    expect(server.calls).toBe("text" in outcomes[name] ? 2 : 1);
   });
+});
+
+it("sends the cap under the name that the server takes", async () => {
+  const model = { provider: "openai", model: "m", maxTokens: 9 };
+  for (const host of ["api.openai.com", "ours.openai.azure.com"])
+    expect(openai.body(model, hello, new URL(`https://${host}`)).max_completion_tokens).toBe(9);
+
+  const message =
+    "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
+  server.reset(({ body }) => (body.max_tokens ? { status: 400, error: { message } } : "ok"));
+  const transport = await connect(model);
+  for (const _ of [1, 2]) expect((await transport(hello, control)).text).toBe("ok");
+  expect(server.requests.map(({ body }) => body.max_completion_tokens)).toEqual([undefined, 9, 9]);
+});
+
+it("sends Anthropic an image of up to 10 MB", async () => {
+  const sized = (megabytes) => ({
+    ...hello,
+    images: [`data:image/png;base64,${"A".repeat(megabytes * 2 ** 20)}`],
+  });
+  expect((await call("ok", { provider: "anthropic" }, sized(6))).text).toBe("ok");
+  expect((await call("ok", { provider: "anthropic" }, sized(11))).reason).toContain("10 MB");
 });
 
 it("prices listed models, cached tokens at their own rate, and unknown ones as null", async () => {

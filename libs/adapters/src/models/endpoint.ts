@@ -10,9 +10,13 @@ export interface Endpoint {
   sent: Map<string, string>;
 }
 
-export async function resolveEndpoint(model: Model, secrets: SecretReader): Promise<Endpoint> {
+export async function resolveEndpoint(
+  model: Model,
+  path: string,
+  secrets: SecretReader,
+): Promise<Endpoint> {
   const protocol = protocols[model.provider];
-  const url = await modelUrl(model, secrets);
+  const url = await modelUrl(model, path, secrets);
   const sent = new Map<string, string>();
   const read = async (name: string) => {
     const value = (await secrets.read(name, url.origin))?.trim();
@@ -40,7 +44,7 @@ export async function resolveEndpoint(model: Model, secrets: SecretReader): Prom
 /** All about a model that can change its replies. Prices, time-outs and keys cannot. */
 export async function modelIdentity(model: Model, secrets: SecretReader): Promise<string> {
   const { provider, params, headers, maxTokens, outputMode } = model;
-  const url = (await modelUrl(model, secrets)).href;
+  const url = (await modelUrl(model, protocols[provider].path, secrets)).href;
   return canonicalJson({
     provider,
     model: model.model,
@@ -52,8 +56,8 @@ export async function modelIdentity(model: Model, secrets: SecretReader): Promis
   });
 }
 
-async function modelUrl(model: Model, secrets: SecretReader): Promise<URL> {
-  const { baseUrl, baseUrlSetting, path } = protocols[model.provider];
+async function modelUrl(model: Model, path: string, secrets: SecretReader): Promise<URL> {
+  const { baseUrl, baseUrlSetting } = protocols[model.provider];
   const base = model.baseUrl ?? (baseUrlSetting && (await secrets.setting(baseUrlSetting)));
   const url = URL.parse(base || baseUrl);
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {

@@ -1,5 +1,6 @@
 import { isRecord, type ModelRequest } from "@scorecast/core";
 import {
+  type Billed,
   type BilledUsage,
   chatMessages,
   type Model,
@@ -17,9 +18,9 @@ export const openai: Protocol = {
   secret: "OPENAI_API_KEY",
   headers: (key): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {}),
 
-  body: (model, request) => ({
+  body: (model, request, url) => ({
     response_format: responseFormat(model, request),
-    [model.maxTokensField ?? "max_completion_tokens"]: model.maxTokens,
+    [maxTokensField(model, url)]: model.maxTokens,
     ...model.params,
     ...toolsOf(
       model,
@@ -29,22 +30,40 @@ export const openai: Protocol = {
     messages: messagesOf(request),
   }),
 
+  mend: (model, rejection) =>
+    model.maxTokens &&
+    !model.maxTokensField &&
+    /use .max_completion_tokens. instead/i.test(rejection)
+      ? { ...model, maxTokensField: "max_completion_tokens" }
+      : undefined,
+
   read(body) {
     const choice: unknown = Array.isArray(body.choices) ? body.choices[0] : undefined;
-    if (!isRecord(choice) || choice.finish_reason === "error") return undefined;
-    const filtered = choice.finish_reason === "content_filter";
-    if (!isRecord(choice.message) && !filtered) return undefined;
+    if (!isRecord(choice)) return undefined;
+    const finish = String(choice.finish_reason);
+    const filtered = finish.startsWith("content_filter");
+    const brokeOff = brokenFinishes.includes(finish) ? finish : undefined;
+    if (!isRecord(choice.message) && !filtered && !brokeOff) return undefined;
     const { content, refusal } = fieldsOf(choice.message);
     const parts = Array.isArray(content) ? content : [];
     const text = typeof content === "string" ? content : textOfParts(parts);
     const refused = refusal || parts.map(fieldsOf).find(({ type }) => type === "refusal")?.refusal;
-    const usage = usageOf(fieldsOf(body.usage));
+    const billed = { ...billOf(fieldsOf(body.usage)), brokeOff };
     if (refused || filtered)
-      return { text: typeof refused === "string" ? refused : text, stop: "refused", usage };
-    const stop = choice.finish_reason === "length" ? "truncated" : "end";
-    return { text, toolCalls: toolCallsOf(fieldsOf(choice.message)), stop, usage };
+      return { text: typeof refused === "string" ? refused : text, stop: "refused", ...billed };
+    const stop = finish === "length" ? "truncated" : "end";
+    return { text, toolCalls: toolCallsOf(fieldsOf(choice.message)), stop, ...billed };
   },
 };
+
+const brokenFinishes = ["error", "abort", "insufficient_system_resource"];
+
+/** OpenAI's newer models refuse the old name. Ollama and others ignore the new one, in silence. */
+function maxTokensField({ maxTokensField, params = {} }: Model, { hostname }: URL): string {
+  if (maxTokensField) return maxTokensField;
+  const isNew = "max_completion_tokens" in params || /(^|\.)(openai|azure)\.com$/.test(hostname);
+  return isNew && !("max_tokens" in params) ? "max_completion_tokens" : "max_tokens";
+}
 
 const fieldsOf = (value: unknown) => (isRecord(value) ? value : {});
 
@@ -74,6 +93,14 @@ function messagesOf(request: ModelRequest): object[] {
   return [...messages.slice(0, -1), { ...last, content }];
 }
 
+function billOf(usage: Record<string, unknown>): Billed {
+  const { cost, is_byok, cost_details } = usage;
+  // With the user's own key at OpenRouter, `cost` is only the fee.
+  const upstream = is_byok ? Number(fieldsOf(cost_details).upstream_inference_cost) : 0;
+  const statedUsd = typeof cost === "number" && cost + upstream >= 0 ? cost + upstream : undefined;
+  return { usage: usageOf(usage), statedUsd };
+}
+
 function usageOf(usage: Record<string, unknown>): BilledUsage | undefined {
   const inputTokens = tokenCount(usage.prompt_tokens);
   const outputTokens = tokenCount(usage.completion_tokens);
@@ -84,8 +111,11 @@ function usageOf(usage: Record<string, unknown>): BilledUsage | undefined {
   const cacheReadTokens = Math.min(tokenCount(cached_tokens) ?? 0, inputTokens);
   return {
     inputTokens,
-    // Some compatible servers count reasoning beside the completion, not within it.
-    outputTokens: reasoningTokens > outputTokens ? outputTokens + reasoningTokens : outputTokens,
+    // Some compatible servers count reasoning beside the completion, or only in the total.
+    outputTokens: Math.max(
+      reasoningTokens > outputTokens ? outputTokens + reasoningTokens : outputTokens,
+      (tokenCount(usage.total_tokens) ?? 0) - inputTokens,
+    ),
     cacheReadTokens,
     cacheWriteTokens: Math.min(tokenCount(cache_write_tokens) ?? 0, inputTokens - cacheReadTokens),
     reasoningTokens,

@@ -16,9 +16,20 @@ export interface BilledUsage extends TokenUsage {
   reasoningTokens: number;
 }
 
-export interface Completion extends Pick<ModelReply, "text" | "stop" | "toolCalls"> {
-  usage: BilledUsage | undefined;
+export function plainUsage(inputTokens: number, outputTokens: number): BilledUsage {
+  return { inputTokens, outputTokens, cacheReadTokens: 0, cacheWriteTokens: 0, reasoningTokens: 0 };
 }
+
+/** What any reply says of its call. */
+export interface Billed {
+  usage: BilledUsage | undefined;
+  /** The cost, where the provider states one. */
+  statedUsd?: number | undefined;
+  /** Why the provider gave up in mid-answer. Such a reply is paid for, but never used. */
+  brokeOff?: string | undefined;
+}
+
+export type Completion = Billed & Pick<ModelReply, "text" | "stop" | "toolCalls">;
 
 /** All that differs between providers. */
 export interface Protocol {
@@ -28,7 +39,9 @@ export interface Protocol {
   path: string;
   secret: string;
   headers(key: string | undefined): Record<string, string>;
-  body(model: Model, request: ModelRequest): object;
+  body(model: Model, request: ModelRequest, url: URL): object;
+  /** The model with other settings, if the body of a rejection says which would be taken. */
+  mend?(model: Model, rejection: string): Model | undefined;
   /** Undefined when the body is no completion. */
   read(body: Record<string, unknown>): Completion | undefined;
 }

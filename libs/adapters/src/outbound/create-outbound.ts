@@ -1,6 +1,7 @@
 import { EventEmitter, setMaxListeners } from "node:events";
 import { NotMeasured } from "@scorecast/core";
-import type { Agent, Dispatcher } from "undici";
+import { type Env, proxyFor } from "./proxy-for.ts";
+import type { createRoutes, Route } from "./routes.ts";
 
 export interface OutboundRequest {
   url: string | URL;
@@ -33,24 +34,35 @@ export class ConnectionBroken extends NotMeasured {}
 const defaultMaxBytes = 16 * 1024 * 1024;
 const utf8 = new TextDecoder();
 
-export function createOutbound(options: { guard: boolean; allowHosts: string[] }): Outbound {
-  let agent: Promise<Agent> | undefined;
+export interface OutboundOptions {
+  /** Refuses private addresses, but for those of `allowHosts`. */
+  guard: boolean;
+  allowHosts: string[];
+  /** Read for `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
+  env?: Env;
+}
+
+export function createOutbound({ guard, allowHosts, env = {} }: OutboundOptions): Outbound {
+  let loading: Promise<ReturnType<typeof createRoutes>> | undefined;
 
   return {
     async request(request) {
       const { signal, timeoutMs } = request;
       const url = httpUrl(request.url);
-      agent ??= createAgent(options.guard ? options.allowHosts : null);
-      const dispatcher = await agent;
+      const proxy = proxyFor(url, env);
+      // undici loads at the first call, because a run over recorded outputs may make none.
+      loading ??= import("./routes.ts").then((m) => m.createRoutes(guard ? allowHosts : null));
+      const routes = await loading;
       signal?.throwIfAborted();
 
       // undici takes an emitter for a signal, which costs far less than an AbortController.
-      const aborter = new EventEmitter();
+      const aborter = Object.assign(new EventEmitter(), { aborted: false });
       return new Promise((resolve, reject) => {
         // Rejects here and now, since undici notices an abort only once it has connected.
         const stop = (reason: unknown) => {
           tidy();
           reject(reason);
+          aborter.aborted = true;
           aborter.emit("abort");
         };
         const onAbort = () => stop(signal?.reason);
@@ -63,25 +75,17 @@ export function createOutbound(options: { guard: boolean; allowHosts: string[] }
           setMaxListeners(0, signal);
           signal.addEventListener("abort", onAbort);
         }
-        exchange(dispatcher, url, request, aborter)
-          .then(resolve, (error: unknown) => reject(explain(error, url)))
+        routes
+          .to(url, proxy)
+          .then((route) => exchange(route, url, request, aborter))
+          .then(resolve, (error: unknown) => reject(explain(error, url, proxy)))
           .finally(tidy);
       });
     },
     async close() {
-      await (await agent)?.destroy();
+      await (await loading)?.close();
     },
   };
-}
-
-/** undici loads at the first call, because a run over recorded outputs may make none. */
-async function createAgent(allowHosts: string[] | null): Promise<Agent> {
-  // In the bundle, a CommonJS library that is loaded late has only its default export.
-  const { Agent } = (await import("undici")).default;
-  const unhurried = { headersTimeout: 0, bodyTimeout: 0 };
-  if (!allowHosts) return new Agent(unhurried);
-  const { guardedConnector } = await import("./guarded-connector.ts");
-  return new Agent({ ...unhurried, connect: guardedConnector(allowHosts) });
 }
 
 function httpUrl(given: string | URL): URL {
@@ -91,18 +95,21 @@ function httpUrl(given: string | URL): URL {
 }
 
 async function exchange(
-  dispatcher: Dispatcher,
+  { dispatcher, origin }: Route,
   url: URL,
   { method, headers, body, maxBytes = defaultMaxBytes }: OutboundRequest,
   signal: EventEmitter,
 ): Promise<OutboundResponse> {
   const response = await dispatcher.request({
-    origin: url.origin,
+    origin,
     path: url.pathname + url.search,
     method: method ?? (body === undefined ? "GET" : "POST"),
-    headers,
+    // The certificate is checked against this header's name too.
+    headers: origin === url.origin ? headers : { ...headers, host: url.host },
     body,
     signal,
+    headersTimeout: 0,
+    bodyTimeout: 0,
   });
   const chunks: Buffer[] = [];
   let size = 0;
@@ -125,10 +132,12 @@ function timedOut(url: URL, timeoutMs: number): NotMeasured {
   );
 }
 
-function explain(error: unknown, url: URL): NotMeasured {
+function explain(error: unknown, url: URL, proxy: URL | undefined): NotMeasured {
   if (error instanceof NotMeasured) return error;
   const { code = "", message } = error as NodeJS.ErrnoException;
-  const reason = `The call to ${url.origin} failed: ${message || code}. Check the address, and that the server is running.`;
-  const lasting = /INVALID_ARG|NOT_SUPPORTED|DESTROYED|ENOTFOUND|CERT|SSL|TLS/.test(code);
+  const reason = proxy
+    ? `The call to ${url.origin} through the proxy ${proxy.host} failed: ${message || code}. Check the proxy, or list the host in NO_PROXY.`
+    : `The call to ${url.origin} failed: ${message || code}. Check the address, and that the server is running.`;
+  const lasting = /INVALID_ARG|NOT_SUPPORTED|DESTROYED|CERT|SSL|TLS/.test(code);
   return new (lasting ? NotMeasured : ConnectionBroken)("PROVIDER_ERROR", reason);
 }

@@ -1,3 +1,3 @@
+export * from "./back-off.ts";
 export * from "./create-outbound.ts";
 export * from "./may-dial.ts";
-export * from "./with-retries.ts";

@@ -16,7 +16,7 @@ export function mayDial(dial: Dial, allowHosts: readonly string[]): boolean {
   if (!ipaddr.isValid(dial.address)) return false;
   // `process` unwraps ::ffff:a.b.c.d, which reaches the IPv4 host.
   const address = ipaddr.process(dial.address);
-  return isPublic(address) || allowHosts.some((entry) => allows(entry.trim(), dial, address));
+  return isPublic(address) || allowHosts.some((entry) => namesHost(entry, dial));
 }
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
@@ -27,15 +27,19 @@ function isPublic(address: Address): boolean {
   return address.range() === "unicast" && (address.kind() === "ipv4" || address.match(globalIpv6));
 }
 
-function allows(entry: string, { hostname, port }: Dial, address: Address): boolean {
+/** Whether an entry of a list of hosts covers a dial. Its `address` is a name if none is known. */
+export function namesHost(given: string, dial: Dial): boolean {
+  const { hostname, port } = dial;
+  const entry = given.trim();
+  const address = ipaddr.isValid(dial.address) ? ipaddr.process(dial.address) : undefined;
   if (ipaddr.isValidCIDR(entry)) {
     const range = ipaddr.parseCIDR(entry);
-    return range[0].kind() === address.kind() && address.match(range);
+    return range[0].kind() === address?.kind() && address.match(range);
   }
   const withPort = ipaddr.isValid(entry) ? null : /^(.+):(\d+)$/.exec(entry);
   if (withPort && Number(withPort[2]) !== port) return false;
   const host = (withPort?.[1] ?? entry).replace(/^\[|\]$/g, "").toLowerCase();
   return ipaddr.isValid(host)
-    ? ipaddr.process(host).toString() === address.toString()
+    ? ipaddr.process(host).toString() === address?.toString()
     : host === hostname.toLowerCase();
 }

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { retryAfterMs } from "./back-off.ts";
 import { ConnectionBroken, createOutbound } from "./create-outbound.ts";
 import { mayDial } from "./may-dial.ts";
-import { retryAfterMs } from "./with-retries.ts";
 
 describe("the guard's rule", () => {
   const may = (address, allowHosts = []) =>

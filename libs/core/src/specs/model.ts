@@ -27,5 +27,10 @@ export const modelSchema = z.strictObject({
   maxTokens: z.int().positive().optional(),
   maxTokensField: z.enum(["max_completion_tokens", "max_tokens"]).optional(),
   timeoutSec: timeoutSchema.optional(),
+  requestsPerMinute: z
+    .number()
+    .positive()
+    .optional()
+    .describe("The most calls a minute, from all the runs of one process."),
 });
 export type ModelSpec = z.infer<typeof modelSchema>;

@@ -79,6 +79,7 @@ function settleStatus(run: RunState): void {
     run.statusReason = run.work.pausing;
     run.work.pausing = undefined;
   }
+  if (run.status !== "RUNNING") run.work.waiting = undefined;
 }
 
 /** The runtimes on which a run's unsettled cases have their next step. */

@@ -19,6 +19,8 @@ export class Batch {
   readonly replies = new Map<string, string>();
   readonly usage = noUsage();
   pause: string | undefined;
+  /** What this worker's calls are waiting for. */
+  waiting: string | undefined;
 
   of(ticket: number): JobWrites {
     let writes = this.jobs.get(ticket);

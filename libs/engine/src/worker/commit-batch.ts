@@ -55,6 +55,10 @@ export async function commitBatch(
 
     if (run.status === "QUEUED") run.status = "RUNNING";
     if (run.status === "RUNNING" && batch.pause) run.work.pausing ??= batch.pause;
+    if (run.status === "RUNNING" && run.work.waiting !== batch.waiting) {
+      run.work.waiting = batch.waiting;
+      run.statusReason = batch.waiting ?? null;
+    }
   });
   // A run that was cancelled takes no more results, but a retry need not pay for these again.
   if (!applied) await insertReplies(engine.db, scorecard.workspaceId, batch.replies);

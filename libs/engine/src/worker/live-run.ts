@@ -21,6 +21,7 @@ import type { Committer } from "./committer.ts";
 import { type LiveEvent, type LiveState, nextState } from "./live-state.ts";
 import { replyCache } from "./reply-cache.ts";
 import { RunTools } from "./run-tools.ts";
+import { WaitNotice } from "./wait-notice.ts";
 
 /** Thrown in place of a call that may not be made. The job hands its case back. */
 export class Interrupted extends Error {}
@@ -43,6 +44,11 @@ export class LiveRun {
   readonly #abort = new AbortController();
   readonly #slots: LimitFunction;
   readonly #arrivals: { from: number; go(): void }[] = [];
+  readonly #wait = new WaitNotice((reason) => {
+    const { log } = this.worker.engine.config;
+    log.warn({ scorecard: this.scorecard.id }, reason ?? "The run is no longer waiting");
+    if (this.#state === "running") this.flush().catch(() => {});
+  });
   #state: LiveState = "idle";
   #stored: RunControls | undefined;
   #committedUsd = 0;
@@ -147,6 +153,7 @@ export class LiveRun {
         if (this.mayContinue(ticket)) this.#checkBudget();
         if (!this.mayContinue(ticket)) throw new Interrupted();
       },
+      waiting: (reason, failure) => this.#wait.report(reason, failure !== undefined),
       spend: (costUsd, { usage, estimateUsd } = {}) => {
         const account = accountOf(this.batch.usage, judgeMetric);
         const usd = costUsd ?? estimateUsd ?? 0;
@@ -162,6 +169,7 @@ export class LiveRun {
 
   async commit(batch: Batch): Promise<void> {
     const { engine, stopping } = this.worker;
+    batch.waiting = this.#wait.reason;
     try {
       const run = await retryWhileTransient(stopping, () =>
         commitBatch(engine, this.scorecard, batch),

@@ -70,6 +70,6 @@ export function waitingReason(
     .find(
       (runtime) => !workers.some((worker) => worker.runtime === runtime && !worker.soleWorkerId),
     );
-  if (unserved === undefined) return null;
+  if (unserved === undefined) return run.work.waiting ?? null;
   return `Waiting for a worker on the runtime "${unserved}". Start one with: scorecast worker --runtime ${unserved}`;
 }

@@ -25,6 +25,8 @@ export interface LocalHarnessOptions {
   trials: number;
   concurrency: number;
   signal: AbortSignal;
+  /** Told what the model's calls wait for, again and again while they do. */
+  waiting?(reason: string): void;
 }
 
 // Outputs come in case order. This lets the others run on behind one slow case.
@@ -59,7 +61,7 @@ export async function* runHarnessLocally(
   const ended = new AbortController();
   const signal = AbortSignal.any([options.signal, ended.signal]);
   setMaxListeners(0, signal);
-  const outbound = createOutbound({ guard: false, allowHosts: [] });
+  const outbound = createOutbound({ guard: false, allowHosts: [], env });
   const machine = createMachine({
     mode: "personal",
     env,
@@ -88,7 +90,7 @@ export async function* runHarnessLocally(
       try {
         const observation = await run(
           { case: item, trial, workbench },
-          { signal, admit() {}, spend() {} },
+          { signal, admit() {}, spend() {}, waiting: options.waiting },
         );
         return { caseId: item.id, trial, observation };
       } finally {

@@ -47,6 +47,11 @@ export function ModelForm() {
       <FieldGroup title="Requests">
         <div className={pair}>
           <NumberField path={["maxTokens"]} label="Most output tokens" />
+          <NumberField
+            path={["requestsPerMinute"]}
+            label="Requests a minute"
+            hint="Left empty, the limit is learnt from the provider's refusals."
+          />
           <ChoiceField
             path={["outputMode"]}
             label="Verdicts are asked for as"

@@ -1,8 +1,9 @@
-import { lookup } from "node:dns";
+import { promises as dns, lookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import { NotMeasured } from "@scorecast/core";
 import { buildConnector } from "undici";
-import { mayDial } from "./may-dial.ts";
+import { mayDial, namesHost } from "./may-dial.ts";
+import { hostOf } from "./proxy-for.ts";
 
 /** Checks the very addresses that the socket gets, so a name cannot resolve one way for the check and another for the call. */
 export function guardedConnector(allowHosts: readonly string[]): buildConnector.connector {
@@ -26,6 +27,26 @@ export function guardedConnector(allowHosts: readonly string[]): buildConnector.
       });
     buildConnector({ lookup: guardedLookup })(options, callback);
   };
+}
+
+/**
+ * The origin to ask a proxy for: an address that passed the check, since the proxy would look a name
+ * up anew. Only a host that the operator allows by name is left to the proxy.
+ */
+export async function checkedOrigin(url: URL, allowHosts: readonly string[]): Promise<string> {
+  const { hostname, port } = hostOf(url);
+  if (allowHosts.some((entry) => namesHost(entry, { hostname, port, address: hostname })))
+    return url.origin;
+  const found = await dns.lookup(hostname, { all: true }).catch((error: Error) => {
+    error.message +=
+      ". A shared server looks up each name before it uses the proxy, unless the name is in SCORECAST_ALLOW_HOSTS";
+    throw error;
+  });
+  const [first] = found
+    .filter(({ address }) => mayDial({ hostname, port, address }, allowHosts))
+    .sort((a, b) => a.family - b.family);
+  if (!first) throw refusal(hostname);
+  return `${url.protocol}//${first.family === 6 ? `[${first.address}]` : first.address}:${port}`;
 }
 
 function refusal(hostname: string): NotMeasured {

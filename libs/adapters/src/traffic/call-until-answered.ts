@@ -1,0 +1,61 @@
+import type { CallControl } from "@scorecast/core";
+import { backOff } from "../outbound/back-off.ts";
+import type { ModelQueue, Setback, Turn } from "./model-queue.ts";
+
+/** What came of one attempt: the provider's last word on it, or a failure that may pass. */
+export type Outcome<T> = { answer: T } | { setback: Setback; error: Error };
+
+export interface Attempts<T> {
+  control: CallControl;
+  requestsPerMinute: number | undefined;
+  send(): Promise<Outcome<T>>;
+  /** Sends a trivial request in place of the real one, which a working provider always answers. */
+  sendTrivial(): Promise<Outcome<unknown>>;
+}
+
+/** How often a call may fail while the provider is up. One that says it is busy will recover. */
+const mostFailures = { limited: 30, busy: 30, broken: 10, late: 2 };
+const longestBackOffMs = 1000;
+
+/**
+ * Repeats a call until it is answered. Its failures as a probe in an outage are not held against
+ * it, so only a call that fails while the provider answers others ends in an error.
+ */
+export function callUntilAnswered<T>(queue: ModelQueue, attempts: Attempts<T>): Promise<T> {
+  const { control, requestsPerMinute } = attempts;
+  const call = { control, requestsPerMinute, refusals: 0 };
+
+  async function attempt<Answer>(turn: Turn, send: () => Promise<Outcome<Answer>>) {
+    let outcome: Outcome<Answer>;
+    try {
+      control.admit();
+      outcome = await send();
+    } catch (error) {
+      queue.abandoned(turn);
+      throw error;
+    }
+    if ("answer" in outcome) queue.answered(turn);
+    else queue.failed(call, turn, outcome.setback);
+    return outcome;
+  }
+
+  return queue.during(call, async () => {
+    const failures = { limited: 0, busy: 0, broken: 0, late: 0 };
+    for (;;) {
+      const turn = await queue.turn(call);
+      // The cases that are left may all be ones that the provider cannot take, which looks the same
+      // as an outage. So the second probe, and a few later ones, ask for something else.
+      if (turn.probes && turn.probes.failedProbes % 8 === 1) {
+        await attempt(turn, attempts.sendTrivial);
+        continue;
+      }
+      const outcome = await attempt(turn, attempts.send);
+      if ("answer" in outcome) return outcome.answer;
+      if (turn.probes) continue;
+      const { kind, waitMs } = outcome.setback;
+      if (++failures[kind] >= mostFailures[kind]) throw outcome.error;
+      // The queue keeps a wait that was asked for.
+      if (waitMs === undefined) await backOff(failures[kind], control.signal, { longestBackOffMs });
+    }
+  });
+}
