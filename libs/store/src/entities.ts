@@ -1,9 +1,14 @@
 import type { EntitySchema } from "@mikro-orm/core";
 import { apiKeyEntity, secretEntity, sessionEntity, workspaceEntity } from "./access/index.ts";
+import { protectionEntity } from "./decisions/tag-protections.ts";
+import { runtimeEntity, workerEntity } from "./queue/workers.ts";
+import { tagChangeEntity, tagEntity } from "./registry/version-tags.ts";
 import { versionEntity } from "./registry/versions.ts";
+import { egressSlotEntity } from "./scorecards/egress-slots.ts";
 import { scorecardEntity } from "./scorecards/scorecard-entity.ts";
 import { uploadEntity } from "./uploads/uploads.ts";
 
+/** Tables that are read and written in bulk, such as cases and results, have no entity. */
 export const entities: EntitySchema[] = [
   workspaceEntity,
   apiKeyEntity,
@@ -11,5 +16,11 @@ export const entities: EntitySchema[] = [
   secretEntity,
   uploadEntity,
   versionEntity,
+  tagEntity,
+  tagChangeEntity,
+  protectionEntity,
   scorecardEntity,
+  egressSlotEntity,
+  runtimeEntity,
+  workerEntity,
 ];

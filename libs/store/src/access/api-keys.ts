@@ -1,33 +1,20 @@
-import { EntitySchema } from "@mikro-orm/core";
 import type { Db } from "../db/db.ts";
+import { entity, p, type RowOf } from "../db/entity.ts";
 import { isUuid } from "../db/storable.ts";
 
 /** Each may do all that those before it may. */
 export const roles = ["viewer", "member", "admin"] as const;
 export type Role = (typeof roles)[number];
 
-export interface ApiKeyRow {
-  id: string;
-  workspaceId: string;
-  name: string;
-  role: Role;
-  hash: string;
-  createdAt: Date;
-  revokedAt: Date | null;
-}
-
-export const apiKeyEntity = new EntitySchema<ApiKeyRow>({
-  name: "ApiKey",
-  tableName: "api_keys",
-  properties: {
-    id: { type: "uuid", primary: true },
-    workspaceId: { type: "text" },
-    name: { type: "text" },
-    role: { type: "text" },
-    hash: { type: "text" },
-    createdAt: { type: "datetime" },
-    revokedAt: { type: "datetime", nullable: true },
-  },
+export type ApiKeyRow = RowOf<typeof apiKeyEntity>;
+export const apiKeyEntity = entity("api_keys", {
+  id: p.uuid().primary(),
+  workspaceId: p.text(),
+  name: p.text(),
+  role: p.text().$type<Role>(),
+  hash: p.text(),
+  createdAt: p.datetime(),
+  revokedAt: p.datetime().nullable(),
 });
 
 export async function insertKey(db: Db, key: ApiKeyRow): Promise<void> {

@@ -1,27 +1,15 @@
-import { EntitySchema, type PrimaryKeyProp } from "@mikro-orm/core";
 import type { Db } from "../db/db.ts";
+import { entity, p, type RowOf } from "../db/entity.ts";
 import { storableText } from "../db/storable.ts";
 
-export interface SecretRow {
-  [PrimaryKeyProp]?: ["workspaceId", "name"];
-  workspaceId: string;
-  name: string;
-  ciphertext: string;
+export type SecretRow = RowOf<typeof secretEntity>;
+export const secretEntity = entity("secrets", {
+  workspaceId: p.text().primary(),
+  name: p.text().primary(),
+  ciphertext: p.text(),
   /** Empty: the provider's own. */
-  origins: string[];
-  updatedAt: Date;
-}
-
-export const secretEntity = new EntitySchema<SecretRow>({
-  name: "Secret",
-  tableName: "secrets",
-  properties: {
-    workspaceId: { type: "text", primary: true },
-    name: { type: "text", primary: true },
-    ciphertext: { type: "text" },
-    origins: { type: "json" },
-    updatedAt: { type: "datetime" },
-  },
+  origins: p.json<string[]>(),
+  updatedAt: p.datetime(),
 });
 
 export function findSecret(db: Db, workspaceId: string, name: string): Promise<SecretRow | null> {

@@ -1,25 +1,14 @@
-import { EntitySchema } from "@mikro-orm/core";
 import type { Db } from "../db/db.ts";
+import { entity, p, type RowOf } from "../db/entity.ts";
 
 /** A browser's session, or the token of a sign-in link. It stands for a key, or for the operator. */
-export interface SessionRow {
-  hash: string;
-  workspaceId: string;
-  keyId: string | null;
-  operatorProof: string | null;
-  expiresAt: Date;
-}
-
-export const sessionEntity = new EntitySchema<SessionRow>({
-  name: "Session",
-  tableName: "sessions",
-  properties: {
-    hash: { type: "text", primary: true },
-    workspaceId: { type: "text" },
-    keyId: { type: "uuid", nullable: true },
-    operatorProof: { type: "text", nullable: true },
-    expiresAt: { type: "datetime" },
-  },
+export type SessionRow = RowOf<typeof sessionEntity>;
+export const sessionEntity = entity("sessions", {
+  hash: p.text().primary(),
+  workspaceId: p.text(),
+  keyId: p.uuid().nullable(),
+  operatorProof: p.text().nullable(),
+  expiresAt: p.datetime(),
 });
 
 export async function insertSession(db: Db, session: SessionRow): Promise<void> {

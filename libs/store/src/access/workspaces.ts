@@ -1,5 +1,5 @@
-import { EntitySchema } from "@mikro-orm/core";
 import type { Db } from "../db/db.ts";
+import { entity, p, type RowOf } from "../db/entity.ts";
 import { storableText } from "../db/storable.ts";
 
 export const defaultWorkspace = "default";
@@ -7,20 +7,11 @@ export const defaultWorkspace = "default";
 /** Every workspace reads its registry, and only the operator writes it. */
 export const sharedWorkspace = "_shared";
 
-export interface WorkspaceRow {
-  id: string;
-  defaultJudgeModel: string | null;
-  createdAt: Date;
-}
-
-export const workspaceEntity = new EntitySchema<WorkspaceRow>({
-  name: "Workspace",
-  tableName: "workspaces",
-  properties: {
-    id: { type: "text", primary: true },
-    defaultJudgeModel: { type: "text", nullable: true },
-    createdAt: { type: "datetime" },
-  },
+export type WorkspaceRow = RowOf<typeof workspaceEntity>;
+export const workspaceEntity = entity("workspaces", {
+  id: p.text().primary(),
+  defaultJudgeModel: p.text().nullable(),
+  createdAt: p.datetime().defaultRaw("now()"),
 });
 
 export function findWorkspace(db: Db, workspaceId: string): Promise<WorkspaceRow | null> {
@@ -33,11 +24,8 @@ export function allWorkspaces(db: Db): Promise<WorkspaceRow[]> {
 
 /** Null when the id is taken. */
 export async function insertWorkspace(db: Db, workspaceId: string): Promise<WorkspaceRow | null> {
-  const inserted = await db.query(
-    "insert into workspaces (id) values ($1) on conflict do nothing returning id",
-    [workspaceId],
-  );
-  return inserted.length > 0 ? findWorkspace(db, workspaceId) : null;
+  const insert = db.em.qb(workspaceEntity).insert({ id: workspaceId }).onConflict("id").ignore();
+  return (await insert.execute("run")).affectedRows > 0 ? findWorkspace(db, workspaceId) : null;
 }
 
 export async function defaultJudgeModel(db: Db, workspaceId: string): Promise<string | null> {

@@ -1,45 +1,30 @@
 import type { Db } from "../db/db.ts";
+import { entity, p, type RowOf } from "../db/entity.ts";
 import type { EntryKey } from "../registry/versions.ts";
 
-export interface TagProtection {
-  tag: string;
-  dataset: string;
+export type TagProtection = Omit<RowOf<typeof protectionEntity>, "workspaceId" | "judge">;
+export const protectionEntity = entity("tag_protections", {
+  workspaceId: p.text().primary(),
+  judge: p.text().primary(),
+  tag: p.text().primary(),
+  dataset: p.text(),
   /** Null for the judge's overall score. */
-  criterion: string | null;
-  minKappa: number;
-  minLabels: number;
-}
+  criterion: p.text().nullable(),
+  minKappa: p.double().$type<number>(),
+  minLabels: p.integer(),
+});
+
+const keyOf = ({ workspaceId, name }: EntryKey) => ({ workspaceId, judge: name });
 
 export async function findProtections(db: Db, entry: EntryKey): Promise<TagProtection[]> {
   if (entry.kind !== "judge") return [];
-  return db.query(
-    `select tag, dataset, criterion, min_kappa as "minKappa", min_labels as "minLabels"
-     from tag_protections where workspace_id = $1 and judge = $2 order by tag`,
-    [entry.workspaceId, entry.name],
-  );
+  return db.em.find(protectionEntity, keyOf(entry), { orderBy: { tag: "asc" } });
 }
 
-/** The caller holds `lockRegistry`. */
-export async function saveProtection(
-  tx: Db,
-  judge: EntryKey<"judge">,
-  { tag, dataset, criterion, minKappa, minLabels }: TagProtection,
-): Promise<void> {
-  await deleteProtection(tx, judge, tag);
-  await tx.query(
-    `insert into tag_protections (workspace_id, judge, tag, dataset, criterion, min_kappa, min_labels)
-     values ($1, $2, $3, $4, $5, $6, $7)`,
-    [judge.workspaceId, judge.name, tag, dataset, criterion, minKappa, minLabels],
-  );
+export async function saveProtection(db: Db, judge: EntryKey, protection: TagProtection) {
+  await db.em.upsert(protectionEntity, { ...protection, ...keyOf(judge) });
 }
 
-export async function deleteProtection(
-  db: Db,
-  judge: EntryKey<"judge">,
-  tag: string,
-): Promise<void> {
-  await db.query(
-    "delete from tag_protections where workspace_id = $1 and judge = $2 and tag = $3",
-    [judge.workspaceId, judge.name, tag],
-  );
+export async function deleteProtection(db: Db, judge: EntryKey, tag: string): Promise<void> {
+  await db.em.nativeDelete(protectionEntity, { ...keyOf(judge), tag });
 }

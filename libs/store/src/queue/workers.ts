@@ -1,41 +1,40 @@
+import { raw } from "@mikro-orm/core";
 import type { Db } from "../db/db.ts";
+import { entity, p, type RowOf } from "../db/entity.ts";
 
 /** Workers and runtimes belong to the installation, not to a workspace. */
-export interface WorkerRow {
+export type WorkerRow = RowOf<typeof workerEntity>;
+export const workerEntity = entity("workers", {
   /** The id of its graphile-worker pool. */
-  id: string;
-  runtime: string;
-  soleWorkerId: string | null;
-  slots: number;
-  startedAt: Date;
-  seenAt: Date;
-}
+  id: p.text().primary(),
+  runtime: p.text(),
+  soleWorkerId: p.text().nullable().fieldName("host"),
+  slots: p.integer(),
+  startedAt: p.datetime().defaultRaw("now()"),
+  seenAt: p.datetime().defaultRaw("now()"),
+});
+
+export const runtimeEntity = entity("runtimes", { name: p.text().primary() });
 
 export async function announceRuntime(db: Db, name: string): Promise<void> {
-  await db.query("insert into runtimes (name) values ($1) on conflict do nothing", [name]);
+  await db.em.qb(runtimeEntity).insert({ name }).onConflict("name").ignore();
 }
 
 export async function knownRuntimes(db: Db): Promise<string[]> {
-  const rows = await db.query<{ name: string }>("select name from runtimes order by name");
+  const rows = await db.em.findAll(runtimeEntity, { orderBy: { name: "asc" } });
   return rows.map(({ name }) => name);
 }
 
 export async function heartbeat(
   db: Db,
-  worker: Omit<WorkerRow, "startedAt" | "seenAt">,
+  { id, runtime, soleWorkerId, slots }: Omit<WorkerRow, "startedAt" | "seenAt">,
 ): Promise<void> {
-  await db.query(
-    `insert into workers (id, runtime, host, slots) values ($1, $2, $3, $4)
-     on conflict (id) do update set seen_at = now()`,
-    [worker.id, worker.runtime, worker.soleWorkerId, worker.slots],
-  );
+  const insert = db.em.qb(workerEntity).insert({ id, runtime, soleWorkerId, slots });
+  await insert.onConflict("id").merge({ seenAt: raw("now()") });
 }
 
 export function listWorkers(db: Db): Promise<WorkerRow[]> {
-  return db.query(
-    `select id, runtime, host as "soleWorkerId", slots, started_at as "startedAt",
-       seen_at as "seenAt" from workers order by started_at`,
-  );
+  return db.em.findAll(workerEntity, { orderBy: { startedAt: "asc" } });
 }
 
 /** Just after a restart of the database every worker looks silent, so that time is not counted. */

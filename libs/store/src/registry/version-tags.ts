@@ -1,4 +1,5 @@
 import type { Db } from "../db/db.ts";
+import { entity, p, type RowOf } from "../db/entity.ts";
 import type { EntryKey, VersionRow } from "./versions.ts";
 
 export interface TagMove {
@@ -9,45 +10,47 @@ export interface TagMove {
   to: VersionRow | null;
 }
 
-export interface TagChangeRow {
-  tag: string;
-  from: string | null;
-  to: string | null;
-  by: string;
-  at: Date;
-}
+export const tagEntity = entity("version_tags", {
+  workspaceId: p.text().primary(),
+  kind: p.text().primary(),
+  name: p.text().primary(),
+  tag: p.text().primary(),
+  versionId: p.uuid(),
+});
+
+export type TagChangeRow = Pick<RowOf<typeof tagChangeEntity>, "tag" | "from" | "to" | "by" | "at">;
+export const tagChangeEntity = entity("version_tag_changes", {
+  id: p.bigint("string").primary(),
+  workspaceId: p.text(),
+  kind: p.text(),
+  name: p.text(),
+  tag: p.text(),
+  from: p.text().nullable().fieldName("from_version"),
+  to: p.text().nullable().fieldName("to_version"),
+  by: p.text().fieldName("changed_by"),
+  at: p.datetime().fieldName("changed_at").defaultRaw("clock_timestamp()"),
+});
 
 /** Moves and logs it. The caller holds `lockRegistry`. */
 export async function saveTagMove(
-  tx: Db,
-  entry: EntryKey,
+  { em }: Db,
+  { workspaceId, kind, name }: EntryKey,
   { tag, from, to }: TagMove,
   by: string,
 ): Promise<void> {
-  const key = [entry.workspaceId, entry.kind, entry.name, tag];
-  await tx.query(
-    "delete from version_tags where workspace_id = $1 and kind = $2 and name = $3 and tag = $4",
-    key,
-  );
-  if (to) {
-    await tx.query(
-      "insert into version_tags (workspace_id, kind, name, tag, version_id) values ($1, $2, $3, $4, $5)",
-      [...key, to.id],
-    );
-  }
-  await tx.query(
-    `insert into version_tag_changes (workspace_id, kind, name, tag, from_version, to_version, changed_by)
-     values ($1, $2, $3, $4, $5, $6, $7)`,
-    [...key, from?.version, to?.version, by],
-  );
+  const key = { workspaceId, kind, name, tag };
+  await em.nativeDelete(tagEntity, key);
+  if (to) await em.insert(tagEntity, { ...key, versionId: to.id });
+  await em.insert(tagChangeEntity, { ...key, from: from?.version, to: to?.version, by });
 }
 
 /** Newest first. */
-export function findTagChanges(db: Db, entry: EntryKey, limit: number): Promise<TagChangeRow[]> {
-  return db.query(
-    `select tag, from_version as "from", to_version as "to", changed_by as by, changed_at as at
-     from version_tag_changes where workspace_id = $1 and kind = $2 and name = $3
-     order by id desc limit $4`,
-    [entry.workspaceId, entry.kind, entry.name, limit],
-  );
+export async function findTagChanges(
+  db: Db,
+  { workspaceId, kind, name }: EntryKey,
+  limit: number,
+): Promise<TagChangeRow[]> {
+  const newest = { orderBy: { id: "desc" }, limit } as const;
+  const changes = await db.em.find(tagChangeEntity, { workspaceId, kind, name }, newest);
+  return changes.map(({ tag, from, to, by, at }) => ({ tag, from, to, by, at }));
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { EntitySchema } from "@mikro-orm/core";
 import type { ContentOf, RegistryKind } from "@scorecast/core";
 import { sharedWorkspace } from "../access/workspaces.ts";
 import type { Db } from "../db/db.ts";
-import { containing, isUuid, storableJson, storableText } from "../db/storable.ts";
+import { asJson, entity, p, type RowOf } from "../db/entity.ts";
+import { containing, isUuid, storableText } from "../db/storable.ts";
 
 /** Names all the versions of one id. */
 export interface EntryKey<K extends RegistryKind = RegistryKind> {
@@ -13,42 +13,33 @@ export interface EntryKey<K extends RegistryKind = RegistryKind> {
   name: string;
 }
 
-export interface VersionRow<K extends RegistryKind = RegistryKind> extends EntryKey<K> {
-  id: string;
-  version: string;
-  content: ContentOf<K>;
-  contentHash: string;
+export const versionEntity = entity("registry_versions", {
+  id: p.uuid().primary(),
+  workspaceId: p.text(),
+  kind: p.text().$type<RegistryKind>(),
+  name: p.text(),
+  version: p.text(),
+  content: p.json<unknown>(),
+  contentHash: p.text(),
   /** A dataset's cases. Null for the other kinds. */
-  uploadId: string | null;
+  uploadId: p.uuid().nullable(),
   /** Those that were on it when it was read. */
-  versionTags: string[];
-  createdBy: string;
-  createdAt: Date;
-  deletedAt: Date | null;
-}
-
-export const versionEntity = new EntitySchema<Omit<VersionRow, "content"> & { content: unknown }>({
-  name: "RegistryVersion",
-  tableName: "registry_versions",
-  properties: {
-    id: { type: "uuid", primary: true },
-    workspaceId: { type: "text" },
-    kind: { type: "text" },
-    name: { type: "text" },
-    version: { type: "text" },
-    content: { type: "json" },
-    contentHash: { type: "text" },
-    uploadId: { type: "uuid", nullable: true },
-    versionTags: {
-      type: "json",
-      formula: (version) =>
+  versionTags: p
+    .json<string[]>()
+    .formula(
+      (version) =>
         `to_json(array(select tag from version_tags where version_id = ${version}.id order by tag))`,
-    },
-    createdBy: { type: "text" },
-    createdAt: { type: "datetime" },
-    deletedAt: { type: "datetime", nullable: true },
-  },
+    ),
+  createdBy: p.text(),
+  createdAt: p.datetime(),
+  deletedAt: p.datetime().nullable(),
 });
+
+export interface VersionRow<K extends RegistryKind = RegistryKind>
+  extends RowOf<typeof versionEntity> {
+  kind: K;
+  content: ContentOf<K>;
+}
 
 /** The workspace's own and those of `_shared`, tombstones too. Unknown ids are left out. */
 export async function loadVersions(
@@ -107,31 +98,9 @@ export async function lockRegistry(tx: Db, workspaceId: string): Promise<void> {
 export type NewVersion = Omit<VersionRow, "id" | "versionTags" | "createdAt" | "deletedAt">;
 
 export async function insertVersion(db: Db, given: NewVersion): Promise<VersionRow> {
-  const row = {
-    ...given,
-    id: randomUUID(),
-    versionTags: [],
-    createdAt: new Date(),
-    deletedAt: null,
-  };
-  await db.query(
-    `insert into registry_versions (id, workspace_id, kind, name, version, content, content_hash,
-       upload_id, created_by, created_at)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-    [
-      row.id,
-      row.workspaceId,
-      row.kind,
-      row.name,
-      row.version,
-      storableJson(row.content),
-      row.contentHash,
-      row.uploadId,
-      row.createdBy,
-      row.createdAt,
-    ],
-  );
-  return row;
+  const row = { ...given, id: randomUUID(), createdAt: new Date(), deletedAt: null };
+  await db.em.insert(versionEntity, { ...row, content: asJson(row.content) });
+  return { ...row, versionTags: [] };
 }
 
 export async function markVersionDeleted(

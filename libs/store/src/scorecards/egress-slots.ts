@@ -1,14 +1,16 @@
+import { raw } from "@mikro-orm/core";
 import type { Db } from "../db/db.ts";
+import { entity, p } from "../db/entity.ts";
 
-export async function openEgressSlot(
-  db: Db,
-  workspaceId: string,
-  tokenHash: string,
-): Promise<void> {
-  await db.query("insert into egress_slots (workspace_id, token_hash) values ($1, $2)", [
-    workspaceId,
-    tokenHash,
-  ]);
+export const egressSlotEntity = entity("egress_slots", {
+  tokenHash: p.text().primary(),
+  workspaceId: p.text(),
+  body: p.text().nullable(),
+  createdAt: p.datetime().defaultRaw("now()"),
+});
+
+export async function openEgressSlot(db: Db, workspaceId: string, tokenHash: string) {
+  await db.em.insert(egressSlotEntity, { workspaceId, tokenHash });
 }
 
 /** The token is the credential, and works once. False when no slot is waiting for it. */
@@ -21,27 +23,13 @@ export async function fillEgressSlot(db: Db, tokenHash: string, body: unknown): 
 }
 
 /** Undefined until something was delivered. */
-export async function readEgressSlot(
-  db: Db,
-  workspaceId: string,
-  tokenHash: string,
-): Promise<unknown> {
-  const [slot] = await db.query<{ body: string | null }>(
-    "select body from egress_slots where workspace_id = $1 and token_hash = $2",
-    [workspaceId, tokenHash],
-  );
-  return slot?.body ? JSON.parse(slot.body) : undefined;
+export async function readEgressSlot(db: Db, workspaceId: string, tokenHash: string) {
+  const slot = await db.em.findOne(egressSlotEntity, { workspaceId, tokenHash });
+  return slot?.body ? (JSON.parse(slot.body) as unknown) : undefined;
 }
 
 /** Also drops the slots that crashed workers left: no harness runs for two days. */
-export async function closeEgressSlot(
-  db: Db,
-  workspaceId: string,
-  tokenHash: string,
-): Promise<void> {
-  await db.query(
-    `delete from egress_slots
-     where (workspace_id = $1 and token_hash = $2) or created_at < now() - interval '2 days'`,
-    [workspaceId, tokenHash],
-  );
+export async function closeEgressSlot(db: Db, workspaceId: string, tokenHash: string) {
+  const abandoned = { createdAt: { $lt: raw("now() - interval '2 days'") } };
+  await db.em.nativeDelete(egressSlotEntity, { $or: [{ workspaceId, tokenHash }, abandoned] });
 }

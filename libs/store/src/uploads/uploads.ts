@@ -1,37 +1,27 @@
 import { randomUUID } from "node:crypto";
-import { EntitySchema } from "@mikro-orm/core";
+import { raw } from "@mikro-orm/core";
 import type { Db } from "../db/db.ts";
+import { entity, p, type RowOf } from "../db/entity.ts";
 import { isUuid } from "../db/storable.ts";
 
-export interface UploadRow {
-  id: string;
-  workspaceId: string;
-  complete: boolean;
-  caseCount: number;
-  outputCount: number;
+export type UploadRow = RowOf<typeof uploadEntity>;
+export const uploadEntity = entity("uploads", {
+  id: p.uuid().primary(),
+  workspaceId: p.text(),
+  complete: p.boolean(),
+  caseCount: p.integer().default(0),
+  outputCount: p.integer().default(0),
   /** Null when it has no cases. */
-  casesHash: string | null;
-}
+  casesHash: p.text().nullable(),
+  createdAt: p.datetime().defaultRaw("now()"),
+});
 
 export type UploadTotals = Pick<UploadRow, "caseCount" | "outputCount" | "casesHash">;
-
-export const uploadEntity = new EntitySchema<UploadRow>({
-  name: "Upload",
-  tableName: "uploads",
-  properties: {
-    id: { type: "uuid", primary: true },
-    workspaceId: { type: "text" },
-    complete: { type: "boolean" },
-    caseCount: { type: "integer" },
-    outputCount: { type: "integer" },
-    casesHash: { type: "text", nullable: true },
-  },
-});
 
 /** An empty upload. One that is not complete cannot be found until `completeUpload`. */
 export async function createUpload(db: Db, workspaceId: string, complete = true): Promise<string> {
   const id = randomUUID();
-  await db.em.insert(uploadEntity, { id, workspaceId, complete, caseCount: 0, outputCount: 0 });
+  await db.em.insert(uploadEntity, { id, workspaceId, complete });
   return id;
 }
 
@@ -40,15 +30,10 @@ export async function completeUpload(
   db: Db,
   workspaceId: string,
   id: string,
-  totals: UploadTotals,
+  { caseCount, outputCount, casesHash }: UploadTotals,
 ): Promise<boolean> {
-  const completed = await db.query(
-    `update uploads
-     set complete = true, case_count = $3, output_count = $4, cases_hash = $5, created_at = now()
-     where workspace_id = $1 and id = $2 returning id`,
-    [workspaceId, id, totals.caseCount, totals.outputCount, totals.casesHash],
-  );
-  return completed.length > 0;
+  const change = { complete: true, caseCount, outputCount, casesHash, createdAt: raw("now()") };
+  return (await db.em.nativeUpdate(uploadEntity, { workspaceId, id }, change)) > 0;
 }
 
 export async function findUpload(
