@@ -1,4 +1,5 @@
 import { availableParallelism, cpus } from "node:os";
+import { gate } from "./gate.ts";
 import type { Figure } from "./measure.ts";
 import { importing, instant, mixed, scale, slow, start } from "./runs.ts";
 import { subscribers } from "./subscribers.ts";
@@ -11,6 +12,7 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   slow,
   mixed,
   scale,
+  gate,
   import: importing,
   start,
   subscribers,

@@ -4,7 +4,8 @@ import { formatPath, InvalidSpec } from "./problems.ts";
 import type { MetricPlan } from "./scores/metric-plan.ts";
 import type { UnmeasuredScore } from "./scores/score.ts";
 import { parseSpec } from "./specs/parse-spec.ts";
-import { compareScorecards } from "./statistics/index.ts";
+import { compareScorecards, type ScorecardComparison } from "./statistics/index.ts";
+import { carriedWarnings } from "./warnings/carried-warnings.ts";
 
 export const savedFormat = "scorecast-scorecard/1";
 
@@ -43,10 +44,15 @@ export const savedScorecardSchema = z.object({
   datasetHash: z.string(),
   judges: z.array(z.object({ metric: z.string(), hash: z.string() })),
   metrics: z.array(metricSchema),
+  required: z.array(z.string()).optional(),
+  /** Those that bear on its figures. */
+  warnings: z.array(z.string()).optional(),
+  filesHashed: z.boolean().optional(),
   cases: z.array(
     z.object({
       caseId: z.string(),
       inputHash: z.string(),
+      filesHash: z.string().optional(),
       trials: z.array(
         z.object({ verdict: z.enum(["PASS", "FAIL", "UNDECIDED"]), scores: z.array(scoreSchema) }),
       ),
@@ -54,6 +60,7 @@ export const savedScorecardSchema = z.object({
   ),
 });
 export type SavedScorecard = z.infer<typeof savedScorecardSchema>;
+export type SavedHeader = Omit<SavedScorecard, "cases">;
 
 export function parseSaved(value: unknown, at: readonly PropertyKey[] = []): SavedScorecard {
   if (isRecord(value) && value.format === savedFormat)
@@ -64,9 +71,16 @@ export function parseSaved(value: unknown, at: readonly PropertyKey[] = []): Sav
   );
 }
 
-/** The paired comparison, with a warning for each way in which the two did not measure the same. */
 export function compareSaved(baseline: SavedScorecard, candidate: SavedScorecard) {
-  const comparison = compareScorecards(baseline, candidate);
+  return withCaveats(compareScorecards(baseline, candidate), baseline, candidate);
+}
+
+/** Adds a warning for each way in which the two did not measure the same, and each side's own. */
+export function withCaveats(
+  comparison: ScorecardComparison,
+  baseline: SavedHeader,
+  candidate: SavedHeader,
+): ScorecardComparison {
   const warnings = Object.entries({ baseline, candidate })
     .filter(([, { status }]) => status !== "COMPLETED")
     .map(
@@ -85,5 +99,17 @@ export function compareSaved(baseline: SavedScorecard, candidate: SavedScorecard
       );
     }
   }
-  return { ...comparison, warnings: [...warnings, ...comparison.warnings] };
+  const [before, after] = [baseline, candidate].map(
+    ({ required = [] }) => [...required].sort().join(", ") || "none",
+  );
+  if (before !== after) {
+    warnings.push(
+      `The required metrics differ (${before}, then ${after}), so a verdict may change with no change in the output.`,
+    );
+  }
+  const carried = carriedWarnings([
+    { name: "Baseline", warnings: baseline.warnings ?? [] },
+    { name: "Candidate", warnings: candidate.warnings ?? [] },
+  ]);
+  return { ...comparison, warnings: [...warnings, ...comparison.warnings, ...carried] };
 }

@@ -29,7 +29,6 @@ export { gateOf } from "./scorecards/gate.ts";
 export * from "./scorecards/open-scorecard.ts";
 export * from "./scorecards/queries.ts";
 export * from "./scorecards/results.ts";
-export * from "./scorecards/saved-scorecard.ts";
 export * from "./scorecards/start-scorecard.ts";
 export type { Started } from "./scorecards/submit.ts";
 export * from "./scorecards/try-judge.ts";

@@ -1,11 +1,11 @@
 import { type Client, graphql, type ResultOf } from "@scorecast/client";
 import {
-  changedPairs,
   compareSaved,
   formatDelta,
   formatInterval,
   formatPValue,
   formatValue,
+  regressedCases,
   type SavedScorecard,
 } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
@@ -28,7 +28,7 @@ const Difference = graphql(`
 const Compare = graphql(
   `query Compare($baseline: ID!, $candidate: ID!, $first: Int!) {
     scorecardComparison(baselineId: $baseline, candidateId: $candidate) {
-      paired unpaired warnings verdicts { ...Difference } metrics { ...Difference }
+      cases paired unpaired warnings verdicts { ...Difference } metrics { ...Difference }
       pairs(change: REGRESSED, first: $first) { nodes { candidate { caseId } } }
     }
   }`,
@@ -66,7 +66,7 @@ function row(each: Comparison["verdicts"]): Span[] {
 }
 
 function comparisonReport(title: string, { comparison, regressed }: Compared): Block[] {
-  const { paired, unpaired, verdicts, metrics, warnings } = comparison;
+  const { cases, unpaired, verdicts, metrics, warnings } = comparison;
   const figures = [">Baseline", ">Candidate", ">Difference", ">95% interval"];
   const some =
     regressed.length < verdicts.regressed
@@ -75,7 +75,12 @@ function comparisonReport(title: string, { comparison, regressed }: Compared): B
   return [
     lines(
       [toned("strong", title)],
-      [toned("faint", `${plural(paired, "case")} paired, ${unpaired} unpaired`)],
+      [
+        toned(
+          "faint",
+          `${verdicts.paired} of ${plural(cases, "case")} compared by verdict, ${unpaired} unpaired`,
+        ),
+      ],
       ...warnings.map((warning) => [toned("warning", warning)]),
     ),
     lines([verdicts.summary]),
@@ -91,10 +96,7 @@ function comparisonReport(title: string, { comparison, regressed }: Compared): B
 }
 
 function compareFiles(baseline: SavedScorecard, candidate: SavedScorecard): Compared {
-  const regressed = changedPairs(baseline, candidate)
-    .filter(({ direction }) => direction === "REGRESSED")
-    .slice(0, regressedShown)
-    .map(({ candidateCaseId }) => candidateCaseId);
+  const regressed = regressedCases(baseline, candidate).slice(0, regressedShown);
   return { comparison: compareSaved(baseline, candidate), regressed };
 }
 

@@ -31,7 +31,7 @@ export const decisionTools: Operation[] = [
         await requireScorecard(engine, actor, candidateId),
       );
       const { nodes } = await comparedPairs(engine, comparison, { change: "REGRESSED", first });
-      const { baseline: _baseline, candidate: _candidate, ...figures } = comparison;
+      const { basis: _basis, ...figures } = comparison;
       return { ...figures, regressedCases: nodes.map(({ candidate }) => candidate[0]?.caseId) };
     },
   }),

@@ -7,12 +7,11 @@ import {
   requireRole,
   requireScorecard,
   requireVersion,
-  savedScorecard,
+  savedText,
   summaryOf,
 } from "@scorecast/engine";
 import { type ExportFormat, exportCases, exportResults } from "@scorecast/tables";
 import { z } from "zod";
-import { sendJson } from "./respond.ts";
 import type { Route } from "./route.ts";
 
 const querySchema = z.strictObject({ format: z.enum(["jsonl", "csv"]).default("jsonl") });
@@ -67,11 +66,9 @@ export const exportRoutes: Route[] = [
   {
     pattern: "GET /scorecards/:id/saved",
     async handle({ engine, actor, response, params: { id = "" } }) {
-      sendJson(
-        response,
-        200,
-        await savedScorecard(engine, await requireScorecard(engine, actor, id)),
-      );
+      const scorecard = await requireScorecard(engine, actor, id);
+      response.writeHead(200, { "content-type": "application/json; charset=utf-8" });
+      await pipeline(savedText(engine, scorecard), response);
     },
   },
 ];

@@ -21,7 +21,7 @@ export const ComparisonQuery = graphql(
   ) {
     scorecard(id: $candidate) { metrics { metric kind unit } }
     scorecardComparison(baselineId: $baseline, candidateId: $candidate) {
-      paired unpaired warnings
+      cases paired unpaired warnings
       verdicts { ...DifferenceFields }
       metrics { ...DifferenceFields }
       pairs(change: $change, metric: $metric, first: 10, after: $after) {

@@ -6,13 +6,15 @@ import type { Comparison } from "./comparison.ts";
 import { conclusionOf } from "./conclusion.ts";
 
 /** The answer in plain words, by the cases' verdicts. */
-export function Headline({ comparison: { verdicts, paired } }: { comparison: Comparison }) {
+export function Headline({ comparison: { verdicts, cases } }: { comparison: Comparison }) {
   const { tone, icon: Icon, headline } = conclusionOf(verdicts);
+  const compared = `${formatCount(verdicts.paired)} of ${formatCount(cases)}`;
+  const partial = verdicts.paired > 0 && verdicts.paired < cases;
   const figures = [
     ["Baseline pass rate", formatValue(verdicts.baseline, "RATIO")],
     ["Candidate", formatValue(verdicts.candidate, "RATIO")],
     ["Difference", formatDelta(verdicts.delta, "RATIO")],
-    ["Cases paired", formatCount(paired)],
+    ["Cases compared", compared],
   ];
   return (
     <Card className="flex flex-wrap items-center justify-between gap-x-10 gap-y-4">
@@ -27,7 +29,10 @@ export function Headline({ comparison: { verdicts, paired } }: { comparison: Com
           <Icon className="size-5" />
         </span>
         <div>
-          <h2 className="font-semibold text-base">{headline}</h2>
+          <h2 className="font-semibold text-base">
+            {headline}
+            {partial && <span className="text-warn">, on only {compared} cases</span>}
+          </h2>
           <p className="text-muted">{verdicts.summary}</p>
         </div>
       </div>

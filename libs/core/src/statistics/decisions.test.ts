@@ -4,13 +4,13 @@ import { lacksReferenceData, referenceData } from "../../../../tools/testing/nee
 import { unmeasured } from "../scores/score.ts";
 import {
   calibrate,
-  changedPairs,
   compareScorecards,
   emptyTally,
   evaluateGate,
   flakyCases,
   normalizeLabel,
   questionOf,
+  regressedCases,
   summarize,
   tallyCase,
 } from "./index.ts";
@@ -65,9 +65,14 @@ test("cases pair by input when ids move, and unmeasured scores drop out", () => 
     unpaired: 2,
     metrics: [{ paired: 1, regressed: 1 }],
   });
-  expect(changedPairs(before, after, "m")).toMatchObject([
-    { baselineCaseId: "0", candidateCaseId: "moved", change: -1 },
-  ]);
+  expect(regressedCases(before, after)).toEqual(["moved"]);
+});
+
+test("a comparison and a gate say how few cases they rest on", () => {
+  const [before, after] = [card([1, 1, 1, 1, ...Array(36).fill(null)]), card(Array(40).fill(1))];
+  expect(compareScorecards(before, after).verdicts.summary).toMatch(/^Only 4 of 40 cases/);
+  expect(gate({}, after, before).checks[1].message).toContain("only 4 of 40 cases compared");
+  expect(compareScorecards(after, after).verdicts.summary).toMatch(/^No difference/);
 });
 
 test("McNemar's interval leaves out 0 when the test clearly rejects, and not when it clearly does not", () => {

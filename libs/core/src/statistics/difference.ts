@@ -1,7 +1,7 @@
 import type { MetricKind, MetricUnit } from "../scores/metric-plan.ts";
 import { formatDelta, formatInterval, formatPValue, formatValue } from "./format.ts";
 import type { ConfidenceInterval } from "./intervals.ts";
-import { type Moments, meanOf, momentsOf } from "./moments.ts";
+import { addCase, emptyMoments, type Moments, meanOf } from "./moments.ts";
 import { casesNeeded, mcNemar, pairedTTest, signTest, type TestResult } from "./paired-tests.ts";
 
 export interface MetricDifference {
@@ -34,8 +34,6 @@ export interface Measure {
 
 /** One case's mean over its measured trials, on each side. */
 export interface PairedValue {
-  baselineCaseId: string;
-  candidateCaseId: string;
   baseline: number;
   candidate: number;
   /** Candidate minus baseline. */
@@ -46,11 +44,37 @@ export function isImprovement({ lowerIsBetter }: Measure, change: number): boole
   return lowerIsBetter ? change < 0 : change > 0;
 }
 
-export function difference(measure: Measure, values: readonly PairedValue[]): MetricDifference {
-  const changes = momentsOf(values.map(({ change }) => change));
-  const up = values.filter(({ change }) => change > 0).length;
-  const down = values.filter(({ change }) => change < 0).length;
-  const { pValue, interval } = test(measure, values, changes, up, down);
+/** All that a difference needs of its pairs, in room that does not grow with their number. */
+export interface PairSums {
+  baseline: Moments;
+  candidate: Moments;
+  changes: Moments;
+  up: number;
+  down: number;
+  /** What holds for every value on both sides. */
+  allZero: boolean;
+  allBinary: boolean;
+}
+
+export function emptyPairSums(): PairSums {
+  const [baseline, candidate, changes] = [emptyMoments(), emptyMoments(), emptyMoments()];
+  return { baseline, candidate, changes, up: 0, down: 0, allZero: true, allBinary: true };
+}
+
+export function addPair(sums: PairSums, { baseline, candidate, change }: PairedValue): void {
+  addCase(sums.baseline, [baseline]);
+  addCase(sums.candidate, [candidate]);
+  addCase(sums.changes, [change]);
+  if (change > 0) sums.up++;
+  if (change < 0) sums.down++;
+  sums.allZero &&= baseline === 0 && candidate === 0;
+  sums.allBinary &&= (baseline === 0 || baseline === 1) && (candidate === 0 || candidate === 1);
+}
+
+/** `cases` is how many there were to compare. */
+export function difference(measure: Measure, sums: PairSums, cases: number): MetricDifference {
+  const { changes, up, down } = sums;
+  const { pValue, interval } = test(measure, sums);
 
   const hasMean = measure.kind !== "CATEGORICAL";
   const delta = hasMean ? meanOf(changes) : null;
@@ -60,9 +84,9 @@ export function difference(measure: Measure, values: readonly PairedValue[]): Me
   const figures = {
     metric: measure.metric,
     unit: measure.unit,
-    paired: values.length,
-    baseline: hasMean ? meanOf(momentsOf(values.map(({ baseline }) => baseline))) : null,
-    candidate: hasMean ? meanOf(momentsOf(values.map(({ candidate }) => candidate))) : null,
+    paired: changes.cases,
+    baseline: hasMean ? meanOf(sums.baseline) : null,
+    candidate: hasMean ? meanOf(sums.candidate) : null,
     delta,
     interval,
     improved: measure.lowerIsBetter ? down : up,
@@ -72,25 +96,19 @@ export function difference(measure: Measure, values: readonly PairedValue[]): Me
     conclusion,
     casesNeeded: hasMean && conclusion === "UNCLEAR" ? casesNeeded(changes) : null,
   } as const;
-  return { ...figures, summary: inWords(figures) };
+  const [some, all] = [figures.paired, cases].map((count) => count.toLocaleString("en-US"));
+  const partial = figures.paired > 0 && figures.paired < cases;
+  const coverage = partial ? `Only ${some} of ${all} cases could be compared. ` : "";
+  return { ...figures, summary: coverage + inWords(figures) };
 }
 
-function test(
-  { kind, unit }: Measure,
-  values: readonly PairedValue[],
-  changes: Moments,
-  up: number,
-  down: number,
-): TestResult {
-  const every = (holds: (value: number) => boolean) =>
-    values.every(({ baseline, candidate }) => holds(baseline) && holds(candidate));
-  if (values.length === 0) return { pValue: null, interval: null };
+function test({ kind, unit }: Measure, sums: PairSums): TestResult {
+  const { changes, up, down } = sums;
+  if (changes.cases === 0) return { pValue: null, interval: null };
   if (kind === "CATEGORICAL") {
-    return { pValue: every((value) => value === 0) ? null : signTest(up, down), interval: null };
+    return { pValue: sums.allZero ? null : signTest(up, down), interval: null };
   }
-  if (kind === "PASS_FAIL" && every((value) => value === 0 || value === 1)) {
-    return mcNemar(up, down, values.length);
-  }
+  if (kind === "PASS_FAIL" && sums.allBinary) return mcNemar(up, down, changes.cases);
   return pairedTTest(changes, unit === "RATIO" ? { low: -1, high: 1 } : undefined);
 }
 

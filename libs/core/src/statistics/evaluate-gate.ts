@@ -2,7 +2,7 @@ import { atLeast } from "../graders/grader-kind.ts";
 import { didYouMean } from "../nearest.ts";
 import type { MetricUnit } from "../scores/metric-plan.ts";
 import type { GateSpec } from "../specs/gate.ts";
-import type { ScorecardComparison } from "./compare-scorecards.ts";
+import type { ScorecardComparison } from "./comparison-sums.ts";
 import { formatPValue, formatValue } from "./format.ts";
 import { holm } from "./paired-tests.ts";
 import type { MetricSummary, Summary } from "./summarize.ts";
@@ -154,7 +154,11 @@ function baselineChecks(gate: GateSpec, { summary, comparison }: GateEvidence): 
     const passed = !(found.direction === "WORSE" && pValue <= alpha);
     const corrected = family.length > 1 ? ` (${formatPValue(pValue)} after Holm's correction)` : "";
     const finding = passed ? "Not significantly worse" : "Significantly worse";
-    const counts = `${found.regressed} regressed, ${found.improved} improved`;
+    const some =
+      found.paired < comparison.cases
+        ? `only ${found.paired} of ${comparison.cases} cases compared, `
+        : "";
+    const counts = `${some}${found.regressed} regressed, ${found.improved} improved`;
     const message = `${finding} than the baseline on ${subject}: ${counts}, p = ${formatPValue(found.pValue)}${corrected}, alpha ${alpha}.`;
     return { name, passed, message };
   });

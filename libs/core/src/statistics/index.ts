@@ -1,12 +1,14 @@
 export * from "./calibrate.ts";
 export type { CauseSummary } from "./causes.ts";
 export * from "./compare-scorecards.ts";
-export type { MetricDifference } from "./difference.ts";
+export * from "./comparison-sums.ts";
+export type { Measure, MetricDifference } from "./difference.ts";
 export * from "./evaluate-gate.ts";
 export * from "./format.ts";
 export type { HistogramBin } from "./histogram.ts";
 export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
-export { type ComparedCase, pairCases } from "./pair-cases.ts";
+export * from "./pair-cases.ts";
+export { type CaseChange, changeOf, type TrialPair } from "./paired-values.ts";
 export type { TrialSummary } from "./pass-at-k.ts";
 export {
   type LabelCount,

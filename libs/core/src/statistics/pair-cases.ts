@@ -1,27 +1,35 @@
 import type { SettledTrial } from "./tally.ts";
 
-export interface ComparedCase {
+export interface CaseKey {
   caseId: string;
   inputHash: string;
+  /** Of a repo case's files and set-up command. */
+  filesHash?: string | undefined;
+}
+
+export interface ComparedCase extends CaseKey {
   trials: SettledTrial[];
 }
 
-export type CasePair = [baseline: ComparedCase, candidate: ComparedCase];
-
-const pairingKeys: ((item: ComparedCase) => string)[] = [
-  ({ caseId, inputHash }) => JSON.stringify([caseId, inputHash]),
-  ({ inputHash }) => inputHash,
-];
+/** What a harness starts from. `byFiles` is false where one side does not know its cases' files. */
+export function inputOf({ inputHash, filesHash }: CaseKey, byFiles: boolean): string {
+  return byFiles && filesHash ? `${inputHash} ${filesHash}` : inputHash;
+}
 
 /** By id and input, then the rest by input alone. Each case is used once; in candidate order. */
-export function pairCases(
-  baseline: readonly ComparedCase[],
-  candidate: readonly ComparedCase[],
-): CasePair[] {
+export function pairCases<Key extends CaseKey>(
+  baseline: readonly Key[],
+  candidate: readonly Key[],
+  byFiles = true,
+): [baseline: Key, candidate: Key][] {
+  const pairingKeys = [
+    (item: Key) => JSON.stringify([item.caseId, inputOf(item, byFiles)]),
+    (item: Key) => inputOf(item, byFiles),
+  ];
   const free = new Set([...baseline].reverse());
-  const partners = new Map<ComparedCase, ComparedCase>();
+  const partners = new Map<Key, Key>();
   for (const keyOf of pairingKeys) {
-    const waiting = new Map<string, ComparedCase[]>();
+    const waiting = new Map<string, Key[]>();
     for (const item of free) {
       const key = keyOf(item);
       if (!waiting.get(key)?.push(item)) waiting.set(key, [item]);
@@ -33,7 +41,7 @@ export function pairCases(
       free.delete(partner);
     }
   }
-  return candidate.flatMap((item): CasePair[] => {
+  return candidate.flatMap((item): [Key, Key][] => {
     const partner = partners.get(item);
     return partner ? [[partner, item]] : [];
   });

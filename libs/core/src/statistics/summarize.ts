@@ -5,7 +5,7 @@ import { type HistogramBin, histogramOf } from "./histogram.ts";
 import { type ConfidenceInterval, meanInterval, rangeOf, rateInterval } from "./intervals.ts";
 import { meanOf } from "./moments.ts";
 import { passAtK, type TrialSummary } from "./pass-at-k.ts";
-import { emptyMetricTally, type MetricTally, type Tally, tallyKey } from "./tally.ts";
+import { emptyMetricTally, type MetricTally, mostNames, type Tally, tallyKey } from "./tally.ts";
 
 export interface VerdictSummary {
   pass: number;
@@ -100,6 +100,7 @@ export function withNamedMetrics(
     plan,
     ...unplanned
       .filter((metric) => plan.kind === null && metric.startsWith(`${plan.metric}:`))
+      .slice(0, mostNames)
       .map((metric) => ({ ...plan, metric, parent: plan.metric })),
   ]);
 }

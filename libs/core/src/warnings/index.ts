@@ -1,1 +1,2 @@
+export * from "./carried-warnings.ts";
 export { findings } from "./findings.ts";

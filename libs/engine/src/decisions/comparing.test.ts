@@ -1,16 +1,17 @@
-import { compareSaved } from "@scorecast/core";
+import { json } from "node:stream/consumers";
+import { compareSaved, parseSaved } from "@scorecast/core";
 import { describe, expect, test } from "vitest";
 import { verdictFor } from "../../../../tools/model-server/index.ts";
 import { databases } from "../../../../tools/testing/databases.ts";
-import { runKit } from "../../../../tools/testing/run-kit.ts";
+import { runKit, turnstile, until } from "../../../../tools/testing/run-kit.ts";
 import { requireVersion } from "../registry/resolve.ts";
 import { rescoreScorecard } from "../scorecards/derive-scorecard.ts";
-import { savedScorecard } from "../scorecards/saved-scorecard.ts";
 import {
   comparedPairs,
   compareStored,
   leaderboardOf,
   listFlakyCases,
+  savedText,
   sliceFields,
   slicesOf,
 } from "./index.ts";
@@ -42,8 +43,7 @@ describe.each(databases)("comparisons on $name", (database) => {
       const baseline = await record(casesOf(6), "yyyynn");
       const candidate = await record(casesOf(6), "nnnyyn");
       const comparison = await compareStored(kit.engine, baseline, candidate);
-      const fileOf = async (row) =>
-        JSON.parse(JSON.stringify(await savedScorecard(kit.engine, row)));
+      const fileOf = async (row) => parseSaved(await json(savedText(kit.engine, row)));
       expect(comparison).toMatchObject(
         compareSaved(await fileOf(baseline), await fileOf(candidate)),
       );
@@ -103,6 +103,49 @@ describe.each(databases)("comparisons on $name", (database) => {
           candidate: [{ caseId: "c0" }],
         },
       ]);
+    });
+
+    test("a repo case whose files changed is another case, by id and by file", async () => {
+      await kit.worker();
+      const repos = (...texts) =>
+        casesOf(2, (n) => ({ env: { kind: "repo", files: { "a.txt": texts[n] } } }));
+      const baseline = await record(repos("same", "hard"), "yn");
+      const candidate = await record(repos("same", "easy"), "yy");
+      const [before, after] = await Promise.all(
+        [baseline, candidate].map(async (row) =>
+          parseSaved(await json(savedText(kit.engine, row))),
+        ),
+      );
+      const expected = { paired: 1, unpaired: 2, verdicts: { improved: 0 } };
+      expect(await compareStored(kit.engine, baseline, candidate)).toMatchObject(expected);
+      expect(compareSaved(before, after)).toMatchObject(expected);
+      // A file from release 0.1.0 cannot tell.
+      expect(compareSaved({ ...before, filesHashed: undefined }, after).paired).toBe(2);
+    });
+
+    test("a gate that is being decided holds up no other run", async () => {
+      const gate = turnstile();
+      let asked = false;
+      const { db } = kit.engine;
+      const query = async (text, params) => {
+        if (text.includes('"filesHash"')) {
+          asked = true;
+          await gate.pass();
+        }
+        return db.query(text, params);
+      };
+      await kit.worker("default", 4, {
+        ...kit.engine,
+        db: Object.create(db, { query: { value: query } }),
+      });
+      const baseline = await record(casesOf(2), "yy");
+      const gated = await record(casesOf(2), "yn", {
+        gate: { baseline: baseline.id, maxRegressed: 0 },
+      });
+      await until(() => expect(asked).toBe(true));
+      await record(casesOf(2), "nn");
+      gate.admit();
+      await until(async () => expect((await kit.read(gated)).gateResult?.passed).toBe(false));
     });
 
     test("slices go by tag or by any field, and flaky cases are listed", async () => {

@@ -1,29 +1,28 @@
 import {
-  changedPairs,
-  compareSaved,
-  InvalidSpec,
-  pairCases,
-  type SavedScorecard,
+  type CaseChange,
+  ComparisonSums,
+  changeOf,
+  type Measure,
   type ScorecardComparison,
+  withCaveats,
 } from "@scorecast/core";
-import { caseOrdinals, findResults, type ScorecardRow } from "@scorecast/store";
+import { findResults, type ScorecardRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import { type Page, type PageRequest, paginate } from "../paginate.ts";
 import { type CaseResult, resultsOf } from "../scorecards/results.ts";
-import { savedScorecard } from "../scorecards/saved-scorecard.ts";
+import { type CaseSource, storedSource } from "./case-source.ts";
+import { type Pairing, type PlacedPair, pairPages, pairSources } from "./pairing.ts";
 import { unknownMetric } from "./unknown-metric.ts";
 
-export type CaseChange = "IMPROVED" | "REGRESSED";
-
-interface Side {
-  scorecard: ScorecardRow;
-  saved: SavedScorecard;
-}
-
 export interface Comparison extends ScorecardComparison {
-  baseline: Side;
-  candidate: Side;
+  /** What a page of its pairs is read from. */
+  basis: {
+    baseline: ScorecardRow;
+    candidate: ScorecardRow;
+    pairing: Pairing;
+    measures: Measure[];
+  };
 }
 
 export interface ComparedPair {
@@ -40,6 +39,17 @@ export interface PairRequest extends PageRequest {
   metric?: string | null | undefined;
 }
 
+/** Holds a page of each side at a time, and gives the figures that their saved files would. */
+export async function compareSources(baseline: CaseSource, candidate: CaseSource) {
+  const pairing = await pairSources(baseline, candidate);
+  const sums = new ComparisonSums(baseline.metrics, candidate.metrics);
+  for await (const page of pairPages(pairing)) for (const { trials } of page) sums.add(trials);
+  await baseline.confirm();
+  await candidate.confirm();
+  const figures = withCaveats(sums.finish(...pairing.settled), baseline.header, candidate.header);
+  return { figures, pairing, measures: sums.measures() };
+}
+
 const keptMs = 60_000;
 let latest: { key: string; comparison: Promise<Comparison> } | undefined;
 
@@ -49,90 +59,82 @@ let latest: { key: string; comparison: Promise<Comparison> } | undefined;
  */
 export function compareStored(
   engine: Engine,
-  before: ScorecardRow,
-  after: ScorecardRow,
+  baseline: ScorecardRow,
+  candidate: ScorecardRow,
 ): Promise<Comparison> {
-  const key = [before, after].flatMap(({ id, seq, status }) => [id, seq, status]).join();
+  const key = [baseline, candidate].flatMap(({ id, seq, status }) => [id, seq, status]).join();
   if (latest?.key === key) return latest.comparison;
   const forget = () => {
     if (latest?.key === key) latest = undefined;
   };
-  latest = { key, comparison: compare(engine, before, after) };
-  latest.comparison.then(() => void setTimeout(forget, keptMs).unref(), forget);
-  return latest.comparison;
-}
-
-/** By way of their saved forms, so that ids and files give one and the same answer. */
-async function compare(
-  engine: Engine,
-  before: ScorecardRow,
-  after: ScorecardRow,
-): Promise<Comparison> {
-  const baseline = { scorecard: before, saved: await savedScorecard(engine, before) };
-  const candidate = { scorecard: after, saved: await savedScorecard(engine, after) };
-  return { ...compareSaved(baseline.saved, candidate.saved), baseline, candidate };
+  const comparison = compareSources(
+    storedSource(engine, baseline),
+    storedSource(engine, candidate),
+  ).then(({ figures, ...basis }) => ({ ...figures, basis: { ...basis, baseline, candidate } }));
+  latest = { key, comparison };
+  comparison.then(() => void setTimeout(forget, keptMs).unref(), forget);
+  return comparison;
 }
 
 /** In the candidate's order. */
 export async function comparedPairs(
   engine: Engine,
-  { baseline, candidate, metrics }: Comparison,
+  { basis, verdicts, metrics }: Comparison,
   request: PairRequest,
 ): Promise<Page<ComparedPair>> {
   const { change, metric = null } = request;
-  const shared = metrics.flatMap((each) => each.metric ?? []);
-  if (metric !== null && !shared.includes(metric))
-    throw unknownMetric("The two scorecards share no metric", metric, shared);
+  const measure = basis.measures.find((each) => each.metric === metric);
+  const difference = [verdicts, ...metrics].find((each) => each.metric === metric);
+  if (!measure || !difference) {
+    const shared = metrics.flatMap((each) => each.metric ?? []);
+    throw unknownMetric("The two scorecards share no metric", metric ?? "", shared);
+  }
+  const counts = { IMPROVED: difference.improved, REGRESSED: difference.regressed };
 
-  const changes = new Map(
-    changedPairs(baseline.saved, candidate.saved, metric).map((pair) => [
-      pair.candidateCaseId,
-      pair.direction,
-    ]),
-  );
-  const pairs = pairCases(baseline.saved.cases, candidate.saved.cases);
   const { nodes, pageInfo } = await paginate(request, {
-    key: z.string(),
-    keyOf: ([, { caseId }]: (typeof pairs)[number]) => caseId,
-    async fetch({ limit, after }) {
-      const last = pairs.findIndex(([, { caseId }]) => caseId === after);
-      if (after !== undefined && last < 0)
-        throw InvalidSpec.at("after", "This cursor belongs to another comparison.");
-      return pairs
-        .filter(([, { caseId }], at) => at > last && (!change || changes.get(caseId) === change))
-        .slice(0, limit);
+    key: z.int32().min(0),
+    keyOf: ({ places }: PlacedPair) => places[1],
+    async fetch({ limit, after = -1 }) {
+      const most = change ? Math.min(limit, counts[change]) : limit;
+      const found: PlacedPair[] = [];
+      if (most === 0) return found;
+      for await (const page of pairPages(basis.pairing, after + 1)) {
+        found.push(...page.filter(({ trials }) => !change || changeOf(measure, trials) === change));
+        if (found.length >= most) break;
+      }
+      return found.slice(0, limit);
     },
   });
 
-  const trialsOn = (side: 0 | 1, { scorecard }: Side) =>
-    trialsOfCases(
+  const resultsOn = (side: 0 | 1, scorecard: ScorecardRow) =>
+    resultsOfCases(
       engine,
       scorecard,
-      nodes.map((pair) => pair[side].caseId),
+      nodes.map(({ places }) => places[side]),
     );
-  const [before, after] = [await trialsOn(0, baseline), await trialsOn(1, candidate)];
+  const [before, after] = [await resultsOn(0, basis.baseline), await resultsOn(1, basis.candidate)];
   return {
     pageInfo,
-    nodes: nodes.map(([was, now]) => ({
-      change: changes.get(now.caseId) ?? null,
-      baseline: before.get(was.caseId) ?? [],
-      candidate: after.get(now.caseId) ?? [],
+    nodes: nodes.map(({ trials }, at) => ({
+      change: changeOf(measure, trials),
+      baseline: before[at] ?? [],
+      candidate: after[at] ?? [],
     })),
   };
 }
 
-async function trialsOfCases(
+async function resultsOfCases(
   engine: Engine,
   scorecard: ScorecardRow,
-  caseIds: string[],
-): Promise<Map<string, CaseResult[]>> {
+  places: number[],
+): Promise<CaseResult[][]> {
   const { trials } = scorecard.plan;
-  const ordinals = [...(await caseOrdinals(engine.db, scorecard, caseIds)).values()].flatMap(
-    (ordinal) => Array.from({ length: trials }, (_, trial) => ordinal * trials + trial),
+  const ordinals = places.flatMap((place) =>
+    Array.from({ length: trials }, (_, trial) => place * trials + trial),
   );
   const results = resultsOf(scorecard, await findResults(engine.db, scorecard, ordinals));
-  const byCase = new Map(caseIds.map((caseId): [string, CaseResult[]] => [caseId, []]));
+  const byPlace = new Map(places.map((place): [number, CaseResult[]] => [place, []]));
   for (const result of results.sort((a, b) => a.trial - b.trial))
-    byCase.get(result.caseId)?.push(result);
-  return byCase;
+    byPlace.get(result.caseOrdinal)?.push(result);
+  return [...byPlace.values()];
 }

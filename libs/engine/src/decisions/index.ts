@@ -1,5 +1,6 @@
 export type { LabelProgress, LabelRow, TagProtection } from "@scorecast/store";
 export * from "./calibration.ts";
+export { savedText } from "./case-source.ts";
 export * from "./comparison.ts";
 export * from "./import-labels.ts";
 export * from "./judge-calibrations.ts";

@@ -1,5 +1,4 @@
 import {
-  compareSaved,
   EntryNotFound,
   evaluateGate,
   type GateResult,
@@ -7,6 +6,7 @@ import {
   parseSaved,
   type RunSpec,
   type SavedScorecard,
+  type ScorecardComparison,
 } from "@scorecast/core";
 import {
   findScorecard,
@@ -17,11 +17,12 @@ import {
   type ScorecardRow,
   saveGateResult,
 } from "@scorecast/store";
+import { type CaseSource, savedSource, storedSource } from "../decisions/case-source.ts";
+import { compareSources } from "../decisions/comparison.ts";
 import type { Engine } from "../engine.ts";
 import { hasEnded } from "./change-run.ts";
 import type { Pinner } from "./pinner.ts";
 import { scorecardStartingWith, summaryOf } from "./queries.ts";
-import { savedScorecard } from "./saved-scorecard.ts";
 
 /** Fixes the baseline at submit, so that a later run of the same name does not become it. */
 export async function pinGate(
@@ -89,14 +90,28 @@ async function findBaseline(
       { limit: 20, after },
     );
     for (const candidate of page)
-      if ((await gateOf(engine, candidate))?.passed !== false) return candidate;
+      if ((await storedGate(engine, candidate))?.passed !== false) return candidate;
     after = page.at(-1);
     if (!after) return undefined;
   }
 }
 
-/** Null without a gate, and until the run has ended. It is worked out once, and then stored. */
-export async function gateOf(engine: Engine, scorecard: ScorecardRow): Promise<GateResult | null> {
+const deciding = new Map<string, Promise<GateResult | null>>();
+
+/**
+ * Null without a gate, and until the run has ended. It is worked out once, and then stored. Those
+ * who ask meanwhile share the work, so never call it in a transaction, which that work may wait for.
+ */
+export function gateOf(engine: Engine, scorecard: ScorecardRow): Promise<GateResult | null> {
+  const { id, gate, gateResult, status } = scorecard;
+  if (!gate || !hasEnded(status) || gateResult) return storedGate(engine, scorecard);
+  const result =
+    deciding.get(id) ?? storedGate(engine, scorecard).finally(() => deciding.delete(id));
+  deciding.set(id, result);
+  return result;
+}
+
+async function storedGate(engine: Engine, scorecard: ScorecardRow): Promise<GateResult | null> {
   if (!scorecard.gate || !hasEnded(scorecard.status)) return null;
   if (!scorecard.gateResult) {
     scorecard.gateResult = await decide(engine, scorecard, scorecard.gate);
@@ -105,13 +120,18 @@ export async function gateOf(engine: Engine, scorecard: ScorecardRow): Promise<G
   return scorecard.gateResult;
 }
 
-/** Decides the gate as soon as the run ends, while its baseline is sure to be there. */
-export async function concludeGate(
+/**
+ * Starts to decide the gate as soon as the run ends, before its baseline can expire. Nothing waits
+ * for it, and if it is cut short, the first to ask for the gate decides it.
+ */
+export function concludeGate(
   engine: Engine,
-  started: ScorecardKey & Pick<ScorecardRow, "gate">,
-): Promise<void> {
-  const ended = started.gate && (await findScorecard(engine.db, started.workspaceId, started.id));
-  if (ended) await gateOf(engine, ended);
+  { workspaceId, id, gate }: ScorecardKey & Pick<ScorecardRow, "gate">,
+): void {
+  if (!gate) return;
+  findScorecard(engine.db, workspaceId, id)
+    .then((ended) => ended && gateOf(engine, ended))
+    .catch((err) => engine.config.log.warn({ err, scorecard: id }, "A gate is left undecided"));
 }
 
 async function decide(
@@ -119,8 +139,7 @@ async function decide(
   scorecard: ScorecardRow,
   gate: PinnedGate,
 ): Promise<GateResult> {
-  const baseline = await loadBaseline(engine, scorecard, gate);
-  const comparison = baseline && compareSaved(baseline, await savedScorecard(engine, scorecard));
+  const comparison = await compareWithBaseline(engine, scorecard, gate);
   const { checks } = evaluateGate(gate.spec, {
     summary: summaryOf(scorecard),
     total: scorecard.total,
@@ -129,20 +148,41 @@ async function decide(
 
   const failed = (name: string, message: string) =>
     checks.unshift({ name, passed: false, message });
-  if (gate.baseline && !baseline)
-    failed("baseline", "The baseline was deleted before the run ended.");
+  if (gate.baseline && !comparison)
+    failed("baseline", "The baseline was deleted before it could be compared.");
   if (scorecard.status !== "COMPLETED")
     failed("finished", `The run did not complete: it is ${scorecard.status.toLowerCase()}.`);
   return { passed: checks.every(({ passed }) => passed), checks };
+}
+
+async function compareWithBaseline(
+  engine: Engine,
+  scorecard: ScorecardRow,
+  gate: PinnedGate,
+): Promise<ScorecardComparison | undefined> {
+  const baseline = await loadBaseline(engine, scorecard, gate);
+  if (!baseline) return undefined;
+  const candidate = storedSource(engine, scorecard);
+  // The scorecard's own warnings stand beside its gate already.
+  const { warnings: own = [] } = candidate.header;
+  baseline.header.warnings = baseline.header.warnings?.filter((each) => !own.includes(each));
+  candidate.header.warnings = [];
+  try {
+    return (await compareSources(baseline, candidate)).figures;
+  } catch (error) {
+    if (error instanceof EntryNotFound) return undefined;
+    throw error;
+  }
 }
 
 async function loadBaseline(
   engine: Engine,
   scorecard: ScorecardRow,
   { baseline }: PinnedGate,
-): Promise<SavedScorecard | undefined> {
+): Promise<CaseSource | undefined> {
   if (baseline === null) return undefined;
-  if (baseline === "saved") return parseSaved(await readBaseline(engine.db, scorecard));
+  if (baseline === "saved")
+    return savedSource(parseSaved(await readBaseline(engine.db, scorecard)));
   const row = await findScorecard(engine.db, scorecard.workspaceId, baseline);
-  return row ? savedScorecard(engine, row) : undefined;
+  return row ? storedSource(engine, row) : undefined;
 }

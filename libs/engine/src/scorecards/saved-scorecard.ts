@@ -1,34 +1,11 @@
 import { hash } from "node:crypto";
-import {
-  type ComparedCase,
-  type SavedScorecard,
-  type Score,
-  savedFormat,
-  scorerIdentity,
-} from "@scorecast/core";
-import type { ScorecardRow, StoredScore } from "@scorecast/store";
-import type { Engine } from "../engine.ts";
-import { resultPages, resultParts } from "./results.ts";
+import { bearsOnFigures, type SavedHeader, savedFormat, scorerIdentity } from "@scorecast/core";
+import type { ScorecardRow } from "@scorecast/store";
+import { warningsOf } from "./queries.ts";
 
-/** All that a comparison needs of a scorecard. It holds no task, output or reason. */
-export async function savedScorecard(
-  engine: Engine,
-  scorecard: ScorecardRow,
-): Promise<SavedScorecard> {
+/** All that a comparison needs of a scorecard, apart from its cases. */
+export function savedHeader(scorecard: ScorecardRow): SavedHeader {
   const { id, name, status, plan } = scorecard;
-  const cases: ComparedCase[] = [];
-  for await (const page of resultPages(engine, scorecard, 2000)) {
-    const inputHashes = await resultParts(engine, "inputHash", page);
-    for (const [index, { caseId, verdict, scores }] of page.entries()) {
-      if (verdict === null) continue;
-      const trial = { verdict, scores: scores.map(bare) };
-      const last = cases.at(-1);
-      // A push onto an empty list would reserve room for 17 trials in every case.
-      if (last?.caseId === caseId) last.trials.push(trial);
-      else cases.push({ caseId, inputHash: inputHashes[index] ?? "", trials: [trial] });
-    }
-  }
-
   return {
     format: savedFormat,
     id,
@@ -42,10 +19,8 @@ export async function savedScorecard(
         hash: hash("sha256", scorerIdentity(step), "base64url"),
       })),
     metrics: plan.metrics,
-    cases,
+    required: plan.required,
+    warnings: warningsOf(scorecard).filter(bearsOnFigures),
+    filesHashed: true,
   };
-}
-
-function bare({ step: _step, ...score }: StoredScore): Score {
-  return score.status === "MEASURED" ? { ...score, reason: undefined } : { ...score, reason: "" };
 }

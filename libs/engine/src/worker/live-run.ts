@@ -178,7 +178,7 @@ export class LiveRun {
       if (run) this.#committedUsd = spentUsd(run.usage);
       if (batch.pause) this.move("pauseStored");
       this.#observe(run);
-      if (run?.status === "COMPLETED") await concludeGate(engine, this.scorecard);
+      if (run?.status === "COMPLETED") concludeGate(engine, this.scorecard);
     } catch (error) {
       await this.fail(error);
       throw error;

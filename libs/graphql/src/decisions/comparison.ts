@@ -63,7 +63,11 @@ const PairConnection = connectionOf(PairRef);
 
 const ComparisonRef = builder.objectRef<Comparison>("ScorecardComparison").implement({
   fields: (t) => ({
-    paired: t.exposeInt("paired"),
+    cases: t.exposeInt("cases", { description: "The settled cases of the side that has more." }),
+    paired: t.exposeInt("paired", {
+      description:
+        "Cases with a partner. Those that are decided on both sides are verdicts.paired.",
+    }),
     unpaired: t.exposeInt("unpaired", { description: "Cases of either side with no partner." }),
     verdicts: t.expose("verdicts", { type: DifferenceRef }),
     metrics: t.expose("metrics", { type: [DifferenceRef] }),

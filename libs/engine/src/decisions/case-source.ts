@@ -1,0 +1,87 @@
+import {
+  type CaseKey,
+  EntryNotFound,
+  type MetricPlan,
+  metricsOf,
+  type Range,
+  type SavedHeader,
+  type SavedScorecard,
+  type SettledTrial,
+  withNamedMetrics,
+} from "@scorecast/core";
+import { bareTrials, findScorecard, type ScorecardRow, settledCaseKeys } from "@scorecast/store";
+import type { Engine } from "../engine.ts";
+import { summaryOf } from "../scorecards/queries.ts";
+import { savedHeader } from "../scorecards/saved-scorecard.ts";
+
+export type PlacedKey = CaseKey & { place: number };
+
+/** One side of a comparison, to be read a page at a time. */
+export interface CaseSource {
+  header: SavedHeader;
+  /** With those that its scripts named. */
+  metrics: MetricPlan[];
+  /** Its cases have the places from 0 up to this. */
+  size: number;
+  /** How many cases' trials make a page. */
+  pageSize: number;
+  /** Of the settled cases among those places, in order. */
+  keys(range: Range): Promise<PlacedKey[]>;
+  trials(places: readonly number[]): Promise<SettledTrial[][]>;
+  /** Throws if it was deleted, as what was read of it may then be only a part. */
+  confirm(): Promise<void>;
+}
+
+const pageTrials = 2000;
+
+export function storedSource({ db }: Engine, scorecard: ScorecardRow): CaseSource {
+  const { workspaceId, id, plan, total } = scorecard;
+  const seen = summaryOf(scorecard).metrics.map(({ metric }) => metric);
+  return {
+    header: savedHeader(scorecard),
+    metrics: withNamedMetrics(plan.metrics, seen),
+    size: total / plan.trials,
+    pageSize: Math.ceil(pageTrials / plan.trials),
+    keys: (range) => settledCaseKeys(db, scorecard, range),
+    trials: (places) => bareTrials(db, scorecard, places),
+    async confirm() {
+      if (!(await findScorecard(db, workspaceId, id)))
+        throw new EntryNotFound(`The scorecard "${id}" was deleted.`);
+    },
+  };
+}
+
+export function savedSource(saved: SavedScorecard): CaseSource {
+  const { cases, ...header } = saved;
+  return {
+    header,
+    metrics: metricsOf(saved),
+    size: cases.length,
+    pageSize: pageTrials,
+    keys: async ({ from, to }) =>
+      cases.slice(from, to).map((item, index) => ({ ...item, place: from + index })),
+    trials: async (places) => places.map((place) => cases[place]?.trials ?? []),
+    async confirm() {},
+  };
+}
+
+export function* rangesOf(size: number, step: number, start = 0): Generator<Range> {
+  for (let from = start; from < size; from += step) yield { from, to: Math.min(size, from + step) };
+}
+
+/** A scorecard as the text of a `--save` file. It holds no task, output or reason. */
+export async function* savedText(engine: Engine, scorecard: ScorecardRow): AsyncGenerator<string> {
+  const source = storedSource(engine, scorecard);
+  yield `${JSON.stringify(source.header).slice(0, -1)},"cases":[`;
+  let separator = "";
+  for (const range of rangesOf(source.size, source.pageSize)) {
+    const keys = await source.keys(range);
+    if (keys.length === 0) continue;
+    const trials = await source.trials(keys.map(({ place }) => place));
+    const cases = keys.map(({ place: _place, ...key }, at) => ({ ...key, trials: trials[at] }));
+    yield separator + JSON.stringify(cases).slice(1, -1);
+    separator = ",";
+  }
+  await source.confirm();
+  yield "]}";
+}

@@ -1,0 +1,67 @@
+import type { CaseKey, Range, Score, SettledTrial } from "@scorecast/core";
+import type { Db } from "../db/db.ts";
+import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
+
+// A settled result never changes, so those numbered up to a row's `seq` are the scorecard as it was
+// when that row was read, however far the run goes on while it is compared.
+
+/** The cases in a range of a dataset's ordinals that have a settled trial, in order. */
+export async function settledCaseKeys(
+  db: Db,
+  scorecard: ScorecardRow,
+  { from, to }: Range,
+): Promise<(CaseKey & { place: number })[]> {
+  const { workspaceId, id, casesUploadId, total, settled, seq, plan } = scorecard;
+  const whole = settled === total;
+  const isSettled = `and ordinal in (
+    select case_ordinal from case_results
+    where scorecard_id = $5 and ordinal >= $3 * $6 and ordinal < $4 * $6
+      and verdict is not null and seq <= $7)`;
+  // The search of the text spares all other cases from being parsed.
+  const rows = await db.query<CaseKey & { place: number }>(
+    `select ordinal as place, case_id as "caseId", input_hash as "inputHash",
+       case when strpos(data::text, '"repo"') > 0 then
+         case when data->'env'->>'kind' = 'repo' then
+           encode(sha256(convert_to((data->'env')::jsonb::text, 'UTF8')), 'base64') end
+       end as "filesHash"
+     from cases
+     where workspace_id = $1 and upload_id = $2 and ordinal >= $3 and ordinal < $4 ${whole ? "" : isSettled}
+     order by ordinal`,
+    [
+      workspaceId,
+      casesUploadId,
+      from,
+      Math.min(to, total / plan.trials),
+      ...(whole ? [] : [id, plan.trials, seq]),
+    ],
+  );
+  for (const row of rows) row.filesHash ??= undefined;
+  return rows;
+}
+
+/** The settled trials of the cases with these ordinals, in their order. The scores have no reasons. */
+export async function bareTrials(
+  db: Db,
+  { workspaceId, id, seq, plan: { trials } }: ScorecardRow,
+  places: readonly number[],
+): Promise<SettledTrial[][]> {
+  const ordinals = places.flatMap((place) =>
+    Array.from({ length: trials }, (_, trial) => place * trials + trial),
+  );
+  const rows = await db.query<SettledTrial & { place: number }>(
+    `select case_ordinal as place, verdict,
+       (select coalesce(jsonb_agg(score - 'reason' - 'step'), '[]')
+        from jsonb_array_elements(scores) as score) as scores
+     from unnest($3::int[]) as wanted cross join lateral (
+       select * from case_results where scorecard_id = $2 and ordinal = wanted limit 1) as result
+     where workspace_id = $1 and verdict is not null and seq <= $4`,
+    [workspaceId, id, ordinals, seq],
+  );
+  const byPlace = new Map(places.map((place): [number, SettledTrial[]] => [place, []]));
+  for (const { place, verdict, scores } of rows)
+    byPlace.get(place)?.push({ verdict, scores: scores.map(withEmptyReason) });
+  return [...byPlace.values()];
+}
+
+const withEmptyReason = (score: Score): Score =>
+  score.status === "MEASURED" ? score : { ...score, reason: "" };
