@@ -1,3 +1,4 @@
+export * from "./exact-json.ts";
 export * from "./graders/index.ts";
 export * from "./harness/index.ts";
 export * from "./json.ts";

@@ -1,6 +1,16 @@
 import { childSchemas, graderKinds, graderSpecSchema, schemaChoices } from "@scorecast/core";
 import type { z } from "zod";
-import { isObject, mapValues, toJson, toPrintedJson, Written } from "./written.ts";
+import {
+  isObject,
+  mapValues,
+  toExactJson,
+  toJson,
+  toPrintedJson,
+  toVarsJson,
+  Written,
+} from "./written.ts";
+
+const sentAsJson = new Set(["body", "params", "tools"]);
 
 /** Plain data, in which an unquoted scalar is text, as it was spelled, where text is wanted. */
 export function asWritten(schema: z.ZodType, value: unknown): unknown {
@@ -24,7 +34,8 @@ function convert(schemas: z.ZodType[], value: unknown): unknown {
     if (grader && key === "config") return convert([grader.config], item);
     const children = childSchemas(choices, key);
     if (children.length > 0 && (key === "vars" || key === "metadata") && isObject(item))
-      return toPrintedJson(item);
+      return key === "vars" ? toVarsJson(item) : toPrintedJson(item);
+    if (children.length > 0 && sentAsJson.has(key)) return toExactJson(item);
     return convert(children, item);
   });
 }

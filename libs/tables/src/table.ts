@@ -1,4 +1,4 @@
-import type { CaseSpec, Fields, Json } from "@scorecast/core";
+import type { CaseSpec, Fields, Json, Passage } from "@scorecast/core";
 
 export interface TableSource {
   /** The file's name. Its extension gives the format, and messages quote it. */
@@ -19,9 +19,11 @@ export interface TableOutput {
   output: string;
   trial?: number;
   trace?: Json;
-  context?: string | string[];
+  noAnswer?: boolean | undefined;
+  context?: string | Passage[];
+  retrieved?: string[] | undefined;
   snapshot?: Json;
-  durationMs?: number;
+  durationMs?: number | undefined;
 }
 
 export interface TableRow {

@@ -1,4 +1,4 @@
-import { isRecord, type Json } from "@scorecast/core";
+import { isRecord, type Json, largeInteger } from "@scorecast/core";
 
 /** An unquoted number or boolean, with its spelling: `3.50` and `0042` may be meant as text. */
 export class Written {
@@ -34,16 +34,29 @@ function keepsDigits({ text, value }: Written): boolean {
 }
 
 /** Plain data. A number that would lose digits becomes text. */
-export function toJson(value: unknown, keeps = keepsDigits): Json {
-  if (value instanceof Written) return keeps(value) ? value.value : value.text;
-  if (Array.isArray(value)) return value.map((item) => toJson(item, keeps));
-  return isRecord(value) ? mapValues(value, (item) => toJson(item, keeps)) : (value as Json);
+export const toJson = (value: unknown) => convert(value, numberOrText);
+
+/** For data that is sent on as JSON, where a large whole number must stay a number. */
+export const toExactJson = (value: unknown) =>
+  convert(value, (number) => largeInteger(number.text) ?? numberOrText(number));
+
+const numberOrText = (number: Written) => (keepsDigits(number) ? number.value : number.text);
+
+const asPrinted = ({ text, value }: Written) =>
+  typeof value === "boolean" || String(value) === text ? value : text;
+
+function convert(value: unknown, scalar: (written: Written) => Json): Json {
+  if (value instanceof Written) return scalar(value);
+  if (Array.isArray(value)) return value.map((item) => convert(item, scalar));
+  return isRecord(value) ? mapValues(value, (item) => convert(item, scalar)) : (value as Json);
 }
 
 /** For values that end up in a prompt: a number stays one only if it prints as it was written. */
-export function toPrintedJson(value: unknown): Json {
-  return toJson(value, ({ text, value }) => typeof value === "boolean" || String(value) === text);
-}
+export const toPrintedJson = (value: unknown) => convert(value, asPrinted);
+
+/** Vars end up in prompts, and are sent on as JSON too. */
+export const toVarsJson = (value: unknown) =>
+  convert(value, (number) => largeInteger(number.text) ?? asPrinted(number));
 
 /** A scalar as it was written; a list or an object as JSON. */
 export function toText(value: unknown): string {

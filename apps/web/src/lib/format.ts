@@ -1,3 +1,5 @@
+import { exactJson } from "@scorecast/core";
+
 export const formatCount = (count: number) => count.toLocaleString("en");
 
 /** `1 case`, `1,319 cases`. */
@@ -9,7 +11,7 @@ export const formatCode = (code: string) =>
   code.charAt(0) + code.slice(1).toLowerCase().replaceAll("_", " ");
 
 export const formatJson = (value: unknown) =>
-  typeof value === "string" ? value : JSON.stringify(value, null, 2);
+  typeof value === "string" ? value : exactJson(value, 2);
 
 /** `Mar 4, 2026, 9:17 PM`, in the reader's time zone. */
 export const formatTime = (at: string, timeStyle: "short" | "medium" = "short") =>

@@ -50,7 +50,7 @@ export function TraceTable(props: {
           <Th className="@max-md:hidden">Output</Th>
           <Th className={detail}>Service</Th>
           <Th numeric className={detail}>
-            Tool calls
+            Tool spans
           </Th>
           <Th numeric className="@max-2xl:hidden">
             Tokens

@@ -41,6 +41,8 @@ export interface HarnessResponse {
   fetched?: string | undefined;
   /** The part of a service's reply that `answerPath` chose. */
   answer?: string | undefined;
+  /** The parts that `contextPath` and `tracePath` chose. */
+  evidence?: { context: unknown; trace: unknown };
   changes?: Changes;
   durationMs: number;
 }

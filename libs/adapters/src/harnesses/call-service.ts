@@ -12,7 +12,7 @@ export function renderUrl(template: string, { values }: Attempt): URL {
 export async function callService(
   request: Pick<OutboundRequest, "headers" | "body"> & { url: URL },
   { deps, control, timeoutSec }: Attempt,
-): Promise<string> {
+): Promise<{ text: string; isEventStream: boolean }> {
   const { status, headers, text } = await deps.outbound
     .request({
       ...request,
@@ -23,7 +23,8 @@ export async function callService(
     .catch((error: unknown) => {
       throw error instanceof NotMeasured ? blamed(error) : error;
     });
-  if (status < 300) return text;
+  const isEventStream = /^text\/event-stream/i.test(String(headers["content-type"]));
+  if (status < 300) return { text, isEventStream };
   const reason = `${request.url.origin} answered with HTTP ${status}.`;
   const said = `\n${outputTail(text)}`.trimEnd();
   if (status === 429 || status === 503)

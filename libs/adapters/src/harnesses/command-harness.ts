@@ -1,4 +1,10 @@
-import { describeEnd, isUrlTarget, NotMeasured, renderHarnessTemplate } from "@scorecast/core";
+import {
+  describeEnd,
+  exactJson,
+  isUrlTarget,
+  NotMeasured,
+  renderHarnessTemplate,
+} from "@scorecast/core";
 import { explained } from "../sandbox/case-workbench.ts";
 import { changedFiles, fingerprints } from "../sandbox/changed-files.ts";
 import {
@@ -34,7 +40,7 @@ export async function runCommandHarness(
   const launch = {
     command: harness.command.map((arg) => renderHarnessTemplate(arg, values)),
     env: await environmentOf(harness, attempt),
-    stdin: `${JSON.stringify({ ...values.input, egressUrl: values.egressUrl })}\n`,
+    stdin: `${exactJson({ ...values.input, egressUrl: values.egressUrl })}\n`,
     network: harness.network,
     timeoutSec,
     signal: control.signal,
@@ -68,7 +74,10 @@ export async function runCommandHarness(
   if (!isUrlTarget(target))
     return explained(() => withTargetFile(folder, renderHarnessTemplate(target, values), run));
   const response = await explained(run);
-  return { ...response, fetched: await callService({ url: renderUrl(target, attempt) }, attempt) };
+  return {
+    ...response,
+    fetched: (await callService({ url: renderUrl(target, attempt) }, attempt)).text,
+  };
 }
 
 async function environmentOf(harness: HarnessOf<"command">, attempt: Attempt) {

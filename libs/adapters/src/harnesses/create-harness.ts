@@ -121,7 +121,8 @@ async function observeOnce(harness: HarnessOf<"command" | "http">, given: Attemp
     const { files: _files, executable: _executable, ...page } = observation.snapshot;
     const snapshot = response.changes ? { ...page, ...response.changes } : observation.snapshot;
     // Stated either way, since a client may send this observation on as a recorded output.
-    return { traceIsEmpty: false, ...observation, snapshot, durationMs };
+    const noAnswer = response.changes ? undefined : observation.noAnswer;
+    return { traceIsEmpty: false, ...observation, noAnswer, snapshot, durationMs };
   } finally {
     await slot?.close();
   }

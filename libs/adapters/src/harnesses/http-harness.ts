@@ -1,18 +1,8 @@
-import {
-  isRecord,
-  parseJsonText,
-  renderHarnessTemplate,
-  renderJsonTemplate,
-  valueAtPath,
-} from "@scorecast/core";
-import {
-  type Attempt,
-  HarnessFault,
-  type HarnessOf,
-  type HarnessResponse,
-  readSecret,
-} from "./attempt.ts";
+import { exactJson, renderHarnessTemplate, renderJsonTemplate } from "@scorecast/core";
+import { type Attempt, type HarnessOf, type HarnessResponse, readSecret } from "./attempt.ts";
 import { callService, renderUrl } from "./call-service.ts";
+import { readEventStream } from "./read-event-stream.ts";
+import { readReply } from "./read-reply.ts";
 
 /** Line breaks and other characters that a header cannot hold are percent-encoded. */
 const headerSafe = (text: string) => text.toWellFormed().replace(/[^ -~]+/gu, encodeURIComponent);
@@ -36,28 +26,17 @@ export async function callHttpHarness(
     harness.body === undefined ? { ...input, egressUrl } : renderJsonTemplate(harness.body, values);
 
   const started = performance.now();
-  const text = await callService({ url, headers, body: JSON.stringify(body) }, attempt);
+  const { text, isEventStream } = await callService(
+    { url, headers, body: exactJson(body) },
+    attempt,
+  );
   const response = { text, durationMs: performance.now() - started };
   if (harness.target !== undefined) {
     const target = renderUrl(harness.target, attempt);
     // The headers' secrets were read for the service's origin, and go to no other.
     const request = { url: target, headers: target.origin === url.origin ? headers : {} };
-    return { ...response, fetched: await callService(request, attempt) };
+    return { ...response, fetched: (await callService(request, attempt)).text };
   }
-  if (harness.answerPath === undefined || harness.delivery === "egress") return response;
-  return { ...response, answer: answerAt(harness.answerPath, response) };
-}
-
-function answerAt(path: string, response: HarnessResponse): string {
-  const reply = parseJsonText(response.text);
-  const answer = valueAtPath(reply, path.replace(/^\$\./, ""));
-  if (answer != null) return typeof answer === "string" ? answer : JSON.stringify(answer);
-  const keys = isRecord(reply)
-    ? ` Its keys are: ${Object.keys(reply).slice(0, 20).join(", ")}.`
-    : "";
-  const problem = reply === undefined ? "is not JSON, so it has" : "has";
-  throw new HarnessFault(
-    `The reply ${problem} nothing at "${path}".${keys} Check "answerPath".`,
-    response,
-  );
+  if (harness.delivery === "egress") return response;
+  return (isEventStream ? readEventStream : readReply)(harness, response);
 }

@@ -1,11 +1,10 @@
 import {
-  type Json,
   type Message,
   type ModelReply,
   NotMeasured,
   type Observation,
   type Pinned,
-  parseJsonText,
+  parseExactJson,
   renderHarnessTemplate,
   type TraceEvent,
   type Transport,
@@ -88,7 +87,7 @@ export function modelHarness(
       { type: "message", role: "assistant", content: text },
     ];
     for (const call of toolCalls) {
-      const given = (parseJsonText(call.arguments) ?? call.arguments) as Json;
+      const given = parseExactJson(call.arguments) ?? call.arguments;
       trace.push({ type: "tool_call", ...call, arguments: given });
     }
     if (stop !== "end") trace.push({ type: "error", message: earlyStops[stop] });

@@ -1,4 +1,4 @@
-import { checkHarness, harnessSchema, parseSpec } from "@scorecast/core";
+import { checkHarness, exactJson, harnessSchema, parseSpec } from "@scorecast/core";
 import { afterAll, expect, test } from "vitest";
 import { startModelServer } from "../../../../tools/model-server/index.ts";
 import { createOutbound } from "../outbound/create-outbound.ts";
@@ -59,6 +59,17 @@ test("arguments that are not JSON stay as text, and the older function_call coun
   expect(models.requests[0].body).not.toHaveProperty("tools");
   expect(observation.output).toBe("On it.");
   expect(callsIn(observation)).toMatchObject([{ name: "refund", arguments: '{"order": 1' }]);
+});
+
+test.each(["openai", "anthropic"])("a call from %s keeps every digit of an id", async (name) => {
+  const input = '{"order":9007199254740993}';
+  const call = { function: { name: "find", arguments: input } };
+  const html =
+    name === "openai"
+      ? JSON.stringify({ choices: [{ message: { tool_calls: [call] } }] })
+      : `{"content":[{"type":"tool_use","name":"find","input":${input}}]}`;
+  models.reset(() => ({ html }));
+  expect(exactJson(callsIn(await observe(name, tools))[0].arguments)).toBe(input);
 });
 
 test.each([

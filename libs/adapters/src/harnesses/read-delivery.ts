@@ -1,4 +1,10 @@
-import { buildObservation, isRecord, type Observation, parseJsonText } from "@scorecast/core";
+import {
+  buildObservation,
+  isRecord,
+  jsonAsText,
+  type Observation,
+  parseExactJson,
+} from "@scorecast/core";
 import { HarnessFault, type HarnessOf, type HarnessResponse } from "./attempt.ts";
 
 const sentinelLine = "::scorecast-observation::";
@@ -29,13 +35,13 @@ export function readDelivery(
     const stated =
       verdict ?? bare ?? (delivery === "sentinel" || !wrapped ? fields.output : undefined);
     if (stated == null || stated === "") return observation;
-    const output = typeof stated === "string" ? stated : JSON.stringify(stated);
+    const output = jsonAsText(stated);
     return { ...observation, output, trace: [] };
   };
 
   if (delivery === "egress") return delivered(pushed, text);
   if (response.fetched !== undefined) {
-    const value = parseJsonText(response.fetched);
+    const value = parseExactJson(response.fetched);
     return isObservation(value)
       ? delivered(value, text)
       : buildObservation({ output: response.fetched });
@@ -44,7 +50,7 @@ export function readDelivery(
     const { before, after } = splitAtSentinel(text) ?? {};
     // A log line may follow JSON that is on one line.
     const firstLine = delivery === "sentinel" ? after?.split("\n", 1)[0] : undefined;
-    const value = parseJsonText(after ?? "") ?? parseJsonText(firstLine ?? "");
+    const value = parseExactJson(after ?? "") ?? parseExactJson(firstLine ?? "");
     if (value !== undefined) return delivered(value, before ?? "");
     if (delivery === "sentinel" && after !== undefined)
       throw new HarnessFault(`What follows the line ${sentinelLine} is not JSON.`, response);
@@ -53,7 +59,10 @@ export function readDelivery(
       throw new HarnessFault(reason, response);
     }
   }
-  return buildObservation({ output: text });
+  const { context, trace } = response.evidence ?? {};
+  // With a trace and no `answerPath`, the answer is the trace's, and not the whole reply.
+  const output = trace && response.answer === undefined ? undefined : text;
+  return buildObservation({ output, context: isRecord(context) ? [context] : context, trace });
 }
 
 function splitAtSentinel(text: string): { before: string; after: string } | undefined {

@@ -1,4 +1,4 @@
-import { type CallControl, NotMeasured, type SecretReader } from "@scorecast/core";
+import { type CallControl, exactJson, NotMeasured, type SecretReader } from "@scorecast/core";
 import { ConnectionBroken, type Outbound } from "../outbound/create-outbound.ts";
 import { callUntilAnswered, type Outcome } from "../traffic/call-until-answered.ts";
 import { queueFinder } from "../traffic/queue-of.ts";
@@ -93,9 +93,10 @@ export async function connectModel(model: Model, path: string, deps: ModelDeps) 
 
 /** Providers reject JSON that holds half of a surrogate pair. A replacer is slow, so it runs only then. */
 function wellFormedJson(body: object): string {
-  const json = JSON.stringify(body);
+  const json = exactJson(body);
   if (!json.includes("\\ud")) return json;
-  return JSON.stringify(body, (_key, value: unknown) =>
+  const mended = JSON.stringify(body, (_key, value: unknown) =>
     typeof value === "string" ? value.toWellFormed() : value,
   );
+  return exactJson(JSON.parse(mended));
 }

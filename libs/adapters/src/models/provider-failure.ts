@@ -1,4 +1,4 @@
-import { isRecord, NotMeasured, RunMustPause } from "@scorecast/core";
+import { isRecord, NotMeasured, parseExactJson, RunMustPause } from "@scorecast/core";
 import { longestWaitMs, retryAfterMs } from "../outbound/back-off.ts";
 import type { OutboundResponse } from "../outbound/create-outbound.ts";
 import type { Setback } from "../traffic/model-queue.ts";
@@ -25,13 +25,10 @@ const remedies: [RegExp, string][] = [
 ];
 
 export function parseBody(text: string): Record<string, unknown> | undefined {
-  try {
-    // Gemini wraps an error in a list.
-    const [body]: unknown[] = [JSON.parse(text)].flat();
-    return isRecord(body) ? body : undefined;
-  } catch {
-    return undefined;
-  }
+  const parsed = parseExactJson(text);
+  // Gemini wraps an error in a list.
+  const body = Array.isArray(parsed) ? parsed[0] : parsed;
+  return isRecord(body) ? body : undefined;
 }
 
 /**

@@ -32,7 +32,6 @@ export interface Outbound {
 export class ConnectionBroken extends NotMeasured {}
 
 const defaultMaxBytes = 16 * 1024 * 1024;
-const utf8 = new TextDecoder();
 
 export interface OutboundOptions {
   /** Refuses private addresses, but for those of `allowHosts`. */
@@ -121,8 +120,20 @@ async function exchange(
     }
     chunks.push(chunk);
   }
-  const text = utf8.decode(Buffer.concat(chunks));
+  const text = decode(Buffer.concat(chunks), String(response.headers["content-type"]), url);
   return { status: response.statusCode, headers: response.headers, text };
+}
+
+function decode(bytes: Buffer, contentType: string, url: URL): string {
+  const charset = /;\s*charset="?([^\s";,]+)/i.exec(contentType)?.[1];
+  try {
+    const decoder = new TextDecoder(charset);
+    // Only as a stream does Node 20 tell windows-1252 from Latin-1.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  } catch {
+    const reason = `${url.origin} answered in the unknown charset "${charset}". Have it send UTF-8.`;
+    throw new NotMeasured("PROVIDER_ERROR", reason);
+  }
 }
 
 function timedOut(url: URL, timeoutMs: number): NotMeasured {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Observation } from "../harness/observation.ts";
 import type { Case } from "../specs/case.ts";
+import { noAnswerInTrace } from "../traces/trace-case.ts";
 import { notApplicable } from "./grader-kind.ts";
 
 export const expectSchema = z
@@ -16,7 +17,9 @@ export function acceptedAnswers(expect: string | undefined, graded: Case): strin
   return notApplicable('The case has no expected answer. Add "expected", or set config.expect.');
 }
 
-export function toolCallNames({ trace, traceIsEmpty }: Observation): string[] {
+export function toolCallNames({ trace, traceIsEmpty, noAnswer }: Observation): string[] {
+  // Where the model's replies were not recorded, neither were its calls.
+  if (noAnswer && !trace.some(({ type }) => type === "tool_call")) throw noAnswerInTrace();
   if (trace.length === 0 && !traceIsEmpty)
     notApplicable('The output came with no trace. Have the harness deliver a "trace".');
   return trace.flatMap((event) => (event.type === "tool_call" ? [event.name] : []));

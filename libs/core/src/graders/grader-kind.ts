@@ -11,7 +11,10 @@ export type Measurement = Omit<MeasuredScore, "metric" | "status"> & {
 };
 
 interface PlainGrader<Config>
-  extends Pick<ScorerKind<Config>, "id" | "summary" | "config" | "problem" | "files"> {
+  extends Pick<
+    ScorerKind<Config>,
+    "id" | "summary" | "config" | "problem" | "files" | "ignoresAnswer"
+  > {
   plan(config: Config): Omit<MetricPlan, "metric">;
   /** Further metrics that it always gives, each named as its `Measurement` is. */
   parts?(config: Config): Omit<MetricPlan, "parent">[];

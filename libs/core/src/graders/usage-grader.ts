@@ -14,6 +14,7 @@ export function usageGrader(usage: {
   return defineGrader({
     id,
     summary,
+    ignoresAnswer: true,
     config: z.strictObject({ max: z.number().min(0).optional() }),
     plan: ({ max }) => ({
       kind: "NUMERIC",

@@ -1,19 +1,21 @@
 import { z } from "zod";
+import { jsonAsText, parseExactJson } from "../exact-json.ts";
 import { isRecord, nestsDeeperThan } from "../json.ts";
 import { limits } from "../limits.ts";
 import { formatPath, InvalidSpec } from "../problems.ts";
 import { skipCodes } from "../scores/score.ts";
-import { caseIdSchema, contextSchema } from "../specs/case.ts";
+import { caseIdSchema } from "../specs/case.ts";
 import { parseSpec } from "../specs/parse-spec.ts";
 import { isOtlp, otlpSpans, traceToObservation } from "../traces/index.ts";
 import { type Observation, type RecordedOutput, snapshotSchema } from "./observation.ts";
-import { parseJsonText } from "./parse-json-text.ts";
+import { documentIdSchema, passagesSchema } from "./passages.ts";
 import { readTrace, withoutNulls } from "./read-trace.ts";
 import { finalAnswer } from "./render-trace.ts";
 
 const observationFields = {
   output: z.unknown().optional(),
-  context: contextSchema.optional(),
+  context: passagesSchema.optional(),
+  retrieved: z.array(documentIdSchema).optional(),
   trace: z.unknown().optional(),
   snapshot: z.unknown().optional(),
   durationMs: z.number().min(0).optional(),
@@ -30,6 +32,7 @@ const recordedSchema = z.strictObject({
   ...observationFields,
   // The rest of an observation, from a client that ran the harness itself.
   traceIsEmpty: z.boolean().optional(),
+  noAnswer: z.boolean().optional(),
   failure: z
     .strictObject({
       code: z.enum([...skipCodes, "HARNESS_FAILED", "TIMEOUT", "PROVIDER_ERROR", "INTERNAL"]),
@@ -56,6 +59,7 @@ export function parseRecordedOutput(value: unknown, at: PropertyKey[] = []): Rec
   const { caseId, trial = 0, failure, traceIsEmpty } = recorded;
   const observation = observationOf(recorded, at, failure && "");
   if (failure) observation.failure = failure;
+  if (recorded.noAnswer) observation.noAnswer = true;
   if (traceIsEmpty === false) delete observation.traceIsEmpty;
   return { caseId, trial, observation };
 }
@@ -75,7 +79,7 @@ function observationOf(
   const part = (key: "trace" | "snapshot") => {
     const value = given[key];
     if (typeof value !== "string") return isRecord(value) ? withoutNulls(value) : value;
-    return value.trim() === "" ? undefined : shallow(parseJsonText(value) ?? value, [...at, key]);
+    return value.trim() === "" ? undefined : shallow(parseExactJson(value) ?? value, [...at, key]);
   };
   const [events, state] = [part("trace"), part("snapshot")];
   const spans = isOtlp(events) ? otlpSpans(events, formatPath([...at, "trace"])) : undefined;
@@ -83,15 +87,22 @@ function observationOf(
   const trace =
     traced?.trace ?? (events === undefined || spans ? [] : readTrace(events, [...at, "trace"]));
   const snapshot = state === undefined ? {} : parseSpec(snapshotSchema, state, [...at, "snapshot"]);
-  if (given.output === undefined && response === undefined && trace.length === 0)
+  if (given.output === undefined && response === undefined && events === undefined)
     throw InvalidSpec.at(formatPath([...at, "output"]), "This field is missing. Add it, as text.");
 
-  const { output = finalAnswer({ output: response ?? "", trace }) } = given;
+  const {
+    output = traced?.noAnswer ? (response ?? "") : finalAnswer({ output: response ?? "", trace }),
+  } = given;
+  const { retrieved = traced?.retrieved } = given;
   const { context = traced?.context, durationMs = traced?.durationMs } = given;
-  const text = typeof output === "string" ? output : JSON.stringify(output);
+  const text = jsonAsText(output);
   const observation: Observation = { output: text, trace, snapshot };
   const costUsd = given.costUsd ?? costOf(observation);
   if (events !== undefined && trace.length === 0) observation.traceIsEmpty = true;
+  // A harness that says nothing has answered so. Spans and recordings may just not have kept it.
+  const unheard = given.output === undefined && !text.trim() && (spans || response === undefined);
+  if (unheard && state === undefined) observation.noAnswer = true;
+  if (retrieved !== undefined) observation.retrieved = retrieved;
   if (context !== undefined) observation.context = context;
   if (durationMs !== undefined) observation.durationMs = durationMs;
   if (costUsd !== undefined) observation.costUsd = costUsd;

@@ -29,6 +29,11 @@ export function checkHarness(harness: Harness): SpecIssue[] {
       report(`env.${name}`, !/^[^=\0]+$/.test(name) && 'A name cannot be empty or hold "=".');
     return issues;
   }
+  const delivers =
+    harness.target !== undefined || (harness.delivery ?? "reference") !== "reference";
+  for (const key of ["contextPath", "tracePath"] as const)
+    if (delivers && harness[key] !== undefined)
+      report(key, 'This reads the reply itself. Remove it, or remove "delivery" and "target".');
   if (harness.url !== undefined) report("url", urlProblem(harness.url));
   return [...issues, ...checkHeaders(harness.headers)];
 }

@@ -4,6 +4,7 @@ export * from "./egress.ts";
 export * from "./folder-path.ts";
 export * from "./observation.ts";
 export * from "./parse-json-text.ts";
+export * from "./passages.ts";
 export * from "./render-trace.ts";
 export * from "./template.ts";
 export * from "./tools.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Cause } from "../scores/score.ts";
-import type { contextSchema } from "../specs/case.ts";
 import { jsonSchema } from "../specs/common.ts";
 import { folderPathSchema } from "./folder-path.ts";
+import type { Passage } from "./passages.ts";
 
 const timing = { at: z.string().optional(), durationMs: z.number().min(0).optional() };
 
@@ -68,7 +68,11 @@ export interface HarnessFailure extends Cause {
 
 export interface Observation {
   output: string;
-  context?: z.infer<typeof contextSchema> | undefined;
+  /** It was to come from a trace that holds none, so `output` is unknown and not empty. */
+  noAnswer?: boolean | undefined;
+  context?: string | Passage[] | undefined;
+  /** The ids of the documents that were found, best first. */
+  retrieved?: string[] | undefined;
   trace: TraceEvent[];
   /** A trace was given, with nothing in it: no tool was called, which is not the same as unknown. */
   traceIsEmpty?: boolean | undefined;

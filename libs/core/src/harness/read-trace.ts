@@ -1,19 +1,27 @@
-import { isRecord, type Json } from "../json.ts";
+import { parseExactJson } from "../exact-json.ts";
+import { isRecord, type Json, type JsonObject } from "../json.ts";
 import { formatPath, InvalidSpec } from "../problems.ts";
 import { parseSpec } from "../specs/parse-spec.ts";
+import { asText, first } from "../traces/attributes.ts";
+import {
+  contentText,
+  isPartList,
+  type RequestedCall,
+  readParts,
+  requestedCall,
+} from "../traces/message-parts.ts";
 import { type TraceEvent, traceEventSchema } from "./observation.ts";
-import { parseJsonText } from "./parse-json-text.ts";
 
 type Fields = Record<string, unknown>;
 
-/** Reads a list of trace events, or of OpenAI or Anthropic chat messages, or JSON text of either. */
+/** Reads a list of trace events, or of chat messages, or JSON text of either. */
 export function readTrace(given: unknown, at: readonly PropertyKey[]): TraceEvent[] {
-  const value = typeof given === "string" ? parseJsonText(given) : given;
+  const value = typeof given === "string" ? parseExactJson(given) : given;
   const items = isRecord(value) ? value.messages : value;
   if (!Array.isArray(items))
     throw InvalidSpec.at(formatPath(at), "Give a list of trace events or chat messages, as JSON.");
   return items.flatMap((item: unknown, index) =>
-    (isRecord(item) ? eventsOf(item) : [item]).map((event) =>
+    (isRecord(item) ? eventsOf(item as JsonObject) : [item]).map((event) =>
       parseSpec(traceEventSchema, isRecord(event) ? withoutNulls(event) : event, [...at, index]),
     ),
   );
@@ -24,57 +32,47 @@ export function withoutNulls(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
 }
 
-function eventsOf(item: Fields): Fields[] {
-  const { type, role, content, name } = item;
-  if (type === "function_call") return [toolCall(item, item.call_id)];
+function eventsOf(item: JsonObject): Fields[] {
+  const { type, role, name } = item;
+  if (type === "function_call") return [toolCall(requestedCall(item))];
   if (type === "function_call_output") return [toolResult(item.output, item.call_id)];
-  if (type === "tool_result") return [{ ...item, content: textOf(content) }];
+  if (type === "tool_result") return [{ ...item, content: contentText(item.content) }];
   if (type === "reasoning") return [];
   if (role === undefined || (type != null && type !== "message")) return [item];
-  if (role === "tool" || role === "function")
+
+  const content = first(item, "content", "refusal");
+  const parts = Array.isArray(item.parts)
+    ? item.parts
+    : isPartList(content)
+      ? content
+      : [asText(content)];
+  const { text, calls, results } = readParts(parts);
+  if ((role === "tool" || role === "function") && results.length === 0)
     return [{ ...toolResult(content, item.tool_call_id), name }];
 
-  const blocks = Array.isArray(content) ? content.filter(isRecord) : [];
-  const calls = [item.tool_calls, item.function_call].flat().filter(isRecord);
+  const listed = [item.tool_calls, item.function_call].flat().filter(isRecord) as JsonObject[];
   const tools = [
-    ...blocks.flatMap(toolBlock),
-    ...calls.map((call) => toolCall(isRecord(call.function) ? call.function : call, call.id)),
+    ...(listed.length > 0 ? listed.map(requestedCall) : calls).map(toolCall),
+    ...results.map((result) => ({ type: "tool_result", ...result })),
   ];
-  const text = textOf(content ?? item.refusal);
+  const { at, durationMs } = item;
   const message = {
     type: "message",
-    role,
+    role: role === "model" ? "assistant" : role,
     content: text,
-    at: item.at,
-    durationMs: item.durationMs,
+    at,
+    durationMs,
   };
-  return text === "" && tools.length > 0 ? tools : [message, ...tools];
+  if (text === "" && tools.length > 0) return tools;
+  // A reply that holds its calls' results was said after them.
+  return calls.length > 0 && results.length > 0 ? [...tools, message] : [message, ...tools];
 }
 
-function toolBlock(block: Fields): Fields[] {
-  if (/tool_use$/.test(String(block.type))) return [toolCall(block, block.id)];
-  if (!/tool_result$/.test(String(block.type))) return [];
-  return [{ ...toolResult(block.content, block.tool_use_id), isError: block.is_error }];
+/** A call without a name is left for the schema to refuse. */
+function toolCall({ name, ...call }: RequestedCall): Fields {
+  return { type: "tool_call", name: name || undefined, ...call };
 }
 
-function toolCall(call: Fields, id: unknown): Fields {
-  const given = call.arguments ?? call.input ?? call.args;
-  const parsed = typeof given === "string" ? parseJsonText(given) : undefined;
-  return { type: "tool_call", name: call.name, id, arguments: (parsed ?? given) as Json };
-}
-
-function toolResult(content: unknown, id: unknown): Fields {
-  return { type: "tool_result", id, content: textOf(content) };
-}
-
-/** Of content blocks only the text counts: thinking, images and tool use are not what was said. */
-function textOf(content: unknown): string {
-  if (typeof content === "string") return content;
-  if (content == null) return "";
-  const isBlock = (part: unknown) =>
-    isRecord(part) && /text|image|audio|file|document|tool_|thinking/.test(String(part.type));
-  if (!Array.isArray(content) || !content.some(isBlock)) return JSON.stringify(content);
-  return content
-    .flatMap((part) => (isRecord(part) && typeof part.text === "string" ? part.text : []))
-    .join("\n");
+function toolResult(content: Json | undefined, id: unknown): Fields {
+  return { type: "tool_result", id, content: contentText(content) };
 }

@@ -1,10 +1,14 @@
+import { exactJson } from "../exact-json.ts";
 import type { Observation, TraceEvent } from "./observation.ts";
 
 /** The last assistant message of the trace, else the output. */
 export function finalAnswer({ output, trace }: Pick<Observation, "output" | "trace">): string {
-  const last = trace.findLast(
-    (event) => event.type === "message" && event.role === "assistant" && event.content !== "",
-  );
+  const from = (role: string) => (event: TraceEvent) =>
+    event.type === "message" && event.role === role && event.content !== "";
+  // What came before the question that the model was last called with is an earlier turn's answer.
+  const called = trace.findLastIndex(({ type }) => type === "llm_call");
+  const asked = trace.slice(0, called + 1).findLastIndex(from("user"));
+  const last = trace.slice(asked + 1).findLast(from("assistant"));
   return last?.type === "message" ? last.content : output;
 }
 
@@ -21,7 +25,7 @@ function renderEvent(event: TraceEvent): string {
     case "llm_call":
       return `[llm_call] ${event.model ?? ""}`.trimEnd();
     case "tool_call":
-      return `[tool_call] ${event.name}(${JSON.stringify(event.arguments) ?? ""})`;
+      return `[tool_call] ${event.name}(${exactJson(event.arguments)})`;
     case "tool_result":
       return `[tool_${event.isError ? "error" : "result"}] ${event.name ? `${event.name}: ` : ""}${event.content}`;
     default:

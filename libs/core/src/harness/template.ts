@@ -1,3 +1,4 @@
+import { jsonAsText } from "../exact-json.ts";
 import { isRecord } from "../json.ts";
 import { NotMeasured } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
@@ -72,10 +73,7 @@ export function renderHarnessTemplate(
   values: TemplateValues,
   encode: (text: string) => string = (text) => text,
 ): string {
-  return template.replace(placeholder, (_, name: string) => {
-    const value = fill(name, values);
-    return encode(typeof value === "string" ? value : JSON.stringify(value));
-  });
+  return template.replace(placeholder, (_, name: string) => encode(jsonAsText(fill(name, values))));
 }
 
 /** Renders every text in a JSON value. A placeholder that stands alone keeps its JSON type. */

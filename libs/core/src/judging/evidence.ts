@@ -1,4 +1,5 @@
 import type { Observation } from "../harness/observation.ts";
+import { passageText } from "../harness/passages.ts";
 import type { Cause } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
 import type { EvidenceKind } from "./judging.ts";
@@ -18,7 +19,7 @@ export function shortenEvidence(text: string): string {
 export function contextText(item: Case, observation: Observation): string {
   const context = observation.context ?? item.context ?? "";
   if (typeof context === "string") return context;
-  return context.map((passage, index) => `[${index + 1}] ${passage}`).join("\n\n");
+  return context.map((passage, index) => `[${index + 1}] ${passageText(passage)}`).join("\n\n");
 }
 
 export function screenshotsOf({ snapshot: { screenshot } }: Observation): string[] {

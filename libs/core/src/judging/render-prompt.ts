@@ -1,3 +1,4 @@
+import { jsonAsText } from "../exact-json.ts";
 import type { Observation } from "../harness/observation.ts";
 import { finalAnswer, renderTrace } from "../harness/render-trace.ts";
 import type { Case } from "../specs/case.ts";
@@ -59,7 +60,7 @@ function fieldText(fields: unknown, path: string): string {
   const own = (from: unknown, key: string): unknown =>
     Object.getOwnPropertyDescriptor(from ?? {}, key)?.value;
   const value = own(fields, path) ?? path.split(".").reduce(own, fields) ?? "";
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return jsonAsText(value);
 }
 
 /** The trace of a plain model call only repeats the task and the answer, at twice the cost. */

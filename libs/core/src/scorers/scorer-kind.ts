@@ -75,6 +75,8 @@ export interface ScorerKind<Config = unknown, R extends Refs = Refs> {
   summary: string;
   /** A grader's `config`, or a judge's own fields. */
   config: z.ZodType<Config>;
+  /** It has no use for the answer, so it still runs where a trace holds none. */
+  ignoresAnswer?: boolean;
   /** A grader's metric, if that is not simply its `name` or else its `id`. */
   metricName?(name: string | undefined): string;
   /** The registry entries that it names, each under the name of the field that names it. */

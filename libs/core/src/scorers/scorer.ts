@@ -7,6 +7,7 @@ import { InvalidSpec } from "../problems.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import { type Cause, NotMeasured, type StepResult, unmeasured } from "../scores/score.ts";
 import { parseSpec } from "../specs/parse-spec.ts";
+import { noAnswerInTrace } from "../traces/trace-case.ts";
 import type { PinnedScorer, ScorerSource } from "./pinned.ts";
 import { type ReadyScorer, type ScorerKind, type ScorerTools, substance } from "./scorer-kind.ts";
 
@@ -89,6 +90,7 @@ export async function prepareScorer(
     ...ready,
     unavailable: null,
     async run(input, control) {
+      if (input.observation.noAnswer && !kind.ignoresAnswer) return without(noAnswerInTrace());
       const result = await ready.run(input, control).catch((error) => without(causeOf(error)));
       return isNegated(pinned) ? negate(result, kind.metrics(scorer)) : result;
     },

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonAsText } from "../exact-json.ts";
 import { graderSpecSchema } from "../graders/grader-spec.ts";
 import { folderFilesSchema } from "../harness/folder-path.ts";
 import { jsonObjectSchema, timeoutSchema } from "./common.ts";
@@ -57,7 +58,5 @@ export function taskOf({ task, messages, vars }: CaseSpec): string | undefined {
     return messages.map(({ role, content }) => `${role}: ${content}`).join("\n\n");
   const entries = Object.entries(vars ?? {});
   if (entries.length === 0) return undefined;
-  return entries
-    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
-    .join("\n");
+  return entries.map(([name, value]) => `${name}: ${jsonAsText(value)}`).join("\n");
 }

@@ -43,6 +43,8 @@ export const harnessSchema = z.discriminatedUnion("kind", [
     url: z.string(),
     body: jsonSchema.optional(),
     answerPath: z.string().optional().describe("A dotted path to the answer in the JSON reply."),
+    contextPath: z.string().optional().describe("The same, to the passages that were retrieved."),
+    tracePath: z.string().optional().describe("The same, to trace events or chat messages."),
     headers: z.record(z.string(), headerValueSchema).optional(),
     timeoutSec: timeoutSchema.optional(),
     ...deliveryFields,

@@ -1,3 +1,4 @@
+import { jsonAsText, parseExactJson } from "../exact-json.ts";
 import { type Json, type JsonObject, nestsDeeperThan } from "../json.ts";
 import { limits } from "../limits.ts";
 
@@ -7,8 +8,7 @@ export function first(attributes: JsonObject, ...keys: string[]): Json | undefin
 }
 
 export function asText(value: Json | undefined): string {
-  if (value === undefined || value === null) return "";
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return jsonAsText(value ?? "");
 }
 
 export function asObject(value: Json | undefined): JsonObject {
@@ -22,12 +22,8 @@ export function asList(value: Json | undefined): Json[] {
 /** Attributes carry structures as JSON text, which exporters may cut short. */
 export function structured(value: Json | undefined): Json | undefined {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
-  try {
-    const parsed: Json = JSON.parse(value);
-    return nestsDeeperThan(parsed, limits.jsonDepth) ? value : parsed;
-  } catch {
-    return value;
-  }
+  const parsed = parseExactJson(value) ?? value;
+  return nestsDeeperThan(parsed, limits.jsonDepth) ? value : parsed;
 }
 
 /** The list that was flattened into `<prefix>.0.<key>`, `<prefix>.1.<key>` and so on. */

@@ -1,3 +1,4 @@
+import { digitsOf } from "../exact-json.ts";
 import { isRecord, type Json, type JsonObject } from "../json.ts";
 import { limits } from "../limits.ts";
 import { InvalidSpec } from "../problems.ts";
@@ -103,7 +104,8 @@ function hexId(value: unknown, size: number, path: string): string {
 }
 
 /** A 64-bit integer comes as text, as a number, or as protobufjs's two halves. */
-function integer(value: unknown, path: string): bigint {
+function integer(given: unknown, path: string): bigint {
+  const value = digitsOf(given) ?? given;
   if (typeof value === "bigint") return value;
   if (typeof value === "number" && Number.isInteger(value)) return BigInt(value);
   if (typeof value === "string" && /^-?\d{1,20}$/.test(value)) return BigInt(value);

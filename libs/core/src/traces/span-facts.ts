@@ -62,10 +62,11 @@ export function toolCallOf({ attributes, name }: Span) {
   };
 }
 
-export function documentsOf({ attributes }: Span): string[] {
-  return flattenedList(attributes, "retrieval.documents")
-    .map((document) => asText(document["document.content"]))
-    .filter(Boolean);
+export function documentsOf({ attributes }: Span): { id: string; text: string }[] {
+  return flattenedList(attributes, "retrieval.documents").map((document) => ({
+    id: asText(document["document.id"]),
+    text: asText(document["document.content"]),
+  }));
 }
 
 export function errorOf({ status, events, name }: Span): string | undefined {
@@ -91,5 +92,7 @@ export function payloadOf({ attributes }: Span, side: "input" | "output"): strin
     : [readMessage(envelope, "")];
   const said = messages.filter((message) => message.role === role);
   const inner = payloadKeys[side].map((key) => envelope[key]).find((v) => typeof v === "string");
-  return inner ?? (said.at(-1)?.content || asText(raw) || undefined);
+  // A message that only calls a tool says nothing, and neither does its JSON.
+  if (inner === undefined && said.at(-1)?.calls.length) return said.at(-1)?.text || undefined;
+  return inner ?? (said.at(-1)?.text || asText(raw) || undefined);
 }

@@ -1,12 +1,10 @@
 import type { Json, JsonObject } from "../json.ts";
 import { asList, asObject, asText, first, flattenedList, structured } from "./attributes.ts";
+import { contentText, type MessageParts, readParts, requestedCall } from "./message-parts.ts";
 import type { Span } from "./span.ts";
 
-export interface SpanMessage {
+export interface SpanMessage extends MessageParts {
   role: string;
-  content: string;
-  /** The tools that the model asked for. Only a tool's own span shows that it ran. */
-  requests: { name: string; arguments: string }[];
 }
 
 const roleNames = new Map([
@@ -15,8 +13,16 @@ const roleNames = new Map([
   ["model", "assistant"],
 ]);
 
+const readSoFar = new WeakMap<Span, ReturnType<typeof readMessages>>();
+
 /** What went into a span and what came out, from the first convention that has any. */
-export function spanMessages(span: Span): { input: SpanMessage[]; output: SpanMessage[] } {
+export function spanMessages(span: Span) {
+  const messages = readSoFar.get(span) ?? readMessages(span);
+  readSoFar.set(span, messages);
+  return messages;
+}
+
+function readMessages(span: Span): { input: SpanMessage[]; output: SpanMessage[] } {
   const attributes: JsonObject = Object.fromEntries(
     [...span.events, span].flatMap((each) => Object.entries(each.attributes)),
   );
@@ -58,33 +64,43 @@ export function spanMessages(span: Span): { input: SpanMessage[]; output: SpanMe
     events(/^gen_ai\.choice$/),
     listed("gen_ai.completion"),
   );
-  if (system) input.unshift({ role: "system", content: system, requests: [] });
+  if (system) input.unshift({ role: "system", text: system, calls: [], results: [] });
   return { input, output };
 }
 
 export function readMessage(value: Json, defaultRole: string): SpanMessage {
   const message = messageFields(value);
-  const role = asText(first(message, "role", "message.role", "type")) || defaultRole;
-  const parts = flattenedList(message, "message.contents").map((part) => ({
+  const named = asText(first(message, "role", "message.role", "type")) || defaultRole;
+  const role = roleNames.get(named) ?? named;
+  const flattened = flattenedList(message, "message.contents").map((part) => ({
+    type: part["message_content.type"] ?? null,
     text: part["message_content.text"] ?? null,
   }));
-  const calls = [
-    ...asList(message.parts).filter((part) => asObject(part).type === "tool_call"),
+  const content = first(message, "parts", "content", "message.content") ?? flattened;
+  const { text, calls, results } = readParts(partsIn(content));
+  const listed = [
     ...asList(structured(message.tool_calls)),
     ...flattenedList(message, "tool_calls"),
     ...flattenedList(message, "message.tool_calls"),
-  ];
-  return {
-    role: roleNames.get(role) ?? role,
-    content: contentText(first(message, "parts", "content", "message.content") ?? parts),
-    requests: calls.map((call) => {
-      const fields = { ...asObject(call), ...asObject(asObject(call).function) };
-      return {
-        name: asText(first(fields, "name", "tool_call.function.name")),
-        arguments: asText(structured(first(fields, "arguments", "tool_call.function.arguments"))),
-      };
-    }),
-  };
+  ].map(requestedCall);
+  if (role === "tool" && results.length === 0) {
+    const id = asText(first(message, "tool_call_id", "message.tool_call_id", "id")) || undefined;
+    return { role, text: "", calls, results: [{ id, content: text }] };
+  }
+  // LangChain has a model's calls both in its list and among the parts.
+  return { role, text, calls: listed.length > 0 ? listed : calls, results };
+}
+
+/** An attribute cannot hold a list of objects, so some libraries write a message's parts as JSON. */
+function partsIn(content: Json): Json[] {
+  if (Array.isArray(content)) return content;
+  const parsed = structured(content);
+  const isPart = (part: Json) =>
+    /^(image_url|tool_use|tool_result)$/.test(asText(asObject(part).type)) ||
+    (asObject(part).type === "text" && "text" in asObject(part));
+  return Array.isArray(parsed) && parsed.length > 0 && parsed.every(isPart)
+    ? parsed
+    : [asText(content)];
 }
 
 /** LangChain writes a message as a pair, under `data`, or as a call of its class. */
@@ -95,17 +111,4 @@ function messageFields(value: Json): JsonObject {
   const kind = message.lc && /^(\w+)Message(Chunk)?$/.exec(asText(asList(message.id).at(-1)));
   if (kind) return { ...asObject(message.kwargs), type: kind[1]?.toLowerCase() ?? null };
   return { ...asObject(message.data), ...message };
-}
-
-/** Reasoning, images and tool requests are not the text of a message. */
-function contentText(content: Json | undefined): string {
-  if (!Array.isArray(content)) return asText(content);
-  return content
-    .map((item) => {
-      const part = typeof item === "string" ? { text: item } : asObject(item);
-      if (part.type === "tool_call_response") return asText(first(part, "response", "result"));
-      return asText(part.type === "text" ? first(part, "content", "text") : part.text);
-    })
-    .filter(Boolean)
-    .join("\n");
 }

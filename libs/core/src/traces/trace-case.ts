@@ -1,3 +1,4 @@
+import { NotMeasured } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
 import type { Span } from "./span.ts";
 import type { ObservedTrace } from "./trace-to-observation.ts";
@@ -18,14 +19,19 @@ export function traceCase(id: string, { task, name, service, startedAt }: Observ
 
 /** What was answered, in the form of a recorded output. */
 export function traceOutput(caseId: string, { observation }: ObservedTrace) {
-  const { output, trace, context, durationMs } = observation;
-  return { caseId, output, trace, context, durationMs };
+  const { snapshot: _, ...answered } = observation;
+  return { caseId, ...answered };
 }
 
 /** Most instrumentations leave prompts and replies out until they are told to record them. */
+const remedy = "Turn on content capture in the instrumentation.";
+
+export const noAnswerInTrace = () =>
+  new NotMeasured("NO_OUTPUT", `The trace holds no answer that Scorecast can read. ${remedy}`);
+
 export function missingContent({ task, observation }: ObservedTrace): string | undefined {
-  const remedy = "Turn on content capture in the instrumentation.";
-  if (observation.output === "") return `It records no answer, so its output is empty. ${remedy}`;
+  if (observation.noAnswer)
+    return `It records no answer, so whatever grades the answer is skipped. ${remedy}`;
   if (task === undefined) return `It records no input, so its name stands as the task. ${remedy}`;
   return undefined;
 }

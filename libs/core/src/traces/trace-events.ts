@@ -1,8 +1,9 @@
 import type { TraceEvent } from "../harness/observation.ts";
 import type { Span } from "./span.ts";
-import { errorOf, hasUsage, modelCallOf, roleOf, toolCallOf } from "./span-facts.ts";
+import { errorOf, hasUsage, modelCallOf, roleOf } from "./span-facts.ts";
 import { type SpanMessage, spanMessages } from "./span-messages.ts";
 import { compareTimes, type SpanTree } from "./span-tree.ts";
+import { toolUses } from "./tool-uses.ts";
 
 export const isoTime = (ns: string) => new Date(Number(BigInt(ns) / 1_000_000n)).toISOString();
 
@@ -24,19 +25,24 @@ function modelCalls(tree: SpanTree): Set<Span> {
   return new Set([...metered, ...unmetered]);
 }
 
-/** A tool that two libraries both report ran once. */
-function toolCalls(tree: SpanTree): Set<Span> {
-  const tools = new Set(tree.spans.filter((span) => roleOf(span) === "tool"));
-  const once = [...tools].filter((span) => {
-    const parent = tree.parentOf(span);
-    return !(parent && tools.has(parent) && toolCallOf(parent).name === toolCallOf(span).name);
-  });
-  return new Set(once);
-}
-
 export function traceEvents(tree: SpanTree): TraceEvent[] {
-  const [calls, tools] = [modelCalls(tree), toolCalls(tree)];
-  const toolsRun = new Set([...tools].map((span) => toolCallOf(span).name));
+  const calls = modelCalls(tree);
+  const { run, requested } = toolUses(tree);
+  const spanless = new Map([...requested.values()].flat().map(({ id, name }) => [id, name]));
+  // A tool's own span tells of its result. Without one, it is in what the model was sent next.
+  const messageEvents = (messages: readonly SpanMessage[]) =>
+    messages.flatMap(({ role, text, results }): TraceEvent[] => [
+      ...results
+        .filter(({ id }) => run.size === 0 || (id !== undefined && spanless.has(id)))
+        .map(({ id, name = id && spanless.get(id), content, isError }) => ({
+          type: "tool_result" as const,
+          id,
+          name,
+          content,
+          isError,
+        })),
+      ...(text === "" ? [] : [{ type: "message" as const, role, content: text }]),
+    ]);
   const failures = new Set(tree.innermost(tree.spans.filter(errorOf)));
   const timeline: { ns: string; event: TraceEvent }[] = [];
   const add = (ns: string, event: TraceEvent) => timeline.push({ ns, event });
@@ -57,13 +63,22 @@ export function traceEvents(tree: SpanTree): TraceEvent[] {
     };
     const { input, output } = spanMessages(span);
 
-    for (const event of messageEvents(input, toolsRun)) tell(startNs, event);
+    for (const event of messageEvents(input)) tell(startNs, event);
     if (calls.has(span)) add(startNs, { type: "llm_call", ...modelCallOf(span), durationMs });
-    for (const event of messageEvents(output, toolsRun)) tell(endNs, event);
+    const asked = (requested.get(span) ?? []).map((call) => ({
+      type: "tool_call" as const,
+      ...call,
+    }));
+    // A reply that holds results came after its calls. Any other speaks first and calls then.
+    const answered = output.some(({ results }) => results.length > 0);
+    if (answered) for (const event of asked) add(endNs, event);
+    for (const event of messageEvents(output)) tell(endNs, event);
+    if (!answered) for (const event of asked) add(endNs, event);
 
     const error = errorOf(span);
-    if (tools.has(span)) {
-      const { result, name, id, arguments: args } = toolCallOf(span);
+    const tool = run.get(span);
+    if (tool) {
+      const { result, name, id, arguments: args } = tool;
       const content = result || (error ?? "");
       add(startNs, { type: "tool_call", name, id, arguments: args, durationMs });
       add(endNs, { type: "tool_result", name, id, content, isError: error !== undefined });
@@ -74,18 +89,4 @@ export function traceEvents(tree: SpanTree): TraceEvent[] {
   return timeline
     .sort((a, b) => compareTimes(a.ns, b.ns))
     .map(({ ns, event }) => ({ ...event, at: isoTime(ns) }));
-}
-
-/** Where tools have spans of their own, those tell of the call and its result. */
-function messageEvents(messages: readonly SpanMessage[], toolsRun: Set<string>): TraceEvent[] {
-  return messages.flatMap(({ role, content, requests }): TraceEvent[] => {
-    const shown = content !== "" && !(role === "tool" && toolsRun.size > 0);
-    const asked = requests
-      .filter(({ name }) => !toolsRun.has(name))
-      .map((request): TraceEvent => {
-        const message = `The model asked for the tool ${request.name}(${request.arguments})`;
-        return { type: "log", message };
-      });
-    return shown ? [{ type: "message", role, content }, ...asked] : asked;
-  });
 }

@@ -1,9 +1,11 @@
 import type { Observation, TraceEvent } from "../harness/observation.ts";
 import { InvalidSpec } from "../problems.ts";
 import type { Span } from "./span.ts";
+import { inStandardTerms } from "./span-dialects.ts";
 import { documentsOf, payloadOf, roleOf } from "./span-facts.ts";
 import { type SpanMessage, spanMessages } from "./span-messages.ts";
 import { compareTimes, SpanTree } from "./span-tree.ts";
+import { toolSpans } from "./tool-uses.ts";
 import { isoTime, isSet, millisecondsBetween, traceEvents } from "./trace-events.ts";
 
 export interface ObservedTrace {
@@ -15,12 +17,13 @@ export interface ObservedTrace {
   startedAt: string;
   inputTokens: number;
   outputTokens: number;
+  /** Counts tools' own spans. The trace also has the calls that only a model's span records. */
   toolCalls: number;
 }
 
-/** Reads the spans of one trace, in the OpenTelemetry GenAI and OpenInference conventions. */
+/** Reads the spans of one trace. */
 export function traceToObservation(spans: readonly Span[]): ObservedTrace {
-  const tree = new SpanTree(spans);
+  const tree = new SpanTree(spans.map(inStandardTerms));
   const earliest = tree.spans.find(({ startNs }) => isSet(startNs)) ?? tree.spans[0];
   if (!earliest) throw InvalidSpec.at("", "The trace has no spans.");
   const root =
@@ -41,13 +44,18 @@ export function traceToObservation(spans: readonly Span[]): ObservedTrace {
   const calls = trace.filter((event) => event.type === "llm_call");
   const total = (field: "inputTokens" | "outputTokens") =>
     calls.reduce((sum, call) => sum + (call[field] ?? 0), 0);
-  const context = [...new Set(tree.spans.flatMap(documentsOf))];
+  const documents = tree.spans.flatMap(documentsOf);
+  const [context, retrieved] = (["text", "id"] as const).map((key) => [
+    ...new Set(documents.map((document) => document[key])),
+  ]) as [string[], string[]];
 
   return {
     task,
     observation: {
       output,
-      ...(context.length > 0 && { context }),
+      ...(output === "" && { noAnswer: true }),
+      ...(context.some(Boolean) && { context: context.filter(Boolean) }),
+      ...(retrieved.length > 0 && retrieved.every(Boolean) && { retrieved }),
       trace,
       snapshot: {},
       durationMs: millisecondsBetween(earliest.startNs, endNs),
@@ -57,7 +65,7 @@ export function traceToObservation(spans: readonly Span[]): ObservedTrace {
     startedAt: isoTime(earliest.startNs),
     inputTokens: total("inputTokens"),
     outputTokens: total("outputTokens"),
-    toolCalls: trace.filter(({ type }) => type === "tool_call").length,
+    toolCalls: toolSpans(tree).length,
   };
 }
 
@@ -75,7 +83,7 @@ function outermostTexts(tree: SpanTree, side: "input" | "output"): { span: Span;
 
 function spoken(messages: readonly SpanMessage[], side: "input" | "output"): string | undefined {
   const role = side === "input" ? "user" : "assistant";
-  return messages.filter((message) => message.role === role && message.content).at(-1)?.content;
+  return messages.filter((message) => message.role === role && message.text).at(-1)?.text;
 }
 
 /** Judges take the last assistant message for the final answer, so that must be the output. */

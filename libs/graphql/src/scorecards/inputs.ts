@@ -16,7 +16,9 @@ export const RecordedOutputInput = builder.inputType("RecordedOutputInput", {
     trial: t.int(),
     trace: t.field({ type: "JSON", description: "Trace events, or chat messages." }),
     snapshot: t.field({ type: "JSON" }),
-    context: t.field({ type: "JSON" }),
+    context: t.field({ type: "JSON", description: "Text, or passages: each text or {id, text}." }),
+    retrieved: t.idList({ description: "The ids of the documents that were found, best first." }),
+    noAnswer: t.boolean({ description: "The answer was not recorded, so it is not graded." }),
     failure: t.field({
       type: "JSON",
       description: "A harness that the client ran failed: {code, reason, blame}.",

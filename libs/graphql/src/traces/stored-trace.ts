@@ -43,7 +43,10 @@ const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
     outputPreview: t.exposeString("output", preview),
     inputTokens: t.exposeInt("inputTokens"),
     outputTokens: t.exposeInt("outputTokens"),
-    toolCalls: t.exposeInt("toolCalls"),
+    toolCalls: t.exposeInt("toolCalls", {
+      description:
+        "Those with spans of their own. `trace` also has those that only a model's span records.",
+    }),
     spanCount: t.exposeInt("spanCount"),
     trace: t.field({
       type: "JSON",

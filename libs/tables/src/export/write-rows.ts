@@ -1,14 +1,15 @@
+import { exactJson } from "@scorecast/core";
 import { guard } from "./csv-form.ts";
 
 export type Rows<T> = AsyncIterable<T> | Iterable<T>;
 
 export async function* writeJsonLines(rows: Rows<unknown>): AsyncGenerator<string> {
-  for await (const row of rows) yield `${JSON.stringify(row)}\n`;
+  for await (const row of rows) yield `${exactJson(row)}\n`;
 }
 
 function csvCell(value: unknown): string {
   if (value === undefined || value === null) return "";
-  const text = typeof value === "string" ? guard(value) : JSON.stringify(value);
+  const text = typeof value === "string" ? guard(value) : exactJson(value);
   // Semicolons and tabs too: a spreadsheet may split at them, and start a formula there.
   return /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -1,3 +1,4 @@
+import type { Observation } from "@scorecast/core";
 import type { Warn } from "../warnings.ts";
 
 /** One row of a file, before its columns are given roles. */
@@ -9,7 +10,7 @@ export interface RawRow {
   /** An empty row was skipped just before this one. */
   afterGap?: boolean;
   /** Set where the row is a trace. */
-  durationMs?: number | undefined;
+  traced?: Pick<Observation, "durationMs" | "noAnswer" | "retrieved">;
 }
 
 export interface FormatInput {

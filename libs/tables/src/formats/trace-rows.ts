@@ -52,7 +52,7 @@ export async function traceRows(
     const attribute = (key: string) =>
       spans.find(({ attributes }) => Object.hasOwn(attributes, key))?.attributes[key];
     const { task, metadata } = traceCase(id, trace);
-    const { output, context, trace: events, durationMs } = trace.observation;
+    const { output, noAnswer, context, retrieved, trace: events, durationMs } = trace.observation;
     const values: [string, Json | object | undefined][] = [
       ...Object.entries({
         id: attribute(usualAttributes.id) ?? id,
@@ -65,7 +65,7 @@ export async function traceRows(
     ];
     return {
       place,
-      durationMs,
+      traced: { durationMs, noAnswer, retrieved },
       values: Object.fromEntries(values.filter(([, value]) => value !== undefined)),
     };
   });

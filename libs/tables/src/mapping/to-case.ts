@@ -3,7 +3,7 @@ import { asWritten } from "../as-written.ts";
 import type { RawRow } from "../formats/format.ts";
 import { refuse } from "../refuse.ts";
 import type { Warn } from "../warnings.ts";
-import { isObject, toJson, toPrintedJson, toText } from "../written.ts";
+import { isObject, toJson, toText, toVarsJson } from "../written.ts";
 import { filledAt, labelOf, valueAt } from "./column.ts";
 import type { Mapping } from "./map-columns.ts";
 import { readPromptfoo } from "./promptfoo.ts";
@@ -47,13 +47,13 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   const own: [string, unknown][] = [];
   for (const [name, value] of Object.entries(row.values)) {
     const role = mapping.restOf(name);
-    if (role === "vars") vars.push([name, toPrintedJson(value)]);
+    if (role === "vars") vars.push([name, toVarsJson(value)]);
     else if (role === "metadata") metadata.push([name, toJson(value)]);
     else if (role === "promptfoo") own.push([name, value]);
   }
   for (const column of mapping.vars) {
     const value = valueAt(row, column);
-    if (value !== undefined) vars.push([column.path.at(-1) ?? column.name, toPrintedJson(value)]);
+    if (value !== undefined) vars.push([column.path.at(-1) ?? column.name, toVarsJson(value)]);
   }
   if (mapping.promptfoo) {
     const found = readPromptfoo(own, report);
@@ -67,7 +67,7 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
     metadata.push(["choices", choices]);
   }
   const inputs = isObject(input) ? { ...input, ...(shaped("vars") ?? {}) } : shaped("vars");
-  set("vars", join(toPrintedJson(inputs), vars, report));
+  set("vars", join(toVarsJson(inputs), vars, report));
   set("metadata", join(toJson(shaped("metadata")), metadata, report));
 
   if (taskOf(spec) === undefined) {

@@ -2,7 +2,7 @@ import { buildObservation, InvalidSpec } from "@scorecast/core";
 import type { RawRow } from "../formats/format.ts";
 import { refuse } from "../refuse.ts";
 import type { TableOutput } from "../table.ts";
-import { toJson, toText } from "../written.ts";
+import { toExactJson, toJson, toText } from "../written.ts";
 import { valueAt } from "./column.ts";
 import type { Mapping } from "./map-columns.ts";
 import { readContext, readShaped, readTrial } from "./row-reader.ts";
@@ -15,26 +15,25 @@ export function toOutput(
   ownContext: boolean,
 ): TableOutput | undefined {
   const trace = readShaped(row, mapping, "trace");
-  const value = mapping.roles.output ? valueAt(row, mapping.roles.output) : answerIn(row, trace);
+  const traced = mapping.roles.output || trace === undefined ? undefined : observed(row, trace);
+  const value = traced?.output ?? valueAt(row, mapping.roles.output);
   if (value === undefined || value === null) return undefined;
-  const output: TableOutput = { caseId, output: toText(value) };
+  const output: TableOutput = { caseId, output: toText(value), ...row.traced };
+  if (traced?.noAnswer && !mapping.roles.snapshot) output.noAnswer = true;
   const trial = readTrial(row, mapping.roles.trial);
   const snapshot = readShaped(row, mapping, "snapshot");
   const context = ownContext ? readContext(row, mapping) : undefined;
   if (trial !== undefined) output.trial = trial;
-  if (trace !== undefined) output.trace = toJson(trace);
+  if (trace !== undefined) output.trace = toExactJson(trace);
   if (snapshot !== undefined) output.snapshot = toJson(snapshot);
   if (context !== undefined) output.context = context;
-  if (row.durationMs !== undefined) output.durationMs = row.durationMs;
   return output;
 }
 
 /** With no output column, a row's output is the final answer in its trace. */
-function answerIn({ place }: RawRow, trace: unknown): string | undefined {
+function observed({ place }: RawRow, trace: unknown) {
   try {
-    return trace === undefined
-      ? undefined
-      : buildObservation({ trace: toJson(trace) }, [], "").output;
+    return buildObservation({ trace: toExactJson(trace) });
   } catch (error) {
     if (error instanceof InvalidSpec) refuse(place, error.message);
     throw error;

@@ -61,7 +61,19 @@ export function HarnessForm() {
               path={["answerPath"]}
               label="Answer path"
               placeholder="choices.0.text"
-              hint="Where the answer is in the JSON reply."
+              hint="Where the answer is in the JSON reply, or in each event of a stream."
+            />
+            <TextField
+              path={["contextPath"]}
+              label="Context path"
+              placeholder="sources"
+              hint="Where the retrieved passages are: each text, or with an id and a text."
+            />
+            <TextField
+              path={["tracePath"]}
+              label="Trace path"
+              placeholder="messages"
+              hint="Where the trace events or chat messages are."
             />
           </>
         )}

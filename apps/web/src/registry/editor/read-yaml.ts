@@ -1,4 +1,4 @@
-import { isRecord, type RegistryKind, registryKinds, walkTo } from "@scorecast/core";
+import { isRecord, largeInteger, type RegistryKind, registryKinds, walkTo } from "@scorecast/core";
 import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
 import type { Spec } from "../spec.ts";
 import { type Path, parsePath } from "./draft.ts";
@@ -27,6 +27,7 @@ export function readYaml(kind: RegistryKind, text: string) {
     if (!isScalar(node) || node.value === null || typeof node.value === "string") return;
     const { choices } = walkTo(registryKinds[kind].schema, data, path);
     if (choices.some(({ type }) => type === "string")) node.value = node.source;
+    else node.value = largeInteger(node.source ?? "") ?? node.value;
   }
 
   function read(): Spec {

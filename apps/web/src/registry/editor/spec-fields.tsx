@@ -1,4 +1,4 @@
-import { parseJsonText } from "@scorecast/core";
+import { exactJson, parseExactJson } from "@scorecast/core";
 import clsx from "clsx";
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
@@ -99,8 +99,8 @@ export function ChoiceField(
 export function JsonField(props: Props) {
   const field = useSpecField(props.path);
   const { setUnreadable } = useCurrentEditor();
-  const [text, setText] = useState(() => JSON.stringify(field.value, null, 2) ?? "");
-  const broken = text.trim() !== "" && parseJsonText(text) === undefined;
+  const [text, setText] = useState(() => exactJson(field.value, 2));
+  const broken = text.trim() !== "" && parseExactJson(text) === undefined;
   useEffect(() => {
     setUnreadable(field.name, broken);
     return () => setUnreadable(field.name, false);
@@ -115,7 +115,7 @@ export function JsonField(props: Props) {
         value={text}
         onChange={({ target }) => {
           setText(target.value);
-          const value = parseJsonText(target.value);
+          const value = parseExactJson(target.value);
           if (value !== undefined || target.value.trim() === "") field.set(value);
         }}
       />

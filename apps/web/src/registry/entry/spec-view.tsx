@@ -34,6 +34,8 @@ const labels = new Map(
     url: "URL",
     body: "Body",
     answerPath: "Answer path",
+    contextPath: "Context path",
+    tracePath: "Trace path",
     delivery: "Delivery",
     target: "Target",
     runtime: "Runtime",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { exactJson } from "../../exact-json.ts";
 import { NotMeasured } from "../../scores/score.ts";
 import { timeoutSchema } from "../../specs/common.ts";
 import { specIssues } from "../../specs/parse-spec.ts";
@@ -44,8 +45,8 @@ export const script = defineGrader({
   plan: ({ authority = "check" }) => ({ kind: null, unit: "NUMBER", authority }),
   files: ({ entrypoint, image }) => (entrypoint && !image ? [entrypoint] : []),
   async grade(config, { case: graded, observation, workbench }) {
-    const { output, trace, snapshot, context = graded.context } = observation;
-    const given = JSON.stringify({ case: graded, output, trace, snapshot, context });
+    const { output, trace, snapshot, retrieved, context = graded.context } = observation;
+    const given = exactJson({ case: graded, output, trace, snapshot, context, retrieved });
     const result = await workbench.runScript(config, given);
     if (result.exitCode !== 0) throw commandFailure("The script", result);
     return readScores(result);

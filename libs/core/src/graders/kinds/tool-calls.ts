@@ -17,6 +17,7 @@ export const toolCalls = defineGrader({
       path: ["expected"],
       message: 'Name at least one tool. To check that none is called, add mode: "exact".',
     }),
+  ignoresAnswer: true,
   plan: passFailCheck,
   grade({ expected, mode = "subset" }, { observation }) {
     const called = toolCallNames(observation);
