@@ -9,7 +9,7 @@ import {
   startWorker,
   type Worker,
 } from "@scorecast/engine";
-import { type Embedded, openDatabase } from "@scorecast/store";
+import { type Embedded, openDatabase, retryWhileTransient } from "@scorecast/store";
 import { createLog } from "./create-log.ts";
 import type { Settings } from "./settings.ts";
 import type { StartOptions, WorkerOptions } from "./start-scorecast.ts";
@@ -23,10 +23,15 @@ export async function openInstallation(
   { http, worker, notice, alone }: StartOptions & { alone: boolean },
 ) {
   const { mode, dataDir, databaseUrl, adminKey, secretKey, allowHosts, env } = settings;
-  const db = await openDatabase({
-    ...connection,
-    connectionTimeoutMillis: databaseUrl ? 15_000 : 0,
-  }).catch((cause: Error) => {
+  // The owner of the embedded database may die at any moment, and another process then takes over.
+  const acrossTakeover = <T>(step: () => Promise<T>) =>
+    databaseUrl || alone ? step() : retryWhileTransient(AbortSignal.timeout(30_000), step);
+  const db = await acrossTakeover(() =>
+    openDatabase({
+      ...connection,
+      connectionTimeoutMillis: databaseUrl ? 15_000 : 0,
+    }),
+  ).catch((cause: Error) => {
     const where = databaseUrl ? "at SCORECAST_DATABASE_URL" : `in ${dataDir}`;
     const reason = cause.message || (cause as NodeJS.ErrnoException).code;
     throw new InvalidState(`Cannot open the database ${where}: ${reason}`, { cause });
@@ -50,7 +55,7 @@ export async function openInstallation(
   });
   try {
     if (alone) await recoverEmbedded(engine);
-    await seedShared(engine);
+    await acrossTakeover(() => seedShared(engine));
   } catch (error) {
     await db.close();
     throw error;

@@ -69,6 +69,12 @@ export async function startScorecast(
           },
           onWaiting: () =>
             notice("Waiting for the other commands that use this data folder to end."),
+          onSilentOwner: notice,
+          // As after any crash, the next start recovers. Closing in order would need the database.
+          onLost({ message }) {
+            notice(`Error: ${message}`);
+            process.exit(3);
+          },
           onError: (err) =>
             opened?.engine.config.log.error({ err }, "The embedded database failed"),
         });

@@ -1,6 +1,7 @@
 import { InvalidSpec, Problem } from "@scorecast/core";
 import type { Logger } from "@scorecast/engine";
 import { GraphQLError } from "graphql";
+import { reportUnexpected } from "../report-unexpected.ts";
 
 // One failed batch fails every field that waited for it, with the same error.
 const logged = new WeakSet<object>();
@@ -21,9 +22,11 @@ export function showError(log: Logger, error: unknown): GraphQLError {
     const extensions = { code: cause.kind, kind: cause.kind, issues };
     return new GraphQLError(cause.message, { ...place, extensions });
   }
-  if (!logged.has(Object(cause))) log.error({ err: cause, path: place.path }, "Unexpected error");
+  const message = reportUnexpected(logged.has(Object(cause)) ? undefined : log, cause, {
+    path: place.path,
+  });
   logged.add(Object(cause));
-  return new GraphQLError("Something went wrong on the server. Its log has the cause.", {
+  return new GraphQLError(message, {
     ...place,
     extensions: { code: "Internal", unexpected: true },
   });

@@ -19,14 +19,19 @@ export interface Notifications {
   close(): Promise<void>;
 }
 
-/** One listening connection for the whole process. It is listening by the time this resolves. */
-export async function listen(config: pg.ClientConfig): Promise<Notifications> {
+/**
+ * One listening connection for the whole process. It is listening by the time this resolves.
+ * A connection that a firewall or a failover dropped looks just like a quiet one, so every
+ * `checkMs` it is asked something, and it is replaced if it takes that long to answer.
+ */
+export async function listen(config: pg.ClientConfig, checkMs = 5000): Promise<Notifications> {
   const topics = new EventEmitter().setMaxListeners(0);
   let client: pg.Client;
-  let retry: NodeJS.Timeout | undefined;
+  let timer: NodeJS.Timeout | undefined;
   let closed = false;
+  const drop = (which: pg.Client) => void which.connection.stream.destroy();
 
-  async function connect(): Promise<void> {
+  async function connect(timeoutMs = 0): Promise<void> {
     const next = new pg.Client({ ...config, keepAlive: true });
     client = next;
     // An error ends the connection, and the end is what is acted on.
@@ -35,14 +40,35 @@ export async function listen(config: pg.ClientConfig): Promise<Notifications> {
       const space = payload.indexOf(" ");
       if (from === channel) topics.emit(payload.slice(0, space), payload.slice(space + 1));
     });
-    await next.connect();
-    await next.query(`listen ${channel}`);
+    if (timeoutMs) later(() => drop(next), timeoutMs);
+    try {
+      await next.connect();
+      await next.query(`listen ${channel}`);
+    } catch (error) {
+      drop(next);
+      throw error;
+    }
     next.once("end", reconnectSoon);
+    checkSoon();
+  }
+
+  /** At any time one thing is due: a check, a time-out or a new connection. */
+  function later(step: () => void, ms: number): void {
+    if (closed) return;
+    clearTimeout(timer);
+    timer = setTimeout(step, ms);
+  }
+
+  function checkSoon(): void {
+    later(() => {
+      const asked = client;
+      later(() => drop(asked), checkMs);
+      asked.query("select").then(checkSoon, () => drop(asked));
+    }, checkMs);
   }
 
   function reconnectSoon(): void {
-    if (closed) return;
-    retry = setTimeout(() => connect().then(announceGap, reconnectSoon), reconnectMs);
+    later(() => connect(3 * checkMs).then(announceGap, reconnectSoon), reconnectMs);
   }
 
   function announceGap(): void {
@@ -56,9 +82,10 @@ export async function listen(config: pg.ClientConfig): Promise<Notifications> {
       return () => void topics.off(topic, listener);
     },
     async close() {
+      later(() => drop(client), checkMs);
       closed = true;
-      clearTimeout(retry);
       await client.end();
+      clearTimeout(timer);
     },
   };
 }

@@ -1,9 +1,13 @@
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import pg from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { embeddedDatabase } from "../../../../tools/testing/databases.ts";
+import { startBridge } from "./bridge.ts";
 import { upkeep } from "./upkeep.ts";
-import { message, messageReader } from "./wire.ts";
+import { message, messageReader, opening } from "./wire.ts";
 
 let database;
 let pool;
@@ -102,4 +106,25 @@ test("upkeep vacuums dead rows and checkpoints a long log", async () => {
   const after = await state();
   expect(after.table).toBe(0);
   expect(after.log).toBeLessThan(2 ** 20);
+});
+
+test("a connection that sits in its transaction while others wait loses its turn", async () => {
+  const host = mkdtempSync(join(tmpdir(), "scorecast-"));
+  const requests = [];
+  const session = (request) => {
+    requests.push(opening(request));
+    return message("Z", opening(request) === "begin\0" ? "T" : "I");
+  };
+  const stop = await startBridge(session, join(host, ".s.PGSQL.5432"), 50);
+  const [stuck, other] = [1, 2].map(() =>
+    new pg.Client({ ...database.connection, host }).on("error", () => {}),
+  );
+  await Promise.all([stuck.connect(), other.connect()]);
+  await stuck.query("begin");
+  await other.query("select");
+  expect(requests).toEqual(
+    ["begin", "rollback", "select"].map((text) => expect.stringContaining(text)),
+  );
+  stop();
+  rmSync(host, { recursive: true });
 });

@@ -19,18 +19,28 @@ const emptyQuery = message("Q", "\0");
 
 /**
  * Serves many connections from one session. They take turns, and a connection keeps its turn
- * until the session is idle again, that is, to the end of its transaction.
+ * until the session is idle again, that is, to the end of its transaction. One that sends nothing
+ * for `idleMs` of its turn while others wait is closed: its process may have been suspended.
  */
-export async function startBridge(session: Session, path: string): Promise<() => void> {
+export async function startBridge(
+  session: Session,
+  path: string,
+  idleMs = 60_000,
+): Promise<() => void> {
   const sockets = new Set<Socket>();
   const listeners = new Set<Socket>();
   const waiting: { socket: Socket; request: Buffer }[] = [];
   let holder: Socket | undefined;
+  const idle = setTimeout(
+    () => (waiting.length > 0 ? holder?.destroy() : idle.refresh()),
+    idleMs,
+  ).unref();
 
   function run(socket: Socket, request: Buffer): void {
     holder = socket;
     const reply = session(request);
     socket.write(reply);
+    idle.refresh();
     for (const bytes of messagesIn(reply, "ACZ")) {
       const type = typeOf(bytes);
       if (type === "Z") holder = opening(bytes) === "I" ? undefined : socket;
@@ -86,6 +96,7 @@ export async function startBridge(session: Session, path: string): Promise<() =>
   const server = createServer(accept).listen(path);
   await once(server, "listening");
   return () => {
+    clearTimeout(idle);
     server.close();
     for (const socket of sockets) release(socket.destroy());
   };

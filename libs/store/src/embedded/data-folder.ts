@@ -1,4 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  statfsSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InvalidState } from "@scorecast/core";
@@ -6,15 +13,20 @@ import { InvalidState } from "@scorecast/core";
 /** The major version of the Postgres in PGlite. Its files open under no other. */
 export const postgresMajor = "19";
 
+const leastRoom = 1024 * 1024;
+
 /** Makes the folder if it is missing: private to its user, and ignored by git. */
 export function createDataFolder(dataDir: string): void {
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    const { bavail, bsize, blocks } = statfsSync(dataDir);
+    // Some network file systems report no size at all.
+    if (blocks > 0 && bavail * bsize < leastRoom) throw new Error("its disk is full");
     const ignore = join(dataDir, ".gitignore");
     if (!existsSync(ignore)) writeFileSync(ignore, "*\n");
   } catch (error) {
     throw new InvalidState(
-      `Cannot use ${dataDir} as the data folder (${(error as Error).message}). Set SCORECAST_DATA_DIR to a folder that you can write to.`,
+      `Cannot use ${dataDir} as the data folder (${(error as Error).message}). Set SCORECAST_DATA_DIR to a folder that you can write to, or make room in this one.`,
       { cause: error },
     );
   }

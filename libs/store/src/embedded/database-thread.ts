@@ -31,7 +31,15 @@ const stopBridge = await startBridge((request) => {
   // Without syncToFs this has finished when it returns. The bytes are a view of Postgres's memory.
   void database.execProtocolRawStream(request, {
     syncToFs: false,
-    onRawData: (bytes) => parts.push(Buffer.from(bytes)),
+    onRawData(bytes) {
+      const part = Buffer.from(bytes);
+      parts.push(part);
+      const panic = part.indexOf("SPANIC\0VPANIC\0");
+      if (panic < 0) return;
+      // A server would end here. PGlite goes on, with its state broken, and may never answer.
+      parentPort?.postMessage(/\0M([^\0]*)/.exec(part.toString("utf8", panic))?.[1] ?? "a panic");
+      process.exit(1);
+    },
   });
   return Buffer.concat(parts);
 }, socket);

@@ -7,6 +7,7 @@ import { InvalidState } from "@scorecast/core";
 // or after /tmp was cleaned. Two owners would lose commits, so an owner also keeps its lock fresh.
 const renewEveryMs = 1000;
 const lapsesAfterMs = 5000;
+const silentAfterMs = 10_000;
 
 /** Answers with the function that ends the lease, by emptying the file. */
 export function holdLease(lockFile: string): () => void {
@@ -20,6 +21,27 @@ export function holdLease(lockFile: string): () => void {
   }
   process.once("exit", end);
   return end;
+}
+
+/** Says when the lease is no longer renewed, once each time. Answers with the function that stops. */
+export function watchLease(lockFile: string, onSilent: () => void): () => void {
+  let seen: number | undefined;
+  let reported: number | undefined;
+  const timer = setInterval(() => {
+    const renewedAt = statSync(lockFile, { throwIfNoEntry: false })?.mtimeMs;
+    // Two looks, because after the machine has slept every lease is old for a moment.
+    if (
+      renewedAt &&
+      renewedAt === seen &&
+      renewedAt !== reported &&
+      Date.now() - renewedAt > silentAfterMs
+    ) {
+      reported = renewedAt;
+      onSilent();
+    }
+    seen = renewedAt;
+  }, renewEveryMs);
+  return () => clearInterval(timer);
 }
 
 /** Waits until the lease has lapsed or ended, and throws if it is renewed instead. */

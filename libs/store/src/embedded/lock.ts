@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { basename, join } from "node:path";
-import { holdLease, requireLapsed } from "./lease.ts";
+import { holdLease, requireLapsed, watchLease } from "./lease.ts";
 
 /*
  * The lock is a series of files in the data folder, `lock.1`, `lock.2`, …, of which the highest
@@ -21,6 +21,7 @@ interface Claim {
   sockets: string;
   /** Tells a copy of the data folder from the folder itself. */
   inode: number;
+  pid?: number;
 }
 
 export interface Ownership {
@@ -41,15 +42,23 @@ export interface Membership {
 }
 
 /** Becomes the data folder's one owner, or the guest of the process that is. */
-export async function ownOrJoin(dataDir: string, sockets: string): Promise<Ownership | Membership> {
-  const mine: Claim = { sockets, inode: statSync(dataDir).ino };
-  const ownership = await openDoor(sockets);
+export async function ownOrJoin(
+  dataDir: string,
+  sockets: string,
+  onSilentOwner: (pid: number | undefined) => void,
+): Promise<Ownership | Membership> {
+  const mine: Claim = { sockets, inode: statSync(dataDir).ino, pid: process.pid };
+  const ownership = await openLockSocket(sockets);
   try {
     for (;;) {
       const last = Math.max(0, ...lockNumbers(dataDir));
       const claim = readClaim(dataDir, last);
-      const line = claim?.inode === mine.inode && (await knock(claim.sockets));
+      const line = claim?.inode === mine.inode && (await connectToOwner(claim.sockets));
       if (claim && line) {
+        line.once(
+          "close",
+          watchLease(join(dataDir, `lock.${last}`), () => onSilentOwner(claim.pid)),
+        );
         if (!(await admitted(line))) continue;
         ownership.release();
         return { role: "guest", sockets: claim.sockets, line };
@@ -107,7 +116,7 @@ function takeNumber(dataDir: string, number: number, claim: Claim): boolean {
   return true;
 }
 
-async function knock(sockets: string): Promise<Socket | undefined> {
+async function connectToOwner(sockets: string): Promise<Socket | undefined> {
   const line = connect(join(sockets, "lock"));
   try {
     await once(line, "connect");
@@ -125,19 +134,19 @@ function admitted(line: Socket): Promise<boolean> {
   });
 }
 
-async function openDoor(sockets: string): Promise<Ownership> {
+async function openLockSocket(sockets: string): Promise<Ownership> {
   const guests = new Set<Socket>();
   let admitting = false;
-  const door = createServer((guest) => {
+  const server = createServer((guest) => {
     guests.add(guest);
     guest.on("error", () => guest.destroy()).resume();
     guest.on("close", () => {
       guests.delete(guest);
-      door.emit("left");
+      server.emit("left");
     });
     if (admitting) guest.write("\n");
   });
-  await once(door.listen(join(sockets, "lock")), "listening");
+  await once(server.listen(join(sockets, "lock")), "listening");
   return {
     role: "owner",
     admit() {
@@ -146,11 +155,11 @@ async function openDoor(sockets: string): Promise<Ownership> {
     },
     async drain(onWaiting) {
       if (guests.size > 0) onWaiting?.(guests.size);
-      while (guests.size > 0) await once(door, "left");
+      while (guests.size > 0) await once(server, "left");
       admitting = false;
     },
     release() {
-      door.close();
+      server.close();
       for (const guest of guests) guest.destroy();
     },
   };

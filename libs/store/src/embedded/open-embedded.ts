@@ -1,4 +1,5 @@
 import { rmSync, symlinkSync } from "node:fs";
+import { Socket } from "node:net";
 import { join, resolve } from "node:path";
 import { InvalidState } from "@scorecast/core";
 import type pg from "pg";
@@ -13,12 +14,16 @@ export interface EmbeddedOptions {
   whileAlone?(connection: pg.PoolConfig): Promise<void>;
   /** `close` has to wait, because other processes still use this one's database. */
   onWaiting?(others: number): void;
-  /** A failure in the background: of upkeep, or of taking over from an owner that died. */
+  /** The owner does not respond. Queries wait until it does, or until it is gone. */
+  onSilentOwner?(message: string): void;
+  /** Upkeep failed. */
   onError?(error: unknown): void;
+  /** The database stopped, or could not be taken over from an owner that died. No query will succeed. */
+  onLost?(error: Error): void;
 }
 
 export interface Embedded {
-  /** Stays valid when the owner dies: connections break, and new ones reach its successor. */
+  /** Stays valid when the owner dies: connections break, and new ones wait for its successor. */
   connection: pg.PoolConfig;
   /** Whether the database runs in this process. */
   readonly owner: boolean;
@@ -43,13 +48,20 @@ export async function openEmbedded(path: string, options: EmbeddedOptions = {}):
     user: "postgres",
     database: "postgres",
     ssl: false,
+    stream: () => socketAfter(takeover),
   };
   const onError = (error: unknown) => options.onError?.(error);
+  const onLost = (error: Error) => options.onLost?.(error);
   let owner = false;
+  let takeover: Promise<unknown> | undefined;
 
   async function attach(whileAlone?: EmbeddedOptions["whileAlone"]): Promise<() => Promise<void>> {
     rmSync(socket, { force: true });
-    const place = await ownOrJoin(dataDir, sockets);
+    const place = await ownOrJoin(dataDir, sockets, (pid) =>
+      options.onSilentOwner?.(
+        `Waiting for ${pid ? `process ${pid}` : "another process"}, which runs the database in ${dataDir} and does not respond. If it was suspended (Ctrl-Z), continue it with fg, or end it.`,
+      ),
+    );
     owner = place.role === "owner";
     return place.role === "owner" ? own(place, whileAlone) : visit(place);
   }
@@ -61,9 +73,9 @@ export async function openEmbedded(path: string, options: EmbeddedOptions = {}):
       ownership.release();
     };
     try {
-      stopThread = await startThread({ folder, socket, template: options.template }).catch(
-        (cause) => Promise.reject(cannotOpen(dataDir, cause)),
-      );
+      stopThread = await startThread({ folder, socket, template: options.template }, (cause) =>
+        onLost(crashed(dataDir, cause)),
+      ).catch((cause) => Promise.reject(cannotOpen(dataDir, cause)));
       await whileAlone?.(connection);
     } catch (error) {
       await stop();
@@ -83,7 +95,7 @@ export async function openEmbedded(path: string, options: EmbeddedOptions = {}):
     symlinkSync(join(theirs, socketName), socket);
     const takeOver = () => {
       attached = attach();
-      attached.catch(onError);
+      takeover = attached.catch(onLost);
     };
     line.once("close", takeOver);
     return async () => void line.off("close", takeOver).destroy();
@@ -111,6 +123,26 @@ export async function openEmbedded(path: string, options: EmbeddedOptions = {}):
     },
     close: () => (closed ??= close()),
   };
+}
+
+/** A socket that connects only once `ready` has settled. */
+function socketAfter(ready: Promise<unknown> | undefined): Socket {
+  const socket = new Socket();
+  if (!ready) return socket;
+  const connect = socket.connect.bind(socket);
+  return Object.assign(socket, {
+    connect(path: string) {
+      void ready.then(() => socket.destroyed || connect(path));
+      return socket;
+    },
+  });
+}
+
+function crashed(dataDir: string, cause: Error): InvalidState {
+  return new InvalidState(
+    `The database in ${dataDir} stopped (${cause.message}). Check that the disk has room, then start again. What was stored is safe, and \`scorecast resume\` goes on with a run.`,
+    { cause },
+  );
 }
 
 function cannotOpen(dataDir: string, cause: Error): InvalidState {

@@ -10,12 +10,16 @@ export interface ThreadOptions {
 }
 
 /** Starts PGlite beside the main thread. Answers with the function that stops it. */
-export async function startThread(workerData: ThreadOptions): Promise<() => Promise<void>> {
+export async function startThread(
+  workerData: ThreadOptions,
+  onCrash: (cause: Error) => void,
+): Promise<() => Promise<void>> {
   const thread = import.meta.url.endsWith(".ts")
     ? fromSource(workerData)
     : new Worker(new URL("./database-thread.js", import.meta.url), { workerData });
   const exited = new Promise((resolve) => thread.once("exit", resolve));
   await once(thread, "message");
+  thread.on("error", onCrash).on("message", (panic: string) => onCrash(new Error(panic)));
   return async () => {
     thread.postMessage("stop");
     await exited;
