@@ -1,6 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { endJob, fairWindow, liveJobs, newWork, reclaim, release, topUp } from "./work.ts";
+import {
+  afterCrash,
+  endJob,
+  fairWindow,
+  isSuspect,
+  liveJobs,
+  maxStrikes,
+  newWork,
+  reclaim,
+  release,
+  topUp,
+} from "./work.ts";
 
 const sizes = (issued) => issued.map(({ range }) => range.to - range.from);
 
@@ -59,6 +70,34 @@ describe("ranges", () => {
     expect(issue()).toEqual([4]);
     end(4);
     expect(issue()).toEqual([5, 6, 7]);
+  });
+
+  test.each([[[5]], [[0, 1, 9]]])(
+    "only the cases %j, which kill their worker, use up their strikes",
+    (killers) => {
+      const work = newWork([{ from: 0, to: 12 }]);
+      const givenUp = [];
+      while (topUp(work, 4).length > 0) {
+        const held = Object.entries(work.tickets);
+        for (const [, range] of held) if (isSuspect(range)) range.started = true;
+        const covers = ({ from, to }) => killers.some((n) => from <= n && n < to);
+        if (held.some(([, range]) => covers(range) && range.strikes !== maxStrikes)) {
+          reclaim(work, true);
+          continue;
+        }
+        for (const [ticket, { from, strikes }] of held) {
+          if (strikes === maxStrikes) givenUp.push(from);
+          endJob(work, { ticket: Number(ticket), rest: [], cases: 1, durationMs: 1 });
+        }
+      }
+      expect([givenUp, work.unclaimed]).toEqual([killers, []]);
+    },
+  );
+
+  test("a crash does not count against a suspect that was still waiting for its turn", () => {
+    const suspect = { from: 0, to: 1, strikes: 3 };
+    expect(afterCrash(suspect)).toEqual(suspect);
+    expect(afterCrash({ ...suspect, started: true })).toEqual({ ...suspect, strikes: 4 });
   });
 
   test("a job that ends twice hands nothing back the second time", () => {

@@ -6,9 +6,13 @@ export interface Range {
   runtime?: string | undefined;
   /** How often a worker died on them. */
   strikes?: number | undefined;
+  /** On a suspect's ticket: its turn has come, so a crash from now on counts against it. */
+  started?: boolean | undefined;
+  /** Only those of them for which an open scorecard got no output. */
+  withoutOutput?: boolean | undefined;
 }
 
-/** A scorecard's share of the queue. Each unsettled case is in exactly one range. */
+/** A scorecard's share of the queue. Each unsettled case belongs to exactly one range. */
 export interface Work {
   unclaimed: Range[];
   /** One for each live job. A job whose ticket is gone runs nothing and stores nothing. */
@@ -36,6 +40,7 @@ export interface JobEnd {
 export const jobSliceMs = 3000;
 /** A case that was in flight in this many crashes settles as an error. */
 export const maxStrikes = 5;
+const suspectStrikes = 3;
 /** A run's only worker holds this many: one that runs, and one that is read and ready. */
 export const jobsPerSlot = 2;
 const maxRange = 200;
@@ -67,7 +72,8 @@ export function release(work: Work, ranges: readonly Range[]): void {
     if (
       last?.to === range.from &&
       last.runtime === range.runtime &&
-      last.strikes === range.strikes
+      last.strikes === range.strikes &&
+      last.withoutOutput === range.withoutOutput
     ) {
       last.to = range.to;
     } else {
@@ -84,9 +90,23 @@ export function endJob(work: Work, { ticket, rest, cases, durationMs }: JobEnd):
   if (cases > 0) work.pace = Math.floor((cases * jobSliceMs) / Math.max(1, durationMs));
 }
 
-/** Takes every ticket back, when the process that held them is gone. */
-export function reclaim(work: Work): void {
-  release(work, Object.values(work.tickets));
+/**
+ * A crash strikes every case that the worker held. One that was there for several is a suspect: it
+ * runs apart from the others, so that only the case at fault uses up its strikes.
+ */
+export function isSuspect({ strikes = 0 }: Range): boolean {
+  return strikes >= suspectStrikes && strikes < maxStrikes;
+}
+
+/** What becomes of a ticket's range when its worker has died. */
+export function afterCrash({ started, ...range }: Range): Range {
+  return isSuspect(range) && !started ? range : { ...range, strikes: (range.strikes ?? 0) + 1 };
+}
+
+/** Takes every ticket back, when the process that held them has left or `crashed`. */
+export function reclaim(work: Work, crashed = false): void {
+  const held = Object.values(work.tickets);
+  release(work, held.map(crashed ? afterCrash : ({ started: _, ...range }) => range));
   work.tickets = {};
 }
 
@@ -105,12 +125,15 @@ export function topUp(
   const held = soleWorker ? Math.floor(maxHeld / (window * depth)) : maxRange;
   const size = Math.max(1, Math.min(work.pace, maxRange, held, share));
   let shared = Object.values(work.tickets).some(({ runtime }) => runtime);
+  let suspectIsOut = Object.values(work.tickets).some(isSuspect);
   const issued = [];
   for (let live = liveJobs(work); live < window * depth; live++) {
     const next = work.unclaimed[0];
     shared ||= Boolean(next?.runtime);
     if (!next || (shared && live >= window)) break;
-    // After a crash cases run alone, so that the one at fault takes no other with it.
+    // A suspect is its run's only job, and after any crash a job is one case.
+    if (suspectIsOut || (isSuspect(next) && live > 0)) break;
+    suspectIsOut = isSuspect(next);
     const range = { ...next, to: Math.min(next.to, next.from + (next.strikes ? 1 : size)) };
     next.from = range.to;
     if (next.from === next.to) work.unclaimed.shift();

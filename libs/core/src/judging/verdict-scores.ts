@@ -1,4 +1,5 @@
 import { type MeasuredScore, type Score, unmeasured } from "../scores/score.ts";
+import { longestJudgeReason, shortenMiddle } from "../scores/shorten-middle.ts";
 import { isUnordered, type Judging } from "./judging.ts";
 import type { Ruling } from "./read-ruling.ts";
 import type { Verdict } from "./read-verdict.ts";
@@ -46,7 +47,7 @@ function scoreOf(metric: string, ruling: Ruling, threshold: number | undefined):
     value,
     pass,
     ...(label && { label }),
-    ...(reason && { reason }),
+    ...(reason && { reason: shortenMiddle(reason, longestJudgeReason) }),
   };
 }
 

@@ -114,6 +114,7 @@ const range = z.object({
   to: z.int().min(0),
   runtime: idSchema.optional(),
   strikes: z.int().optional(),
+  withoutOutput: z.boolean().optional(),
 });
 const workSchema = z.object({
   unclaimed: z.array(range),

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { JobEnd, RecordedOutput } from "@scorecast/core";
+import { type JobEnd, longestReply, type RecordedOutput, shortenMiddle } from "@scorecast/core";
 import type { DetailRow, ResultRow } from "@scorecast/store";
 import { noUsage } from "../scorecards/usage.ts";
 
@@ -8,6 +8,8 @@ export interface JobWrites {
   results: Map<number, ResultRow>;
   observations: RecordedOutput[];
   details: DetailRow[];
+  /** A suspect is about to run. */
+  started?: boolean;
   end?: JobEnd;
 }
 
@@ -18,6 +20,10 @@ export class Batch {
   readonly jobs = new Map<number, JobWrites>();
   readonly replies = new Map<string, string>();
   readonly usage = noUsage();
+  /** Roughly: the length of all its texts. */
+  bytes = 0;
+  /** The run's end aborted calls before they were answered. */
+  cutOff = false;
   pause: string | undefined;
   /** What this worker's calls are waiting for. */
   waiting: string | undefined;
@@ -29,6 +35,33 @@ export class Batch {
       this.jobs.set(ticket, writes);
     }
     return writes;
+  }
+
+  addResult(ticket: number, result: ResultRow): void {
+    this.of(ticket).results.set(result.ordinal, this.#counted(result));
+  }
+
+  addObservation(ticket: number, output: RecordedOutput): void {
+    this.of(ticket).observations.push(this.#counted(output));
+  }
+
+  addDetail(ticket: number, row: DetailRow): void {
+    const { raw } = row.detail;
+    const detail = { ...row.detail, raw: raw && shortenMiddle(raw, longestReply) };
+    this.of(ticket).details.push(this.#counted({ ...row, detail }));
+  }
+
+  /** A job looks up all its cases' replies at once, so a runaway one is not cached. */
+  addReply(key: string, reply: string): void {
+    if (reply.length <= longestReply) this.replies.set(key, this.#counted(reply));
+  }
+
+  #counted<T>(value: T): T {
+    if (typeof value === "string") this.bytes += value.length;
+    else if (typeof value === "object" && value !== null)
+      for (const part of Object.values(value)) this.#counted(part);
+    else this.bytes += 8;
+    return value;
   }
 
   get size(): number {

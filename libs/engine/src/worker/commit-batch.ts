@@ -4,9 +4,11 @@ import {
   insertDetails,
   insertObservations,
   insertReplies,
+  lockRun,
   type ResultRow,
   type RunState,
   type ScorecardRow,
+  saveLateUsage,
   settledTrials,
   upsertResults,
 } from "@scorecast/store";
@@ -23,9 +25,11 @@ export async function commitBatch(
 ): Promise<RunState | undefined> {
   const { run, applied } = await changeRun(engine, scorecard, async (run, tx) => {
     if (!noteCommit(run.work, batch.id)) return;
-    const jobs = [...batch.jobs]
-      .filter(([ticket]) => run.work.tickets[ticket])
-      .map(([, job]) => job);
+    const jobs = [...batch.jobs].flatMap(([ticket, job]) => {
+      const range = run.work.tickets[ticket];
+      if (range && job.started) range.started = true;
+      return range ? job : [];
+    });
     const observations = jobs.flatMap((job) => job.observations);
     const results = jobs.flatMap((job) => [...job.results.values()]);
 
@@ -60,9 +64,22 @@ export async function commitBatch(
       run.statusReason = batch.waiting ?? null;
     }
   });
-  // A run that was cancelled takes no more results, but a retry need not pay for these again.
-  if (!applied) await insertReplies(engine.db, scorecard.workspaceId, batch.replies);
+  if (!applied) await commitSpend(engine, scorecard, batch);
   return run;
+}
+
+const cutOffWarning =
+  "Calls were cut off before they were answered. They may be charged for, and the cost here leaves them out.";
+
+/** A run that was cut short takes no more results, but what it paid for is counted and cached. */
+export function commitSpend(engine: Engine, scorecard: ScorecardRow, batch: Batch): Promise<void> {
+  return engine.db.transaction(async (tx) => {
+    const run = await lockRun(tx, scorecard);
+    await insertReplies(tx, scorecard.workspaceId, batch.replies);
+    if (!run || run.status === "COMPLETED" || !noteCommit(run.work, batch.id)) return;
+    addUsage(run.usage, batch.usage);
+    await saveLateUsage(tx, run, batch.cutOff ? cutOffWarning : null);
+  });
 }
 
 /** The trials already settled of the cases in `results`: a case is summarised as one unit. */

@@ -4,57 +4,56 @@ const leastDelayMs = 50;
 const longestDelayMs = 200;
 const floodSize = 50;
 const maxUncommitted = 500;
+/** A batch is closed at this size, however many steps finish while the database is busy. */
+const batchBytes = 8 * 1024 * 1024;
 
 interface Pending {
   batch: Batch;
   waiters: { resolve(): void; reject(error: unknown): void }[];
 }
 
-/** Gathers a worker's finished steps per run, and commits them together, one commit at a time. */
-export class Committer<Run> {
-  readonly #pending = new Map<Run, Pending>();
-  readonly #commit: (run: Run, batch: Batch) => Promise<void>;
+/** Gathers a run's finished steps into batches, and commits one batch at a time, in order. */
+export class Committer {
+  readonly #waiting: Pending[] = [];
+  #committing: Batch | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #committing: { run: Run; batch: Batch } | undefined;
   #due = false;
   #delayMs = leastDelayMs;
 
-  constructor(commit: (run: Run, batch: Batch) => Promise<void>) {
-    this.#commit = commit;
-  }
+  constructor(private readonly commit: (batch: Batch) => Promise<void>) {}
 
   /** The batch to add to. It is committed soon, without being asked. */
-  batch(run: Run): Batch {
-    return this.#pendingOf(run).batch;
+  get batch(): Batch {
+    return this.#open().batch;
   }
 
-  /** Commits the run's batch at once, for a job that cannot go on before it is stored. */
-  flush(run: Run): Promise<void> {
-    return new Promise((resolve, reject) => {
-      this.#pendingOf(run).waiters.push({ resolve, reject });
-      this.#start();
-    });
+  get busy(): boolean {
+    return this.#committing !== undefined;
   }
 
   /** True while jobs should wait for a commit before they make more results. */
   get full(): boolean {
-    let results = this.#committing?.batch.size ?? 0;
-    for (const { batch } of this.#pending.values()) results += batch.size;
-    return results >= maxUncommitted;
+    const [next, more] = this.#waiting;
+    const results = (this.#committing?.size ?? 0) + (next?.batch.size ?? 0);
+    return more !== undefined || results >= maxUncommitted;
   }
 
-  isCommitting(run: Run): boolean {
-    return this.#committing?.run === run;
+  /** Commits at once, for a job that cannot go on before its steps are stored. */
+  flush(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#open().waiters.push({ resolve, reject });
+      this.#start();
+    });
   }
 
-  #pendingOf(run: Run): Pending {
-    let pending = this.#pending.get(run);
-    if (!pending) {
-      pending = { batch: new Batch(), waiters: [] };
-      this.#pending.set(run, pending);
+  #open(): Pending {
+    let last = this.#waiting.at(-1);
+    if (!last || last.batch.bytes >= batchBytes) {
+      last = { batch: new Batch(), waiters: [] };
+      this.#waiting.push(last);
       this.#timer ??= setTimeout(() => this.#start(), this.#delayMs);
     }
-    return pending;
+    return last;
   }
 
   #start(): void {
@@ -68,21 +67,20 @@ export class Committer<Run> {
 
   async #drain(): Promise<void> {
     while (this.#due) {
-      this.#due = false;
-      for (const run of [...this.#pending.keys()]) {
-        const { batch, waiters } = this.#pendingOf(run);
-        this.#pending.delete(run);
-        this.#committing = { run, batch };
-        const started = performance.now();
-        try {
-          await this.#commit(run, batch);
-          // Much of a commit's cost is fixed, so a flood of results is better served by fewer.
-          const patience = batch.size >= floodSize ? 4 * (performance.now() - started) : 0;
-          this.#delayMs = Math.min(longestDelayMs, Math.max(leastDelayMs, patience));
-          for (const { resolve } of waiters) resolve();
-        } catch (error) {
-          for (const { reject } of waiters) reject(error);
-        }
+      const next = this.#waiting.shift();
+      this.#due = this.#waiting.length > 0;
+      if (!next) break;
+      const { batch, waiters } = next;
+      this.#committing = batch;
+      const started = performance.now();
+      try {
+        await this.commit(batch);
+        // Much of a commit's cost is fixed, so a flood of results is better served by fewer.
+        const delayMs = batch.size >= floodSize ? 4 * (performance.now() - started) : 0;
+        this.#delayMs = Math.min(longestDelayMs, Math.max(leastDelayMs, delayMs));
+        for (const { resolve } of waiters) resolve();
+      } catch (error) {
+        for (const { reject } of waiters) reject(error);
       }
     }
     this.#committing = undefined;

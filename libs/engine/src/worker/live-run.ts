@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Machine } from "@scorecast/adapters";
-import { type CallControl, formatValue, type Range } from "@scorecast/core";
+import { type CallControl, formatValue, type Range, type Turns } from "@scorecast/core";
 import {
   isTransient,
   type RunControls,
@@ -16,12 +16,15 @@ import { concludeGate } from "../scorecards/gate.ts";
 import { accountOf, budgetSpent, spentUsd } from "../scorecards/usage.ts";
 import type { Batch } from "./batch.ts";
 import { batchReads } from "./batch-reads.ts";
-import { commitBatch } from "./commit-batch.ts";
-import type { Committer } from "./committer.ts";
-import { type LiveEvent, type LiveState, nextState } from "./live-state.ts";
+import { commitSpend } from "./commit-batch.ts";
+import { commitUntilStored } from "./commit-until-stored.ts";
+import { Committer } from "./committer.ts";
+import { abortsCalls, type LiveEvent, type LiveState, nextState } from "./live-state.ts";
 import { replyCache } from "./reply-cache.ts";
 import { RunTools } from "./run-tools.ts";
 import { WaitNotice } from "./wait-notice.ts";
+
+const smallCaseBytes = 16 * 1024;
 
 /** Thrown in place of a call that may not be made. The job hands its case back. */
 export class Interrupted extends Error {}
@@ -30,8 +33,11 @@ export interface WorkerContext {
   engine: Engine;
   runtime: string;
   machine: Machine;
-  committer: Committer<LiveRun>;
   slots: LimitFunction;
+  /** For the large cases that its jobs hold, in bytes. */
+  memory: Turns;
+  /** One at a time, of whichever run. */
+  suspects: LimitFunction;
   /** Aborts when the worker gives up, which ends its waits for the database. */
   stopping: AbortSignal;
   /** Past this time without a heartbeat, others may have taken its jobs over. */
@@ -41,6 +47,9 @@ export interface WorkerContext {
 /** One worker's view of a scorecard that it has jobs of: may it go on, and with what. */
 export class LiveRun {
   jobs = 0;
+  readonly committer = new Committer((batch) => this.#commit(batch));
+  /** The tickets whose last call has not been answered. */
+  readonly calling = new Set<number>();
   readonly #abort = new AbortController();
   readonly #slots: LimitFunction;
   readonly #arrivals: { from: number; go(): void }[] = [];
@@ -69,7 +78,7 @@ export class LiveRun {
   }
 
   get batch(): Batch {
-    return this.worker.committer.batch(this);
+    return this.committer.batch;
   }
 
   /** Workers learn of each other's spend only through commits. */
@@ -88,10 +97,12 @@ export class LiveRun {
     return this.#tools;
   }
 
-  /** Jobs that start together read their cases in one query. */
-  readonly readRange = batchReads((ranges: Range[]) => {
+  /** Jobs that start together read their cases in one query, unless those are large. */
+  readonly readSmall = batchReads((ranges: Range[]) => {
     const { engine, stopping } = this.worker;
-    return retryWhileTransient(stopping, () => readRanges(engine.db, this.scorecard, ranges));
+    return retryWhileTransient(stopping, () =>
+      readRanges(engine.db, this.scorecard, ranges, smallCaseBytes),
+    );
   });
 
   /** Holds a job that came ahead of its turn until the run and the worker both have room. */
@@ -112,19 +123,21 @@ export class LiveRun {
   });
 
   flush(): Promise<void> {
-    return this.worker.committer.flush(this);
+    return this.committer.flush();
   }
 
   move(event: LiveEvent): void {
     this.#state = nextState(this.#state, event);
-    if (this.#state === "aborted" || this.#state === "ended") this.#abort.abort(new Interrupted());
+    if (!abortsCalls(this.#state) || this.signal.aborted) return;
+    if (this.#state === "ended" && this.calling.size > 0) this.batch.cutOff = true;
+    this.#abort.abort(new Interrupted());
   }
 
-  /** Whether the job may run at all. It reads the scorecard only for a ticket it has not seen. */
-  async holds(ticket: number): Promise<boolean> {
+  /** Undefined if the job may not run at all. It reads the scorecard only for a new ticket. */
+  async rangeOf(ticket: number): Promise<Range | undefined> {
     if (ticket >= (this.#stored?.work.nextTicket ?? 0)) await this.#readTogether(ticket);
     if (this.#stored?.status === "QUEUED") this.batch.of(ticket);
-    return this.#state !== "ended" && this.#stored?.work.tickets[ticket] !== undefined;
+    return this.#state === "ended" ? undefined : this.#stored?.work.tickets[ticket];
   }
 
   /** After a pause or a resume. Secrets are read anew, as a wrong key may have been mended. */
@@ -152,9 +165,11 @@ export class LiveRun {
       admit: () => {
         if (this.mayContinue(ticket)) this.#checkBudget();
         if (!this.mayContinue(ticket)) throw new Interrupted();
+        this.calling.add(ticket);
       },
       waiting: (reason, failure) => this.#wait.report(reason, failure !== undefined),
       spend: (costUsd, { usage, estimateUsd } = {}) => {
+        this.calling.delete(ticket);
         const account = accountOf(this.batch.usage, judgeMetric);
         const usd = costUsd ?? estimateUsd ?? 0;
         account.calls += 1;
@@ -167,20 +182,26 @@ export class LiveRun {
     };
   }
 
-  async commit(batch: Batch): Promise<void> {
+  async #commit(batch: Batch): Promise<void> {
     const { engine, stopping } = this.worker;
     batch.waiting = this.#wait.reason;
     try {
-      const run = await retryWhileTransient(stopping, () =>
-        commitBatch(engine, this.scorecard, batch),
-      );
+      // Later batches end jobs, which would pass the lost results off as stored.
+      if (this.#state === "lostCommit") {
+        await commitSpend(engine, this.scorecard, batch);
+        throw new Interrupted("An earlier commit of this run failed.");
+      }
+      const run = await commitUntilStored(engine, this.scorecard, batch, stopping);
       this.#uncommittedUsd -= spentUsd(batch.usage);
       if (run) this.#committedUsd = spentUsd(run.usage);
       if (batch.pause) this.move("pauseStored");
       this.#observe(run);
       if (run?.status === "COMPLETED") concludeGate(engine, this.scorecard);
     } catch (error) {
+      if (this.#state === "lostCommit") throw error;
+      this.move("loseCommit");
       await this.fail(error);
+      await commitSpend(engine, this.scorecard, batch);
       throw error;
     }
   }
@@ -213,7 +234,7 @@ export class LiveRun {
       readRunControls(engine.db, this.scorecard),
     );
     // While our own commit is under way, the stored figure may or may not hold its spend.
-    if (stored && !this.worker.committer.isCommitting(this)) {
+    if (stored && !this.committer.busy) {
       this.#committedUsd = Math.max(this.#committedUsd, spentUsd(stored.usage));
     }
     this.#observe(stored);

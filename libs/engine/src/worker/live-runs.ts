@@ -19,6 +19,7 @@ export class LiveRuns {
       await runJob(run, job, redelivered);
     } finally {
       run.jobs -= 1;
+      run.calling.delete(job.ticket);
     }
   }
 

@@ -12,9 +12,12 @@ export type LiveEvent =
   /** The worker is shutting down. */
   | "drain"
   /** Its time to drain is up, or it met a fault. */
-  | "abort";
+  | "abort"
+  /** A commit failed, and will not be tried again. */
+  | "loseCommit";
 
-const exits = { drain: "draining", abort: "aborted", sawEnded: "ended" } as const;
+const ends = { sawEnded: "ended", loseCommit: "lostCommit" } as const;
+const exits = { ...ends, drain: "draining", abort: "aborted" } as const;
 
 /** An event that a state does not list leaves it as it is. */
 const moves = {
@@ -26,10 +29,16 @@ const moves = {
   /** Calls in flight finish, and jobs hand the rest of their cases back. */
   draining: exits,
   /** Calls in flight are given up too. */
-  aborted: { sawEnded: "ended" },
+  aborted: ends,
+  /** Nothing more is stored. Its jobs fail, and the queue hands them out again. */
+  lostCommit: {},
   /** The scorecard takes no more results, so jobs have nothing to hand back. */
   ended: {},
 } as const;
+
+export function abortsCalls(state: LiveState): boolean {
+  return state === "aborted" || state === "lostCommit" || state === "ended";
+}
 
 export function nextState(state: LiveState, event: LiveEvent): LiveState {
   const from: Partial<Record<LiveEvent, LiveState>> = moves[state];

@@ -13,11 +13,11 @@ import { type Engine, workerTimeoutMs } from "../engine.ts";
 import { changeRun, runtimesNeeded } from "../scorecards/change-run.ts";
 
 /** For a run whose only worker is gone. It never spends money again unasked. */
-async function pauseOrphan(engine: Engine, orphan: ActiveRun): Promise<void> {
+async function pauseOrphan(engine: Engine, orphan: ActiveRun, crashed = true): Promise<void> {
   await changeRun(engine, orphan, async (run, tx) => {
     // Another command may have resumed it in the meantime.
     if (run.soleWorkerId !== orphan.soleWorkerId) return;
-    reclaim(run.work);
+    reclaim(run.work, crashed);
     await dropWaitingJobs(tx, run);
     if (run.status !== "PAUSED")
       run.work.pausing ??= "It was interrupted. Resume goes on where it stopped.";
@@ -26,7 +26,7 @@ async function pauseOrphan(engine: Engine, orphan: ActiveRun): Promise<void> {
 
 export async function pauseRunsOf(engine: Engine, soleWorkerId: string): Promise<void> {
   for (const run of await activeRuns(engine.db))
-    if (run.soleWorkerId === soleWorkerId) await pauseOrphan(engine, run);
+    if (run.soleWorkerId === soleWorkerId) await pauseOrphan(engine, run, false);
 }
 
 /** For the process that has just become the embedded database's owner: all earlier ones are dead. */

@@ -20,6 +20,6 @@ export function replyCache(
   });
   return {
     get: (call) => find(hash("sha256", call, "base64")),
-    put: (call, reply) => void batch().replies.set(hash("sha256", call, "base64"), reply),
+    put: (call, reply) => batch().addReply(hash("sha256", call, "base64"), reply),
   };
 }

@@ -99,9 +99,11 @@ class TrialRun {
       ];
       trial.stepsDone = index + 1;
       if (result.detail) {
-        run.batch
-          .of(job.ticket)
-          .details.push({ ordinal: trial.ordinal, step: index, detail: result.detail });
+        run.batch.addDetail(job.ticket, {
+          ordinal: trial.ordinal,
+          step: index,
+          detail: result.detail,
+        });
       }
       if (trial.stepsDone < steps.length) this.write();
     }
@@ -134,9 +136,11 @@ class TrialRun {
       }),
     );
     trial.observation = observation;
-    run.batch
-      .of(job.ticket)
-      .observations.push({ caseId: trial.case.id, trial: trial.trial, observation });
+    run.batch.addObservation(job.ticket, {
+      caseId: trial.case.id,
+      trial: trial.trial,
+      observation,
+    });
     this.write();
     await run.flush();
   }
@@ -181,7 +185,7 @@ class TrialRun {
       verdict,
       scores,
     };
-    this.run.batch.of(this.job.ticket).results.set(ordinal, row);
+    this.run.batch.addResult(this.job.ticket, row);
   }
 }
 

@@ -151,7 +151,7 @@ describe.each(databases)("runs on $name", (database) => {
       expect(kit.models.calls).toBe(40);
     });
 
-    test("cancel aborts the calls in flight, and the scorecard never changes again", async () => {
+    test("cancel aborts the calls in flight, says so, and is final", async () => {
       await kit.worker();
       kit.models.reply = () => ({ hang: true });
       const started = await kit.start(someCases(9), judged);
@@ -162,7 +162,8 @@ describe.each(databases)("runs on $name", (database) => {
       await expect(resumeScorecard(kit.engine, kit.actor, started.id)).rejects.toThrow(
         /never changes/,
       );
-      expect(await kit.read(started)).toEqual(cancelled);
+      const warnings = [expect.stringContaining("cut off")];
+      await until(async () => expect(await kit.read(started)).toEqual({ ...cancelled, warnings }));
     });
 
     test("a draining worker finishes its calls, and another takes the rest with none repeated", async () => {
@@ -277,9 +278,10 @@ describe.each(databases)("runs on $name", (database) => {
     test("a case that has used up its attempts settles as an error, and the run goes on", async () => {
       const started = await kit.start(someCases(3), { ...judged, concurrency: 1 });
       await kit.engine.db.query(
-        `update graphile_worker._private_jobs set attempts = 1,
-           payload = jsonb_set(payload::jsonb, '{range,strikes}', $2)::json where payload->>'id' = $1`,
-        [started.id, maxStrikes - 1],
+        `with job as (
+           update graphile_worker._private_jobs set attempts = 1 where payload->>'id' = $1::text)
+         update scorecards set work = jsonb_set(work::jsonb, '{tickets,1}', $2)::json where id = $1::uuid`,
+        [started.id, { from: 0, to: 1, strikes: maxStrikes - 1, started: true }],
       );
       await kit.worker();
       const { results } = await kit.reach(started);

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
-import { jobsPerSlot } from "@scorecast/core";
+import { getHeapStatistics } from "node:v8";
+import { jobsPerSlot, Turns } from "@scorecast/core";
 import {
   announceRuntime,
   freeStrayJobs,
@@ -11,7 +12,6 @@ import {
 import pLimit from "p-limit";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
 import { controlTopic } from "../scorecards/change-run.ts";
-import { Committer } from "./committer.ts";
 import type { WorkerContext } from "./live-run.ts";
 import { LiveRuns } from "./live-runs.ts";
 import { type CodeTrust, machineOf } from "./machine.ts";
@@ -21,6 +21,8 @@ import { repeat } from "./repeat.ts";
 export interface WorkerOptions extends CodeTrust {
   runtime: string;
   slots: number;
+  /** How much of large cases it may hold. Parsed and put into prompts, they take several times that. */
+  caseBytes?: number;
 }
 
 export interface Worker {
@@ -31,7 +33,11 @@ export interface Worker {
 
 export async function startWorker(engine: Engine, options: WorkerOptions): Promise<Worker> {
   const { db, config } = engine;
-  const { runtime, slots } = options;
+  const {
+    runtime,
+    slots,
+    caseBytes = Math.floor(getHeapStatistics().heap_size_limit / 12),
+  } = options;
   const soleWorkerId = (runtime === "default" && config.soleWorkerId) || null;
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
@@ -40,8 +46,9 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
     engine,
     runtime,
     machine: machineOf(engine, options),
-    committer: new Committer((run, batch) => run.commit(batch)),
     slots: pLimit(slots),
+    memory: new Turns(caseBytes, Math.floor(caseBytes * 0.8)),
+    suspects: pLimit(1),
     stopping: stopping.signal,
     trustedUntil: performance.now() + workerTimeoutMs(engine),
   };

@@ -16,43 +16,56 @@ export interface Trial {
   scores: StoredScore[];
 }
 
-/** Keeps a job over huge cases small. It hands back the part of its range that was not read. */
-const maxBytes = 2 * 1024 * 1024;
+/** The start of a range: all of it unless its cases are large. A job hands the rest back. */
+export interface RangeStart {
+  /** Uncompressed. */
+  bytes: number;
+  /** Left out if one of them is larger than was asked for. */
+  trials: Trial[] | undefined;
+}
 
-interface Row extends Pick<Trial, "ordinal" | "case"> {
+const rangeBytes = 512 * 1024;
+
+interface Row {
   /** The place of its range among those asked for, from 1. */
   range: number;
+  ordinal: number;
+  bytes: number;
+  case: Case | null;
   output: string | null;
   evidence: Evidence | null;
   result: Pick<Trial, "stepsDone" | "verdict" | "scores"> | null;
 }
 
-/** The start of each range, in order: all of it unless its cases are large. */
 export async function readRanges(
   db: Db,
   scorecard: ScorecardRow,
   ranges: readonly Range[],
-): Promise<Trial[][]> {
+  maxTrialBytes: number | null,
+): Promise<RangeStart[]> {
   const { trials } = scorecard.plan;
   // The limits make each join an index look-up, whatever statistics the planner has.
   const rows = await db.query<Row>(
-    `select wanted.range::int, trial.*
+    `select wanted.range::int, n as ordinal, bytes,
+       case when bytes > $8 then null else data end as case,
+       case when bytes > $8 then null else output end as output,
+       case when bytes > $8 then null else evidence end as evidence,
+       (select json_build_object('stepsDone', steps_done, 'verdict', verdict, 'scores', scores)
+        from case_results where workspace_id = $1 and scorecard_id = $2 and ordinal = n) as result
      from unnest($5::int[], $6::int[]) with ordinality as wanted (first, last, range)
      cross join lateral (
-       select n as ordinal, c.data as case, o.output, o.evidence,
-         (select json_build_object('stepsDone', steps_done, 'verdict', verdict, 'scores', scores)
-          from case_results where workspace_id = $1 and scorecard_id = $2 and ordinal = n) as result,
-         sum(pg_column_size(c.data) + coalesce(octet_length(o.output), 0)
-           + coalesce(pg_column_size(o.evidence), 0))
+       select n, c.data, o.output, o.evidence, c.bytes + coalesce(o.bytes, 0) as bytes,
+         sum(c.bytes + coalesce(o.bytes, 0))
            over (rows between unbounded preceding and 1 preceding) as before
        from generate_series(wanted.first, wanted.last) as n
        cross join lateral (
-         select case_id, data from cases where upload_id = $3 and ordinal = n / $7 limit 1) as c
+         select case_id, data, bytes from cases
+         where upload_id = $3 and ordinal = n / $7 limit 1) as c
        left join lateral (
-         select output, evidence from observations
+         select output, evidence, bytes from observations
          where upload_id = $4 and case_id = c.case_id and trial = n % $7 limit 1) as o on true
      ) as trial
-     where coalesce(before, 0) < ${maxBytes}`,
+     where coalesce(before, 0) < ${rangeBytes}`,
     [
       scorecard.workspaceId,
       scorecard.id,
@@ -61,26 +74,32 @@ export async function readRanges(
       ranges.map(({ from }) => from),
       ranges.map(({ to }) => to - 1),
       trials,
+      maxTrialBytes,
     ],
   );
 
-  const read = ranges.map((): Trial[] => []);
+  const starts = ranges.map((): RangeStart => ({ bytes: 0, trials: [] }));
   for (const row of rows.sort((a, b) => a.ordinal - b.ordinal)) {
     const { ordinal, output, evidence, result } = row;
-    read[row.range - 1]?.push({
-      ordinal,
-      caseOrdinal: Math.floor(ordinal / trials),
-      trial: ordinal % trials,
-      case: row.case,
-      observation: output === null ? undefined : observationOf({ output, evidence }),
-      stepsDone: result?.stepsDone ?? 0,
-      verdict: result?.verdict ?? null,
-      scores: result?.scores ?? [],
-    });
+    const start = starts[row.range - 1] as RangeStart;
+    start.bytes += row.bytes;
+    if (row.case === null) start.trials = undefined;
+    else
+      start.trials?.push({
+        ordinal,
+        caseOrdinal: Math.floor(ordinal / trials),
+        trial: ordinal % trials,
+        case: row.case,
+        observation: output === null ? undefined : observationOf({ output, evidence }),
+        stepsDone: result?.stepsDone ?? 0,
+        verdict: result?.verdict ?? null,
+        scores: result?.scores ?? [],
+      });
   }
-  return read;
+  return starts;
 }
 
 export async function readRange(db: Db, scorecard: ScorecardRow, range: Range): Promise<Trial[]> {
-  return (await readRanges(db, scorecard, [range])).flat();
+  const [start] = await readRanges(db, scorecard, [range], null);
+  return start?.trials ?? [];
 }

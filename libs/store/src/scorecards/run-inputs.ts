@@ -55,19 +55,19 @@ export async function caseOrdinals(
   return new Map(rows.map(({ caseId, ordinal }) => [caseId, ordinal]));
 }
 
-/** The stretches of a scorecard's ordinals for which no output has come. */
+/**
+ * One range from the first trial that has no output to the last, if there is any. A range for each
+ * gap would make a list as long as the run, and every commit writes that list.
+ */
 export function rangesWithoutOutput(db: Db, scorecard: ScorecardRow): Promise<Range[]> {
   return db.query(
-    `select min(n) as "from", max(n) + 1 as "to"
-     from (
-       select n, n - row_number() over (order by n) as stretch
-       from generate_series(0, $4::int - 1) as n
-       where (
-         select true from observations
-         where workspace_id = $1 and upload_id = $3 and trial = n % $5
-           and case_id = (select case_id from cases where upload_id = $2 and ordinal = n / $5)
-       ) is null
-     ) as missing group by stretch`,
+    `select min(n) as "from", max(n) + 1 as "to", true as "withoutOutput"
+     from generate_series(0, $4::int - 1) as n
+     where (
+       select true from observations
+       where workspace_id = $1 and upload_id = $3 and trial = n % $5
+         and case_id = (select case_id from cases where upload_id = $2 and ordinal = n / $5)
+     ) is null having count(*) > 0`,
     [
       scorecard.workspaceId,
       scorecard.casesUploadId,

@@ -89,6 +89,17 @@ export async function saveRun(tx: Db, run: RunState): Promise<void> {
   );
 }
 
+/** The one change to a run that has ended: its workers report their last calls afterwards. */
+export async function saveLateUsage(tx: Db, run: RunState, warning: string | null): Promise<void> {
+  await tx.query(
+    `update scorecards set usage = $3, work = $4,
+       warnings = case when $5::text is null or warnings::jsonb ? $5 then warnings
+         else (warnings::jsonb || to_jsonb($5))::json end
+     where workspace_id = $1 and id = $2`,
+    [run.workspaceId, run.id, JSON.stringify(run.usage), storableJson(run.work), warning],
+  );
+}
+
 export interface ActiveRun
   extends ScorecardKey,
     Pick<RunState, "statusReason" | "soleWorkerId" | "runtime" | "work"> {
