@@ -1,3 +1,4 @@
+export { gradesOf } from "./cases/relevant.ts";
 export * from "./exact-json.ts";
 export * from "./graders/index.ts";
 export * from "./harness/index.ts";

@@ -4,7 +4,13 @@ import type { RawRow } from "./formats/format.ts";
 import { openRows } from "./formats/open-rows.ts";
 import { traceRows } from "./formats/trace-rows.ts";
 import { labelOf, plainName } from "./mapping/column.ts";
-import { isUsualName, listMapping, mapColumns, type Role } from "./mapping/map-columns.ts";
+import {
+  isUsualName,
+  listMapping,
+  mapColumns,
+  type Role,
+  tentativeNames,
+} from "./mapping/map-columns.ts";
 import { readId } from "./mapping/row-reader.ts";
 import { toCase } from "./mapping/to-case.ts";
 import { toOutput } from "./mapping/to-output.ts";
@@ -44,7 +50,8 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
   function noticeColumns(row: RawRow): void {
     for (const name in row.values) {
       if (seenColumns.has(name)) continue;
-      const mayHaveRole = isUsualName(name) || name === "image";
+      const mayHaveRole =
+        isUsualName(name) || name === "image" || tentativeNames.includes(plainName(name));
       if (!mayHaveRole && columns.length >= LISTED_COLUMNS) continue;
       seenColumns.add(name);
       columns.push(name);
@@ -57,7 +64,7 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
     sample.push(row);
     const next = mapColumns(row.place, columns, sample, asked);
     for (const [role, column] of Object.entries(mapping.roles))
-      if (next.roles[role as Role]?.name !== column.name)
+      if (next.roles[role as Role]?.name !== column.name && !column.tentative)
         refuse(
           row.place,
           `"${name}" first appears here, after "${labelOf(column)}" was taken as the ${role}. ` +

@@ -1,17 +1,15 @@
 import { jsonAsText } from "../exact-json.ts";
 import { isRecord } from "../json.ts";
 import { NotMeasured } from "../scores/score.ts";
-import type { Case } from "../specs/case.ts";
+import { type Case, caseInput } from "../specs/case.ts";
 
-/** All that a harness gets of a case. The expected answer and the metadata stay behind. */
-export type HarnessInput = Pick<Case, "id" | "task" | "messages" | "vars" | "context"> & {
-  trial: number;
-};
-
-export function harnessInput(given: Case, trial: number): HarnessInput {
-  const { id, task, messages, vars, context } = given;
-  return { id, task, messages, vars, context, trial };
-}
+/** All that a harness gets of a case. */
+export const harnessInput = (given: Case, trial: number) => ({
+  id: given.id,
+  ...caseInput(given),
+  trial,
+});
+export type HarnessInput = ReturnType<typeof harnessInput>;
 
 export interface TemplateValues {
   input: HarnessInput;

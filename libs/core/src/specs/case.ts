@@ -1,7 +1,10 @@
 import { z } from "zod";
+import { caseField, caseFieldTraits } from "../cases/case-field.ts";
+import { env } from "../cases/env.ts";
+import { relevant } from "../cases/relevant.ts";
 import { jsonAsText } from "../exact-json.ts";
 import { graderSpecSchema } from "../graders/grader-spec.ts";
-import { folderFilesSchema } from "../harness/folder-path.ts";
+import { isRecord } from "../json.ts";
 import { jsonObjectSchema, timeoutSchema } from "./common.ts";
 
 const messageSchema = z.strictObject({
@@ -11,45 +14,65 @@ const messageSchema = z.strictObject({
 });
 export type Message = z.infer<typeof messageSchema>;
 
-const caseEnvSchema = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("prompt") }),
-  z.strictObject({
-    kind: z.literal("repo"),
-    files: folderFilesSchema.describe("Relative paths and their text."),
-    setup: z.array(z.string()).min(1).optional().describe("A command, as an argument list."),
-  }),
-]);
-
 export const caseIdSchema = z
   .string()
   .min(1)
   .max(500)
   .regex(/^[^\p{Cc}\p{Cs}]*$/u, "A case id cannot hold control characters or line breaks.");
 
-/** Source material: one text, or a list of passages. */
-export const contextSchema = z.union([z.string(), z.array(z.string())]);
+const input = <Schema extends z.ZodType>(schema: Schema) =>
+  caseField(schema, { toHarness: (value) => value });
+
+const timeoutSec = caseField(timeoutSchema, {
+  column: {
+    wanted: "a number of seconds",
+    fromText: Number,
+    claims: (v) => Number(jsonAsText(v)) > 0,
+  },
+});
+const graders = caseField(z.array(graderSpecSchema), {
+  column: {
+    wanted: "a JSON list of graders",
+    claims: (v) => Array.isArray(v) && v.every(isRecord),
+  },
+});
 
 export const caseSpecSchema = z.strictObject({
   id: caseIdSchema.optional().describe("Left out: the row number, from 1."),
-  task: z.string().optional(),
+  task: input(z.string()),
   expected: z.string().optional(),
   alternatives: z.array(z.string()).optional(),
-  messages: z.array(messageSchema).optional(),
-  vars: jsonObjectSchema.optional(),
-  context: contextSchema.optional(),
-  env: caseEnvSchema.optional(),
+  messages: input(z.array(messageSchema)),
+  vars: input(jsonObjectSchema),
+  context: input(z.union([z.string(), z.array(z.string())])),
+  env,
   image: z.string().optional(),
-  timeoutSec: timeoutSchema.optional(),
-  graders: z.array(graderSpecSchema).optional(),
+  timeoutSec,
+  graders,
   tags: z.array(z.string()).optional(),
   metadata: jsonObjectSchema.optional(),
+  relevant,
 });
+
+export const caseFields = Object.entries(caseSpecSchema.shape).map(([name, schema]) => ({
+  name: name as keyof CaseSpec,
+  schema,
+  ...caseFieldTraits.get(schema),
+}));
 
 /** A case as a user writes it. */
 export type CaseSpec = z.infer<typeof caseSpecSchema>;
 
 /** A case as it is stored, with its id and task filled in. */
 export type Case = CaseSpec & { id: string; task: string };
+
+/** What a case asks. The expected answer and the metadata are no part of it. */
+export function caseInput(given: Case): Omit<Case, "id"> {
+  const asked = caseFields.flatMap(({ name, toHarness }) =>
+    toHarness && given[name] !== undefined ? [[name, toHarness(given[name])]] : [],
+  );
+  return Object.fromEntries(asked);
+}
 
 /** Without a `task`, it is the text rendering of the messages or vars. */
 export function taskOf({ task, messages, vars }: CaseSpec): string | undefined {

@@ -1,6 +1,14 @@
 import { z } from "zod";
+import { caseFields } from "./case.ts";
 
 const column = (meaning: string) => z.string().min(1).optional().describe(meaning);
+
+/** By name, the case's fields that say for themselves what their column means. */
+export const fieldColumns = Object.fromEntries(
+  caseFields.flatMap(({ name, column: own }) =>
+    own?.meaning ? [[name, column(own.meaning)]] : [],
+  ),
+);
 
 /** Which column of a table plays which role. A dotted path reaches into JSON. */
 export const fieldsSchema = z.strictObject({
@@ -12,6 +20,7 @@ export const fieldsSchema = z.strictObject({
   choices: column("The options of a multiple-choice question."),
   context: column("The source material: text, or a list of passages."),
   tags: column("A list of tags."),
+  ...(fieldColumns as Record<never, never>),
   vars: z.array(z.string().min(1)).optional().describe("The columns that are named inputs."),
   case: column("For outputs: the id of the case that each one answers."),
   output: column("The recorded output."),

@@ -1,6 +1,7 @@
 import {
   type Case,
   canonicalJson,
+  caseInput,
   caseSpecSchema,
   type GraderSpec,
   InvalidSpec,
@@ -34,10 +35,10 @@ export function checkCase(value: unknown, number: number, place: string): Checke
       `This case is over the limit of ${limits.caseBytes / 2 ** 20} MiB. Shorten it.`,
     );
   }
-  const { messages, vars, context, graders } = spec;
+  const { graders } = spec;
   return {
     caseId: id,
-    inputHash: sha256(canonicalJson({ task, messages, vars, context })),
+    inputHash: sha256(canonicalJson(caseInput(item))),
     graderShape: graders?.length ? graderShape(graders) : null,
     hash: sha256(canonicalJson(item)),
     json,

@@ -4,6 +4,8 @@ import { parseEmbedded } from "../formats/parse-json.ts";
 import { mapValues } from "../written.ts";
 
 export const caseColumns = Object.keys(caseSpecSchema.shape);
+/** Those of 0.1.0, by which an export of any release is known. */
+export const firstCaseColumns = caseColumns.slice(0, caseColumns.indexOf("metadata") + 1);
 export const resultColumns = ["caseId", "trial", "task", "expected", "output", "verdict"];
 
 export const isResultHeader = (columns: string[]) =>
@@ -49,5 +51,5 @@ function readResultCells(cells: Cells): Record<string, unknown> {
 /** For a header that an export wrote, the function that undoes what was done to its cells. */
 export function exportReader(columns: string[]) {
   if (isResultHeader(columns)) return readResultCells;
-  return caseColumns.every((name) => columns.includes(name)) ? readCaseCells : undefined;
+  return firstCaseColumns.every((name) => columns.includes(name)) ? readCaseCells : undefined;
 }

@@ -8,6 +8,8 @@ import { isScalar } from "../written.ts";
 export interface Column {
   name: string;
   path: string[];
+  /** It has its role only in the rows where its value fits. */
+  tentative?: boolean;
 }
 
 /** "Ground Truth", "ground_truth" and "groundTruth" are one name; "__expected" is its own. */

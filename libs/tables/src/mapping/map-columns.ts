@@ -1,5 +1,5 @@
 import { isOtlp } from "@scorecast/core";
-import { caseColumns, isResultHeader } from "../export/csv-form.ts";
+import { firstCaseColumns, isResultHeader } from "../export/csv-form.ts";
 import type { RawRow } from "../formats/format.ts";
 import { parseEmbedded } from "../formats/parse-json.ts";
 import { quoted, refuse } from "../refuse.ts";
@@ -18,7 +18,11 @@ const usualNames = {
   trial: ["trial"],
 };
 const shapedRoles = Object.keys(shapes) as ShapedRole[];
-const knownNames = new Set([...Object.values(usualNames).flat(), ...shapedRoles.map(plainName)]);
+const namesOf = (tentative: boolean) =>
+  shapedRoles.filter((role) => shapes[role]?.tentative === tentative).map(plainName);
+const knownNames = new Set([...Object.values(usualNames).flat(), ...namesOf(false)]);
+/** These say nothing of which row is a header, or which sheet holds the cases. */
+export const tentativeNames = namesOf(true);
 
 export const isUsualName = (name: string) =>
   knownNames.has(plainName(name)) || name.startsWith("__expected");
@@ -91,12 +95,14 @@ export function mapColumns(
     if (outputRoles.includes(role) ? as === "cases" : as === "outputs") continue;
     if (promptfoo && !["vars", "metadata", ...outputRoles].includes(role)) continue;
     if (role === "choices" && !roles.task) continue;
+    const { fits = Boolean, tentative } = shapes[role] ?? {};
     const fitting = free([plainName(role)]).filter((name) => {
       const values = sample.map((row) => filledAt(row, { name, path: [] }));
       const filled = values.filter((value) => value !== undefined);
-      return filled.length === 0 || filled.some(shapes[role].fits);
+      return filled.length === 0 || filled.some(fits);
     });
-    assign(role, fitting);
+    if (!tentative) assign(role, fitting);
+    else if (fitting[0]) roles[role] ??= { name: fitting[0], path: [], tentative };
   }
   const hasTraces = sample.some((row) => isOtlp(parseEmbedded(filledAt(row, roles.trace))));
   if (as !== "cases" && !roles.output && !hasTraces && !fields.trace)
@@ -106,13 +112,16 @@ export function mapColumns(
         `fields: { output: … }. The columns are ${quoted(columns)}.`,
     );
   // Elsewhere, an "image" is a picture and not a container.
-  const native = columns.includes("task") && columns.every((name) => caseColumns.includes(name));
+  const native =
+    columns.includes("task") &&
+    columns.every((name) => firstCaseColumns.includes(name) || roles[name as Role]?.tentative);
   if (as !== "outputs" && (native || roles.env || roles.graders)) assign("image", free(["image"]));
 
-  const taken = [...Object.values(roles), ...vars];
+  const restAreVars = !roles.task && !roles.messages && !roles.vars && vars.length === 0;
+  // A column that would have been a var stays one, since a template may name it.
+  const taken = [...Object.values(roles), ...vars].filter((c) => !(c.tentative && restAreVars));
   const whole = new Set(taken.filter(({ path }) => path.length === 0).map(({ name }) => name));
   const notInputs = new Set([...outputs, ...taken.map(({ name }) => name)]);
-  const restAreVars = !roles.task && !roles.messages && !roles.vars && vars.length === 0;
   const restOf = (name: string) => {
     if (whole.has(name) || as === "outputs") return undefined;
     if (promptfoo && isPromptfooColumn(name)) return "promptfoo";

@@ -37,13 +37,19 @@ export function readContext(row: RawRow, { roles }: Mapping): string | string[] 
 }
 
 /** The value of a role that must have a certain shape. In a cell, it is written as JSON. */
-export function readShaped(row: RawRow, { roles }: Mapping, role: ShapedRole): unknown {
-  const column = roles[role];
-  const value = filledAt(row, column);
-  if (!column || value === undefined) return undefined;
-  if (!shapes[role].fits(value))
-    refuse(row.place, `"${labelOf(column)}" must be ${shapes[role].wanted}. Correct or empty it.`);
-  return parseEmbedded(value);
+export function readShaped(
+  row: RawRow,
+  { roles }: Mapping,
+  role: ShapedRole,
+  fromText?: (text: string) => unknown,
+): unknown {
+  const [column, shape] = [roles[role], shapes[role]];
+  const given = parseEmbedded(filledAt(row, column));
+  if (!column || !shape || given === undefined) return undefined;
+  const value = fromText && isScalar(given) && !column.tentative ? fromText(toText(given)) : given;
+  if (shape.fits(value)) return value;
+  if (column.tentative) return undefined;
+  refuse(row.place, `"${labelOf(column)}" must be ${shape.wanted}. Correct or empty it.`);
 }
 
 export function readList(row: RawRow, mapping: Mapping, role: "alternatives" | "tags" | "choices") {

@@ -1,4 +1,4 @@
-import { type CaseSpec, caseSpecSchema, type Json, type JsonObject, taskOf } from "@scorecast/core";
+import { type CaseSpec, caseFields, type Json, type JsonObject, taskOf } from "@scorecast/core";
 import { asWritten } from "../as-written.ts";
 import type { RawRow } from "../formats/format.ts";
 import { refuse } from "../refuse.ts";
@@ -8,9 +8,11 @@ import { filledAt, labelOf, valueAt } from "./column.ts";
 import type { Mapping } from "./map-columns.ts";
 import { readPromptfoo } from "./promptfoo.ts";
 import { readContext, readList, readShaped } from "./row-reader.ts";
-import { isMessageList, toMessages } from "./shapes.ts";
+import { isMessageList, shapes, toMessages } from "./shapes.ts";
 
 type Entries = [string, Json][];
+
+const ownColumns = caseFields.filter(({ column }) => column);
 
 export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   const { roles } = mapping;
@@ -36,11 +38,10 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   set("alternatives", others.length > 0 ? [...others, ...(alternatives ?? [])] : alternatives);
   set("context", readContext(row, mapping));
   set("tags", readList(row, mapping, "tags"));
-  set("env", asWritten(caseSpecSchema.shape.env, shaped("env")) as CaseSpec["env"]);
-  set("graders", asWritten(caseSpecSchema.shape.graders, shaped("graders")) as CaseSpec["graders"]);
-  const [image, timeout] = [filledAt(row, roles.image), shaped("timeoutSec")];
+  const image = filledAt(row, roles.image);
   if (image !== undefined) spec.image = toText(image);
-  if (timeout !== undefined) spec.timeoutSec = Number(toText(timeout));
+  for (const { name, schema, column } of ownColumns)
+    set(name, asWritten(schema, readShaped(row, mapping, name, column?.fromText)) as never);
 
   const vars: Entries = [];
   const metadata: Entries = [];
@@ -50,6 +51,12 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
     if (role === "vars") vars.push([name, toVarsJson(value)]);
     else if (role === "metadata") metadata.push([name, toJson(value)]);
     else if (role === "promptfoo") own.push([name, value]);
+  }
+  for (const [role, column] of Object.entries(roles)) {
+    if (!column.tentative || mapping.restOf(column.name)) continue;
+    const value = filledAt(row, column);
+    if (value !== undefined && !shapes[role]?.fits(value))
+      metadata.push([column.name, toJson(value)]);
   }
   for (const column of mapping.vars) {
     const value = valueAt(row, column);

@@ -1,4 +1,6 @@
+import { fieldColumns } from "@scorecast/core";
 import { useState } from "react";
+import { formatCode } from "../../lib/format.ts";
 import type { Upload } from "../../lib/upload-file.ts";
 import { Checkbox, Facts, Field, Input, Select } from "../../ui/index.ts";
 import type { Reading } from "./use-table-preview.ts";
@@ -11,6 +13,9 @@ const roles = {
   tags: "Tags column",
   messages: "Messages column",
   choices: "Choices column",
+  ...Object.fromEntries(
+    Object.keys(fieldColumns).map((name) => [name, `${formatCode(name.toUpperCase())} column`]),
+  ),
 };
 
 /** Which column plays which role. What the person does not choose is found by its name. */

@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { folderFilesSchema } from "../harness/folder-path.ts";
+import { isRecord } from "../json.ts";
+import { caseField } from "./case-field.ts";
+
+export const env = caseField(
+  z.discriminatedUnion("kind", [
+    z.strictObject({ kind: z.literal("prompt") }),
+    z.strictObject({
+      kind: z.literal("repo"),
+      files: folderFilesSchema.describe("Relative paths and their text."),
+      setup: z.array(z.string()).min(1).optional().describe("A command, as an argument list."),
+    }),
+  ]),
+  { column: { wanted: 'a JSON object with a "kind"', claims: (v) => isRecord(v) && "kind" in v } },
+);
