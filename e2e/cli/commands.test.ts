@@ -69,7 +69,9 @@ test("a failed gate exits 1, and the reports are still written", async () => {
   expect(stdout).toContain("Gate failed");
   expect(await project.read("r.xml")).toMatch(/name="b".*<failure[\s\S]*&lt;5&gt;/);
   expect(await project.read("r.md")).toContain("| **answer-match** | 50% |");
-  expect((await project.cli("compare", "r.json", "r.json")).stdout).toContain("2 cases paired");
+  expect((await project.cli("compare", "r.json", "r.json")).stdout).toContain(
+    "2 of 2 cases compared",
+  );
 });
 
 test.each(["first.json", "no-such-name"])(

@@ -21,6 +21,7 @@ export * from "./scorecards/run-inputs.ts";
 export * from "./scorecards/run-state.ts";
 export * from "./scorecards/scorecard-entity.ts";
 export * from "./scorecards/scorecard-store.ts";
+export * from "./scorecards/survey-cases.ts";
 export * from "./scorecards/write-results.ts";
 export * from "./traces/index.ts";
 export * from "./transfer/index.ts";

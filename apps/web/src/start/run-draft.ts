@@ -58,12 +58,15 @@ export function runOf(
     return { lacks: "Choose a harness, or upload recorded outputs." };
   if (source === "outputs" && !upload) return { lacks: "Upload a file of recorded outputs." };
   try {
+    const { required, ...scoring } = gradingInput(grading);
     const run = {
       dataset,
       ...(source === "harness"
         ? { harness, model: draft.model.trim() || null }
         : { outputsUpload: upload?.id }),
-      ...gradingInput(grading),
+      ...scoring,
+      // An empty list would say that no judge is meant to count, and silence the warning.
+      required: required.length > 0 ? required : null,
       name: draft.name.trim() || null,
       budgetUsd: numberOrNull(draft.budgetUsd),
       limit: numberOrNull(draft.limit),

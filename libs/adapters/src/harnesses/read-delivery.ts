@@ -4,10 +4,9 @@ import {
   jsonAsText,
   type Observation,
   parseExactJson,
+  sentinelLine,
 } from "@scorecast/core";
 import { HarnessFault, type HarnessOf, type HarnessResponse } from "./attempt.ts";
-
-const sentinelLine = "::scorecast-observation::";
 
 /** A harness under test must keep to its delivery. A judge may also send its verdict bare. */
 export type Role = "case" | "judge";

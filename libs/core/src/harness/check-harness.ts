@@ -48,7 +48,7 @@ export function isUrlTarget(target: string): boolean {
   return /^[a-z][a-z\d+.-]*:\/\//i.test(target);
 }
 
-function placeholdersOf(harness: Harness): { path: string; name: string }[] {
+export function placeholdersOf(harness: Harness): { path: string; name: string }[] {
   const within = (value: unknown, at: PropertyKey[]): { path: string; name: string }[] => {
     if (typeof value === "string")
       return [...new Set(placeholdersIn(value))].map((name) => ({ path: formatPath(at), name }));

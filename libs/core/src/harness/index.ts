@@ -6,6 +6,7 @@ export * from "./observation.ts";
 export * from "./parse-json-text.ts";
 export * from "./passages.ts";
 export * from "./render-trace.ts";
+export * from "./sentinel.ts";
 export * from "./template.ts";
 export * from "./tools.ts";
 export * from "./without-reasoning.ts";

@@ -44,6 +44,7 @@ export function rubricJudge<Config extends JudgingFields>({
         ]),
       ];
     },
+    prompting: (judge) => judgingOf(judge),
     // Saved scorecards hold a hash of this, so its form is fixed.
     identity({ config, pins }) {
       const { criteria, promptTemplate, passThreshold } = config;

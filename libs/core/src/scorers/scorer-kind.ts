@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Workbench } from "../graders/workbench.ts";
 import type { Observation } from "../harness/observation.ts";
+import type { Judging } from "../judging/judging.ts";
 import type { JudgePrompt } from "../judging/render-prompt.ts";
 import type { CallControl, ReplyCache, Transport } from "../ports.ts";
 import type { SpecIssue } from "../problems.ts";
@@ -93,6 +94,10 @@ export interface ScorerKind<Config = unknown, R extends Refs = Refs> {
   metrics(scorer: PlannedScorer<Config, R>): MetricPlan[];
   /** By metric, the question that it answers, so that people can answer the same one. */
   asks?(scorer: PlannedScorer<Config, R>): [string, string | undefined][];
+  /** What its prompts are made from, so that a run can warn of what they would lack. */
+  prompting?(
+    scorer: PlannedScorer<Config, R>,
+  ): Partial<Pick<Judging, "text" | "promptTemplate" | "requires">>;
   /** All that bears on its scores. Left out: its config, with its pins' content for its refs. */
   identity?(scorer: PlannedScorer<Config, R>): unknown;
   /** The first prompt that it would send for a case. */

@@ -5,9 +5,13 @@ import { type CauseTally, countCause } from "./causes.ts";
 import { addToGrid, type Grid } from "./histogram.ts";
 import { addCase, emptyMoments, type Moments } from "./moments.ts";
 
+/** Something about a trial that its scorecard warns of. */
+export type TrialNote = "borrowedContext" | "unreadSentinel";
+
 export interface SettledTrial {
   verdict: CaseVerdict;
   scores: Score[];
+  notes?: TrialNote[] | undefined;
 }
 
 export interface MetricTally {
@@ -36,6 +40,7 @@ export interface Tally {
   namedCut?: true;
   /** By judge, the trials that passed although it failed them. */
   overruled?: Record<string, number>;
+  notes?: Partial<Record<TrialNote, number>>;
 }
 
 export const mostNames = 100;
@@ -61,11 +66,13 @@ export function tallyCase(
   earlier: readonly SettledTrial[],
   added: readonly SettledTrial[],
 ): void {
-  for (const { verdict, scores } of added) {
+  for (const { verdict, scores, notes = [] } of added) {
     tally.verdicts[verdict]++;
     for (const score of scores) countScore(tally, score);
     countNamedOnly(tally, scores);
     if (verdict === "PASS") countOverruled(tally, scores);
+    for (const note of notes)
+      tally.notes = { ...tally.notes, [note]: (tally.notes?.[note] ?? 0) + 1 };
   }
   if (earlier.length > 0) weighCase(tally, earlier, -1);
   weighCase(tally, earlier.length > 0 ? [...earlier, ...added] : added, 1);

@@ -237,6 +237,38 @@ describe.each(databases)("comparisons on $name", (database) => {
       await expect(boardsOf(latest, "costs")).rejects.toThrow('Did you mean "cost"?');
     });
 
+    test("a run that lost most of its cases neither leads nor looks cheap, and its warnings travel", async () => {
+      await kit.worker();
+      kit.models.reset(({ model, prompt }) => {
+        if (model === "shaky") return prompt === "t0" ? "y" : { status: 400 };
+        return prompt === "t0" ? "n" : "y";
+      });
+      const [model] = kit.judgeBundle().models;
+      const bundle = {
+        models: ["shaky", "steady"].map((id) => ({ ...model, id, model: id })),
+        harnesses: [{ id: "h", kind: "model" }],
+      };
+      const cases = casesOf(10, () => ({ context: "never sent" }));
+      const steady = await kit.run(cases, { harness: "h", graders, model: "steady" }, bundle);
+      const shaky = await kit.run(cases, { harness: "h", graders, model: "shaky" }, bundle);
+
+      const costUsd = expect.closeTo(0.001, 9);
+      const unsent = expect.stringMatching(/^Both runs: The cases have a context/);
+      const board = {
+        rows: [
+          { rank: 1, model: "steady", value: 0.9, costUsd },
+          { rank: 2, model: "shaky", value: 1, measured: 1, costUsd },
+        ],
+        warnings: [expect.stringContaining("h with shaky: only 1 of 10"), unsent],
+      };
+      expect(await boardsOf(steady)).toMatchObject([board]);
+      expect((await compareStored(kit.engine, steady, shaky)).warnings).toContainEqual(unsent);
+      await kit.reach(
+        (await rescoreScorecard(kit.engine, kit.actor, shaky.id, { settings: {} })).scorecard,
+      );
+      expect(await boardsOf(steady, "answer-match")).toMatchObject([board]);
+    });
+
     test("each judge model has a board of its own, and a re-score keeps the harness's cost", async () => {
       await kit.worker();
       kit.models.reset((call) => verdictFor(call, call.model === "harsh" ? 0.2 : 1));

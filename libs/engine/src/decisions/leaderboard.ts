@@ -1,28 +1,33 @@
 import {
+  bearsOnFigures,
   type ConfidenceInterval,
   canonicalJson,
+  carriedWarnings,
   type MetricSummary,
-  type MetricUnit,
   type Pin,
   type Pinned,
   type Plan,
   scorerIdentity,
   withMembers,
 } from "@scorecast/core";
-import { meanOutputCost, type ScorecardRow, type VersionRow } from "@scorecast/store";
+import {
+  countCostedOutputs,
+  meanOutputCost,
+  type ScorecardRow,
+  type VersionRow,
+} from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { summaryOf } from "../scorecards/queries.ts";
+import { summaryOf, warningsOf } from "../scorecards/queries.ts";
 import { costOf } from "../scorecards/usage.ts";
 import { eachScorecard } from "./each-scorecard.ts";
+import { coverageWarnings, rankEntrants, type Standing } from "./rank-entrants.ts";
 import { unknownMetric } from "./unknown-metric.ts";
 
-interface Figure {
-  value: number | null;
-  unit: MetricUnit;
+interface Figure extends Standing {
   interval: ConfidenceInterval | null;
-  measured: number;
-  lowerIsBetter: boolean;
+  /** The unmeasured trials, without those to which the metric does not apply. */
+  lost: number;
 }
 
 interface Entrant extends Figure {
@@ -36,8 +41,7 @@ interface Entrant extends Figure {
 
 export interface LeaderboardRow extends Entrant {
   rank: number;
-  total: number;
-  /** Of the harness, per case. */
+  /** Of the harness, per case that it answered. */
   costUsd: number | null;
 }
 
@@ -85,7 +89,7 @@ export async function leaderboardOf(
   const boards: LeaderboardBoard[] = [];
   for (const [judgeModel, board] of entrants) {
     const rows = await rank(engine, [...board.values()]);
-    boards.push({ judgeModel, rows, warnings: warningsOf(rows, metric) });
+    boards.push({ judgeModel, rows, warnings: boardWarnings(rows, metric) });
   }
   const { name, version } = dataset;
   return { dataset: { name, version }, metrics: [...metrics].sort(), boards };
@@ -101,6 +105,7 @@ function systemOf({ name, plan: { harness } }: ScorecardRow) {
 }
 
 function figureOf(scorecard: ScorecardRow, summary: MetricSummary | undefined): Figure {
+  const { total } = scorecard;
   if (summary) {
     const { kind, passRate, mean, unit, interval, measured, lowerIsBetter } = summary;
     return {
@@ -109,10 +114,20 @@ function figureOf(scorecard: ScorecardRow, summary: MetricSummary | undefined): 
       interval,
       measured,
       lowerIsBetter,
+      total,
+      lost: summary.errored + summary.skipped - summary.notApplicable,
     };
   }
-  const { pass, fail, passRate, interval } = summaryOf(scorecard).verdicts;
-  return { value: passRate, unit: "RATIO", interval, measured: pass + fail, lowerIsBetter: false };
+  const { pass, fail, undecided: lost, passRate, interval } = summaryOf(scorecard).verdicts;
+  return {
+    value: passRate,
+    unit: "RATIO",
+    interval,
+    measured: pass + fail,
+    lowerIsBetter: false,
+    total,
+    lost,
+  };
 }
 
 /** The models behind a metric; for the pass rate, behind every judge of the run. */
@@ -135,33 +150,35 @@ function judgeModelOf(plan: Plan, summary: MetricSummary | undefined): string | 
   return [...new Set(models.filter(Boolean))].sort().join(", ") || null;
 }
 
-/** Equal values share a rank, and those that measured nothing come last. */
 async function rank(engine: Engine, entrants: Entrant[]): Promise<LeaderboardRow[]> {
-  const order = ({ value, lowerIsBetter }: Figure) =>
-    value === null ? Number.MAX_VALUE : lowerIsBetter ? value : -value;
-  const sorted = entrants.sort((a, b) => order(a) - order(b) || a.harness.localeCompare(b.harness));
   const rows: LeaderboardRow[] = [];
-  for (const entrant of sorted) {
-    const above = rows.at(-1);
-    rows.push({
-      ...entrant,
-      rank: above?.value === entrant.value ? above.rank : rows.length + 1,
-      total: entrant.scorecard.total,
-      costUsd: await costPerCase(engine, entrant.scorecard),
-    });
-  }
+  for (const row of rankEntrants(entrants.sort((a, b) => a.harness.localeCompare(b.harness))))
+    rows.push({ ...row, costUsd: await costPerCase(engine, row.scorecard) });
   return rows;
 }
 
-/** A run has metered its harness. Other scorecards took over outputs, which carry their cost. */
+/**
+ * Over the cases that were answered, as one that errored cost nothing. A run has metered its
+ * harness. Other scorecards took over outputs, which carry their cost.
+ */
 async function costPerCase(engine: Engine, scorecard: ScorecardRow): Promise<number | null> {
-  const { origin, usage, total } = scorecard;
+  const { origin, usage } = scorecard;
   if (origin !== "RUN") return meanOutputCost(engine.db, scorecard);
   const cost = usage.harness.calls > 0 ? costOf(usage.harness) : null;
-  return cost === null ? null : cost / total;
+  const answered = cost === null ? 0 : await countCostedOutputs(engine.db, scorecard);
+  return cost === null || answered === 0 ? null : cost / answered;
 }
 
-function warningsOf(rows: readonly LeaderboardRow[], metric: string | null): string[] {
+function boardWarnings(rows: readonly LeaderboardRow[], metric: string | null): string[] {
+  const named = rows.map((row) => ({
+    ...row,
+    name: [row.harness, row.model].filter(Boolean).join(" with "),
+    warnings: warningsOf(row.scorecard).filter(bearsOnFigures),
+  }));
+  return [...coverageWarnings(named), ...gradingWarnings(rows, metric), ...carriedWarnings(named)];
+}
+
+function gradingWarnings(rows: readonly LeaderboardRow[], metric: string | null): string[] {
   const counts = (own: string) => metric === null || `${metric}:`.startsWith(`${own}:`);
   const gradings = rows.map(({ scorecard: { plan } }) =>
     canonicalJson([

@@ -30,6 +30,7 @@ import { type Grading, pinGrading } from "./pin-grading.ts";
 import { type Pinner, runtimeNotFound } from "./pinner.ts";
 import { requireScorecard } from "./queries.ts";
 import { noUsage } from "./usage.ts";
+import { warnOfGaps } from "./warn-of-gaps.ts";
 
 /** What is to be scored, and where its outputs come from. */
 export interface Subject
@@ -128,6 +129,7 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
   if (plan.unavailable)
     pinner.warnings.add(`Every case will be skipped. ${plan.unavailable.reason}`);
   await warnOfSkips(pinner, plan, scorers);
+  await warnOfGaps(pinner, plan, scorers, subject, settings);
   return plan;
 }
 

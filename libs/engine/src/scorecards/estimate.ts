@@ -43,7 +43,9 @@ export async function estimateEval(
 ): Promise<EvalEstimate> {
   try {
     return await submit(engine, actor, bundle, async (submission) => {
-      const { scorecards, warnings } = await startRuns(submission, actor, runs);
+      const pinner: typeof submission.pinner = async (pinIds) =>
+        Object.assign(await submission.pinner(pinIds), { forecasts: true });
+      const { scorecards, warnings } = await startRuns({ ...submission, pinner }, actor, runs);
       const estimates = [];
       for (const scorecard of scorecards)
         estimates.push(await estimate(submission.engine, scorecard));

@@ -1,12 +1,15 @@
 import { describe, expect, test } from "vitest";
-import { databases } from "../../../../tools/testing/databases.ts";
+import { verdictFor } from "../../../../tools/model-server/index.ts";
+import { databases, serverDatabase } from "../../../../tools/testing/databases.ts";
 import { runKit, someCases } from "../../../../tools/testing/run-kit.ts";
 import {
   deleteScorecard,
+  estimateEval,
   gateOf,
   getScorecard,
   rescoreScorecard,
   retryScorecard,
+  seedShared,
   warningsOf,
 } from "../index.ts";
 
@@ -16,7 +19,7 @@ const withOwn = (cases, ...graders) => cases.map((item) => ({ ...item, graders }
 const metricsOf = ({ metrics }) => metrics.map(({ metric, measured }) => [metric, measured]);
 
 describe("a green gate means that everything asked for was checked", () => {
-  const kit = runKit(databases[0]);
+  const kit = runKit(serverDatabase.skip ? databases[0] : serverDatabase);
   const rescore = async ({ id }, settings) =>
     kit.reach((await rescoreScorecard(kit.engine, kit.actor, id, { settings })).scorecard);
   const retry = async ({ id }) =>
@@ -65,6 +68,105 @@ describe("a green gate means that everything asked for was checked", () => {
     await expect(kit.start(someCases(1), run)).rejects.toMatchObject({
       issues: [{ path: "runs[0].required[0]", message: expect.stringContaining(message) }],
     });
+  });
+
+  const shell = (script, more = {}) => ({
+    kind: "command",
+    command: ["sh", "-c", script],
+    ...more,
+  });
+  const sentinel = `echo ::scorecast-observation::; echo '{"output": "0"}'`;
+  const faithful = { judge: { rubric: { id: "faithfulness" } }, item: { context: "doc" } };
+  const template = "{vars.tone} {metadata.a.b} {response} {verdict_instruction}";
+
+  test.each([
+    [
+      "replaced checks",
+      { item: { graders: [never] } },
+      /replaces the checks that 1 case brought \(never\)/,
+    ],
+    ["checks that the run repeats", { item: { graders: [match] } }, null],
+    [
+      "an unsupported check",
+      {
+        item: { graders: [{ id: "unsupported", config: { check: "x" } }] },
+        run: { graders: undefined },
+      },
+      /cannot be made on 1 case/,
+    ],
+    [
+      "assertions that an old import lost",
+      { item: { metadata: { unmappedAssertions: ["x"] } } },
+      /nothing checks/,
+    ],
+    [
+      "a judge that ground truth overrules",
+      { judge: {}, run: { graders: [match] }, score: 0 },
+      /although judge:j fail/,
+    ],
+    [
+      "a judge that a gate holds",
+      { judge: {}, run: { graders: [match], gate: { metrics: { "judge:j": { minMean: 1 } } } } },
+      null,
+    ],
+    [
+      "a judge's var",
+      { judge: { promptTemplate: template }, item: { metadata: { a: { b: 0 } } } },
+      /^No case has vars.tone. The template of judge:j/,
+    ],
+    [
+      "a harness's var",
+      {
+        harness: { prompt: "{{vars.a.b}} {{vars.c[0]}} {{vars.d}}" },
+        item: { vars: { "a.b": 1, c: [null] } },
+      },
+      /^No case has vars.d. The harness "h"/,
+    ],
+    ["a context that is not there", { harness: { prompt: "{{context}}" } }, /^No case has context/],
+    ["a context that is not sent", { harness: {}, item: { context: ["doc"] } }, /never sends/],
+    [
+      "the dataset's context",
+      { ...faithful, harness: shell("echo 0") },
+      /against the dataset's context/,
+    ],
+    [
+      "a context that the model was shown",
+      { ...faithful, harness: { prompt: "{{context}}" } },
+      null,
+    ],
+    ["the context of recorded outputs", faithful, null],
+    [
+      "a file as a prompt",
+      { harness: { prompt: "file://p.txt" } },
+      /prompt of the harness "h" is a file:/,
+    ],
+    ["a file as a rubric", { judge: { rubric: "file://r.txt" } }, /rubric of judge:j is a file:/],
+    ["a file as a var", { item: { vars: { doc: "file://d.txt" } } }, /such as "c0" is a file:/],
+    ["an unread sentinel", { harness: shell(sentinel) }, /sentinel line/],
+    ["a sentinel that is read", { harness: shell(sentinel, { delivery: "sentinel" }) }, null],
+  ])("the warning for %s, in a dry run and on the scorecard", async (_, given, pattern) => {
+    await kit.worker();
+    await seedShared(kit.engine);
+    kit.models.reply = (call) => verdictFor(call, given.score ?? 1);
+    const cases = [{ ...someCases(1)[0], ...given.item }];
+    const harness = given.harness && {
+      id: "h",
+      ...(given.harness.kind ? {} : { kind: "model", model: "m" }),
+      ...given.harness,
+    };
+    const bundle = { ...kit.judgeBundle(given.judge), harnesses: harness && [harness] };
+    const run = {
+      ...(given.judge ? { judges: ["j"] } : { graders: [match] }),
+      ...(harness ? { harness: "h" } : { outputs: [{ caseId: "c0", output: "0" }] }),
+      ...given.run,
+    };
+    const dry = await estimateEval(kit.engine, kit.actor, {
+      bundle: { ...bundle, datasets: [{ id: "d", cases }] },
+      runs: [{ dataset: "d", ...run }],
+    });
+    const expected = pattern ? [expect.stringMatching(pattern)] : [];
+    expect(dry.warnings).toEqual(expected);
+    expect(warningsOf(await kit.run(cases, run, bundle))).toEqual(expected);
   });
 
   test("a scorecard is found by its id, a unique start of it, or its name", async () => {

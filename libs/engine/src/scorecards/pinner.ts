@@ -28,6 +28,8 @@ export function runtimeNotFound(runtime: string) {
 /** Turns refs into exact versions, for one request in one workspace. */
 export class Pinner {
   readonly warnings = new Set<string>();
+  /** Set for a dry run, which also warns of what only results could confirm. */
+  forecasts = false;
 
   constructor(
     readonly engine: Engine,

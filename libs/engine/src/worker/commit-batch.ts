@@ -46,10 +46,10 @@ export async function commitBatch(
     await insertReplies(tx, run.workspaceId, batch.replies);
     run.seq += results.length;
 
-    for (const { ordinal, caseOrdinal, verdict, scores } of results) {
+    for (const { ordinal, caseOrdinal, verdict, scores, notes } of results) {
       if (verdict === null || !changed.has(ordinal)) continue;
       const siblings = earlier.get(caseOrdinal) ?? [];
-      tallyCase(run.tally, siblings, [{ verdict, scores }]);
+      tallyCase(run.tally, siblings, [{ verdict, scores, notes }]);
       earlier.set(caseOrdinal, [...siblings, { verdict, scores }]);
       run.settled += 1;
     }

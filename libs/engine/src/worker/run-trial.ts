@@ -8,6 +8,8 @@ import {
   type PinnedHarness,
   RunMustPause,
   type StepResult,
+  type TrialNote,
+  trialNotes,
 } from "@scorecast/core";
 import type { Job, Trial } from "@scorecast/store";
 import { accountOf } from "../scorecards/usage.ts";
@@ -115,7 +117,7 @@ class TrialRun {
       return { score, authority: metric?.authority ?? "none" };
     });
     trial.verdict = caseVerdict(weighed, observation?.failure, plan.required);
-    this.write();
+    this.write(trialNotes(plan.harness, steps, trial));
     return "settled";
   }
 
@@ -174,7 +176,7 @@ class TrialRun {
     }
   }
 
-  private write(): void {
+  private write(notes?: TrialNote[]): void {
     const { ordinal, caseOrdinal, trial, stepsDone, verdict, scores } = this.trial;
     const row = {
       ordinal,
@@ -184,6 +186,7 @@ class TrialRun {
       stepsDone,
       verdict,
       scores,
+      notes,
     };
     this.run.batch.addResult(this.job.ticket, row);
   }

@@ -15,7 +15,9 @@ const nullable = (description: string) => ({ nullable: true, description }) as c
 const RowRef = builder.objectRef<LeaderboardRow>("LeaderboardRow").implement({
   description: "The latest completed run of one harness and model over the whole dataset.",
   fields: (t) => ({
-    rank: t.exposeInt("rank", { description: "Equal values share one." }),
+    rank: t.exposeInt("rank", {
+      description: "Unmeasured cases count against it. Equals share one.",
+    }),
     harness: t.exposeString("harness", {
       description: "For recorded outputs, the scorecard's name.",
     }),
@@ -28,7 +30,10 @@ const RowRef = builder.objectRef<LeaderboardRow>("LeaderboardRow").implement({
     interval: t.expose("interval", { type: IntervalRef, nullable: true }),
     measured: t.exposeInt("measured"),
     total: t.exposeInt("total"),
-    costUsd: t.exposeFloat("costUsd", nullable("Of the harness, per case. Null when unknown.")),
+    costUsd: t.exposeFloat(
+      "costUsd",
+      nullable("Of the harness, per case that it answered. Null when unknown."),
+    ),
     scorecard: t.expose("scorecard", { type: ScorecardRef }),
   }),
 });

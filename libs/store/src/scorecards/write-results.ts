@@ -1,4 +1,4 @@
-import type { CaseVerdict, Score, SettledTrial, StepDetail } from "@scorecast/core";
+import type { CaseVerdict, Score, SettledTrial, StepDetail, TrialNote } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableJson } from "../db/storable.ts";
 import type { ScorecardKey } from "./scorecard-store.ts";
@@ -16,6 +16,8 @@ export interface ResultRow {
   /** Null until it settles. */
   verdict: CaseVerdict | null;
   scores: StoredScore[];
+  /** Counted in the scorecard's tally as the result settles, and not stored with it. */
+  notes?: TrialNote[] | undefined;
 }
 
 export interface DetailRow {
