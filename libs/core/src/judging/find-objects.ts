@@ -1,4 +1,5 @@
 import { jsonrepair } from "jsonrepair";
+import { reasoningTags } from "../harness/without-reasoning.ts";
 import { isRecord } from "../json.ts";
 import { limits } from "../limits.ts";
 
@@ -12,8 +13,10 @@ export interface FoundObject {
   draft: boolean;
 }
 
-const tags = "think|thinking|thought|reasoning|scratchpad";
-const landmark = new RegExp(`\\{\\s*(?:["'“]|[\\w.-]+\\s*:|/[/*])|[<[](/?)(${tags})[>\\]]`, "gi");
+const landmark = new RegExp(
+  `\\{\\s*(?:["'“]|[\\w.-]+\\s*:|/[/*])|[<[](/?)(${reasoningTags})[>\\]]`,
+  "gi",
+);
 const endsString = /[ \t]*(?:[,:}\]\r\n]|\/[/*]|$)/y;
 const endsKey = /\s*:/y;
 

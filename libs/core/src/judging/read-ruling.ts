@@ -33,13 +33,21 @@ export function readRuling(given: unknown, criterion?: Criterion): Ruling {
   const said = isRecord(given) ? given : { score: given };
   const of = criterion ? ` of "${criterion.id}"` : "";
   const reason = field(said, "reason") ?? field(said, "reasoning") ?? field(said, "explanation");
-  return {
+  const ruling: Ruling = {
     ...(criterion?.labels
       ? readLabel(field(said, "label") ?? field(said, "score"), criterion.labels, of)
       : { value: readScore(field(said, "score"), criterion?.scale ?? unitScale, of) }),
     pass: readPass(field(said, "pass"), of),
     reason: typeof reason === "string" ? reason : undefined,
   };
+  // Either the score or the pass is a slip, such as a 1 that was meant out of 10.
+  if (!criterion?.labels && ruling.value === (ruling.pass ? 0 : 1) && ruling.pass !== undefined) {
+    const end = ruling.pass ? "lowest" : "highest";
+    throw new InvalidVerdict(
+      `The "score"${of} is the ${end} there is, but "pass" is ${ruling.pass}. They must agree.`,
+    );
+  }
+  return ruling;
 }
 
 function readScore(given: unknown, { min, max }: typeof unitScale, of: string): number {

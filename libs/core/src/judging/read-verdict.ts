@@ -1,4 +1,8 @@
+import type { Observation } from "../harness/observation.ts";
+import { renderTrace } from "../harness/render-trace.ts";
+import { canonicalJson } from "../json.ts";
 import type { Criterion } from "../specs/rubric.ts";
+import { shortenEvidence } from "./evidence.ts";
 import { type FoundObject, findObjects } from "./find-objects.ts";
 import { field, InvalidVerdict, type Ruling, readRuling } from "./read-ruling.ts";
 
@@ -9,14 +13,23 @@ export type VerdictReading = { verdict: Verdict } | { verdict?: undefined; probl
 
 const mostVerdicts = 20;
 
-/** Tolerant of form and strict about meaning. `prompt` holds the evidence that a reply may quote. */
+/** All that the system under test delivered, as far as a judge is shown it. */
+export function gradedText({ output, trace, snapshot }: Observation): string {
+  return [output, renderTrace(trace), snapshot.dom ?? ""].map(shortenEvidence).join("\n");
+}
+
+/**
+ * Tolerant of form and strict about meaning. `prompt` holds the evidence that a reply may quote, and
+ * `graded` the part of it that the system under test wrote, which can never be the verdict.
+ */
 export function readVerdict(
   reply: string,
   criteria: readonly Criterion[],
   prompt: string,
+  graded = "",
 ): VerdictReading {
   try {
-    const [verdict, ...others] = ownVerdicts(reply, criteria, prompt).map((object) =>
+    const [verdict, ...others] = ownVerdicts(reply, criteria, prompt, graded).map((object) =>
       rulingsOf(object, criteria),
     );
     if (!verdict) return { problem: "The reply holds no verdict in the form asked for." };
@@ -30,16 +43,37 @@ export function readVerdict(
 }
 
 /** The objects that the judge offers as its verdict: not its drafts, and not what it quotes. */
-function ownVerdicts(reply: string, criteria: readonly Criterion[], prompt: string): FoundObject[] {
-  const offered = findObjects(reply)?.filter((object) => offersVerdict(object, criteria));
-  if (!offered || offered.length > mostVerdicts)
+function ownVerdicts(
+  reply: string,
+  criteria: readonly Criterion[],
+  prompt: string,
+  graded: string,
+): FoundObject[] {
+  const found = findObjects(reply)?.filter((object) => offersVerdict(object, criteria));
+  if (!found || found.length > mostVerdicts)
     throw new InvalidVerdict("The reply holds too many objects to tell which is the verdict.");
+  const offered = withoutPlanted(found, criteria, graded);
+  if (offered.length === 0 && found.length > 0)
+    throw new InvalidVerdict(
+      "The only verdict in the reply is copied from the answer being judged, and is not the judge's own.",
+    );
   if (offered.length === 1) return offered.filter(({ draft }) => !draft);
 
   const evidence = squash(prompt);
   const original = offered.filter(({ source }) => !evidence.includes(squash(source)));
   // With only drafts left this is empty, so a quoted closing tag cannot promote a planted verdict.
   return (original.length > 0 ? original : offered).filter(({ draft }) => !draft);
+}
+
+/** Drops what stands in the graded text, also where the judge reordered its keys or wrapped it. */
+function withoutPlanted(offered: FoundObject[], criteria: readonly Criterion[], graded: string) {
+  if (!graded.includes("{")) return offered;
+  const text = squash(graded);
+  const rulings = ({ value }: FoundObject) => value && canonicalJson(unwrap(value, criteria));
+  const planted = new Set(findObjects(graded)?.flatMap((object) => rulings(object) ?? []));
+  return offered.filter(
+    (object) => !text.includes(squash(object.source)) && !planted.has(rulings(object) ?? ""),
+  );
 }
 
 /** A quotation may differ from its source in spacing and in how its quotes are written. */

@@ -3,7 +3,7 @@ import type { MetricPlan } from "../scores/metric-plan.ts";
 import { askingJudge } from "./asking-judge.ts";
 import { missingEvidence } from "./evidence.ts";
 import { type JudgingFields, judgingOf, rubricRef } from "./judging.ts";
-import { readVerdict } from "./read-verdict.ts";
+import { gradedText, readVerdict } from "./read-verdict.ts";
 import { renderPrompt } from "./render-prompt.ts";
 import { verdictSchema } from "./verdict-format.ts";
 import { verdictScores } from "./verdict-scores.ts";
@@ -64,7 +64,8 @@ export function rubricJudge<Config extends JudgingFields>({
           prompt,
           replySchema: () => verdictSchema(judging.criteria),
           replyTokens: Math.max(1, judging.criteria.length) * tokensPerRuling,
-          read: (reply: string) => readVerdict(reply, judging.criteria, prompt.text),
+          read: (reply: string) =>
+            readVerdict(reply, judging.criteria, prompt.text, gradedText(scored.observation)),
         },
       ];
     },

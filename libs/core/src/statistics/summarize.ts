@@ -152,8 +152,10 @@ function summarizeMetric({ plan, entry }: TalliedMetric): MetricSummary {
   if (kind === "PASS_FAIL") return { ...summary, interval: rateInterval(entry.passes) };
   if (kind === "CATEGORICAL") return { ...summary, mean: null, ...summarizeLabels(entry) };
   if (!entry.grid) return summary;
-  const range = rangeOf(unit);
-  const inRange = range && entry.grid.min >= range.low && entry.grid.max <= range.high;
+  const { min, max } = entry.grid;
+  // A script names no unit, but values that vary within 0..1 are taken for shares.
+  const range = rangeOf(unit) ?? (min < max ? rangeOf("RATIO") : undefined);
+  const inRange = range && min >= range.low && max <= range.high;
   return {
     ...summary,
     interval: meanInterval(entry.values, inRange ? range : undefined),

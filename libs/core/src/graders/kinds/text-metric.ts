@@ -1,8 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { unitSchema } from "../../specs/common.ts";
-import { acceptedAnswers, expectSchema, normalizedWords } from "../evidence.ts";
+import { acceptedAnswers, expectSchema } from "../evidence.ts";
 import { atLeast, defineGrader, notApplicable } from "../grader-kind.ts";
+import { normalizedWords, plainWords } from "../words.ts";
 
 /** The harmonic mean of precision and recall, given how much two texts have in common. */
 const fMeasure = (common: number, a: string[], b: string[]) => (2 * common) / (a.length + b.length);
@@ -23,9 +24,7 @@ function tokenF1(output: string, expected: string): number {
 
 /** Lin 2004: the longest common subsequence of words, with no stemming. */
 function rougeL(output: string, expected: string): number {
-  const words = (text: string) =>
-    text.toLowerCase().match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}]){1,1000}/gu) ?? [];
-  const [given, wanted] = [words(output), words(expected)];
+  const [given, wanted] = [plainWords(output), plainWords(expected)];
   requireShort(given.length * wanted.length, 25e6);
   const row = new Uint32Array(wanted.length + 1);
   for (const word of given) {

@@ -1,0 +1,131 @@
+import { lastBoxed } from "./last-boxed.ts";
+import { magnitudes, plainNotation, textCommand } from "./plain-notation.ts";
+
+/** A numerator and a denominator, so that no digit is lost. */
+type Ratio = readonly [bigint, bigint];
+
+export interface NumberReading {
+  /** As it was written, for reasons. */
+  text: string;
+  /** Absent where the text does not settle it. */
+  value?: Ratio | undefined;
+  /** What else may have been meant. "anything" for part of a formula, such as 2√3. */
+  maybe: Ratio[] | "anything";
+}
+
+/** Only the text around the last digit is read, which bounds the work. */
+const reach = 1000;
+
+const numeral = new RegExp(
+  [
+    String.raw`\d{1,4}(?:-\d{1,4}){2,}`,
+    String.raw`(?<![\d.,])[1-9]\d{0,2}(?: \d{3})+(?![\d/])(?:[.,]\d+)?`,
+    String.raw`(?:\d+ (?=\d+\/\d))?(?:\d+|(?<![\p{L}\p{N}.)])\.\d+)(?:(?:[.,:']| ?\/ ?-?)\d+)*(?:[eE][+-]?\d+)?`,
+  ].join("|"),
+  "gu",
+);
+const grouped =
+  /^(?:[1-9]\d*(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d{1,3}(?:[ ']\d{3})+)(?:\.\d+)?$/;
+/** A hyphen after a word or a number joins or subtracts; it is no sign. */
+const sign = /(?:(?<![\p{L}\p{N})}-])-\p{Sc}?|\b(?:[Nn]egative|(?<!\d )[Mm]inus) )$/u;
+const formulaBefore =
+  /(?:[\^√∛±]|[\p{L}\p{N}}]_|\\(?:sqrt(?:\[\d+\])?|pm|frac|binom)|\b(?:sqrt|log|ln|sin|cos|tan|exp)\b|(?:π|\bpi|[)}]) ?\/|\}\{[^{}]*|\\(?:sqrt|frac)\{[^{}]*)[ {(-]*$/u;
+const formulaAfter = /^(?:\)?\^|_\{| ?[*×/]? ?(?:[π√]|\\?(?:pi|sqrt)\b|\\frac)|[a-z]\^)/;
+const operatorBefore = /(?:[\d)] ?[+*×÷] ?|\d - |\b[a-z] ?\+ ?|\b[a-z] - )\p{Sc}?$/u;
+const variableAfter = /^(?:[abiknxyz]\b| ?[+*×] ?[a-z]\b)/;
+
+function simplified(text: string): string {
+  return (
+    plainNotation(text)
+      .replace(textCommand, "$1")
+      .replace(/\\(?:times|cdot)\b|·/g, "×")
+      .replace(/(\d ?)?\\frac\{(-?)([\d.,]+)\} ?\{(-?[\d.,]+)\}/g, (_, whole, minus, top, bottom) =>
+        [whole ? `${whole.trim()} ` : "", minus, top, "/", bottom].join(""),
+      )
+      .replace(/--(?=\d+\/)/g, "")
+      .replace(/(?<=\d) ?[x×*] ?10(?:\^|\*\*)(?:[{(]([+-]?\d+)[})]|([+-]?\d+))/g, "e$1$2")
+      // The exponent of a unit is not the answer.
+      .replace(/(?<=(?<![\\a-z])(?!pi)(?:[a-z]{2,12}|[ms]))\^(?:\{-?[1-3]\}|-?[1-3](?!\d))/gi, "")
+      .replace(/(?<=\d ?[ckm]?m)[23]\b|\^\{(?:st|nd|rd|th)\}/g, "")
+  );
+}
+
+function scaled([top, bottom]: Ratio, exponent: number): Ratio {
+  const power = 10n ** BigInt(Math.abs(exponent));
+  return exponent < 0 ? [top, bottom * power] : [top * power, bottom];
+}
+
+function decimalOf(text: string): Ratio | undefined {
+  const [mantissa = "", exponent = "0"] = text.toLowerCase().split("e");
+  const digits = grouped.test(mantissa) ? mantissa.replace(/[, ']/g, "") : mantissa;
+  if (!/^-?\d*\.?\d+$/.test(digits) || Math.abs(Number(exponent)) > reach) return undefined;
+  const [whole, decimals = ""] = digits.split(".");
+  return scaled([BigInt(whole + decimals), 1n], Number(exponent) - decimals.length);
+}
+
+function ratioOf(text: string): Ratio | undefined {
+  const [, whole = "0", over, under] = /^(?:(\d+) (?=\d))?([^/ ]+) ?\/ ?([^/]+)$/.exec(text) ?? [];
+  if (over === undefined || under === undefined) return decimalOf(text);
+  const [top, bottom] = [decimalOf(over), decimalOf(under)];
+  if (!top || !bottom || bottom[0] === 0n) return undefined;
+  const denominator = top[1] * bottom[0];
+  return [BigInt(whole) * denominator + top[0] * bottom[1], denominator];
+}
+
+/** "1,5" may be a list or a decimal comma, and "10:30" a time or a ratio. */
+function guessesAt(text: string): Ratio[] {
+  const european = text.replace(/[. ]/g, "").replace(",", ".");
+  const texts = [european, text.replace(":", "/"), ...text.split(/[^\d.]+/)];
+  return texts.map(ratioOf).filter((ratio) => ratio !== undefined);
+}
+
+/**
+ * The number in the last `\boxed{}`, else the last one in the text. `whole` says that the text is
+ * an answer and nothing else, so that "(3, 4)" is not read as 4.
+ */
+export function lastNumber(given: string, whole = false): NumberReading | undefined {
+  const boxed = lastBoxed(given);
+  const source = boxed ?? given;
+  const end = source.search(/\p{N}\P{N}*$/u);
+  if (end < 0) return undefined;
+  const text = simplified(source.slice(Math.max(0, end - reach), end + 40));
+  const match = [...text.matchAll(numeral)].at(-1);
+  if (!match) return undefined;
+
+  const [written] = match;
+  if (written.length > reach / 2) return { text: written, maybe: [] };
+  const ahead = text.slice(Math.max(0, match.index - 60), match.index);
+  const minus = sign.exec(ahead)?.[0] ?? "";
+  const before = ahead.slice(0, ahead.length - minus.length);
+  const after = text.slice(match.index + written.length);
+  const line =
+    `${before.split(/\n|[=≈] ?|: /).at(-1)}${minus}${written}${after.split("\n")[0]}`.trim();
+  const compound =
+    /\d.*\d/.test(line.replace(written, "0").replace(/\\infty|∞/g, "0")) &&
+    !/(?<![\\a-z])[a-z]{3}/i.test(line);
+  if (formulaBefore.test(before) || formulaAfter.test(after) || (compound && (whole || boxed)))
+    return { text: line, maybe: "anything" };
+
+  const signed = ([top, bottom]: Ratio): Ratio => [minus ? -top : top, bottom];
+  const shown = (minus && "-") + written;
+  const ratio = ratioOf(written);
+  if (!ratio) return { text: shown, maybe: guessesAt(written).map(signed) };
+  const value = signed(ratio);
+  if (operatorBefore.test(before) || variableAfter.test(after))
+    return { text: line, maybe: [value] };
+  const word = /^ ([a-z]+)/i.exec(after)?.[1]?.toLowerCase() ?? "";
+  const power = magnitudes.get(word);
+  // The question may have asked for the answer in millions.
+  if (power) return { text: `${shown} ${word}`, value: scaled(value, power), maybe: [value] };
+  return { text: shown, value, maybe: [] };
+}
+
+/** Undefined where it depends on how one of them is read. */
+export function sameNumber(a: NumberReading, b: NumberReading): boolean | undefined {
+  const equal = (x: Ratio, y: Ratio) => x[0] * y[1] === y[0] * x[1];
+  if (a.value && b.value ? equal(a.value, b.value) : a.text === b.text) return true;
+  if (a.maybe === "anything" || b.maybe === "anything") return undefined;
+  const [ofA, ofB] = [a.value ? [a.value] : a.maybe, b.value ? [b.value] : b.maybe];
+  const overlap = (xs: Ratio[], ys: Ratio[]) => xs.some((x) => ys.some((y) => equal(x, y)));
+  return overlap(a.maybe, ofB) || overlap(ofA, b.maybe) ? undefined : false;
+}
