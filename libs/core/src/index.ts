@@ -13,6 +13,7 @@ export * from "./released-plan.ts";
 export * from "./saved-scorecard.ts";
 export * from "./scorers/index.ts";
 export * from "./scores/index.ts";
+export * from "./sized-batches.ts";
 export * from "./specs/index.ts";
 export * from "./statistics/index.ts";
 export * from "./traces/index.ts";

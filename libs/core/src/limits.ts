@@ -10,10 +10,18 @@ export const limits = {
   /** A JSON request, over any interface. It wraps a user's JSON in a few levels of its own. */
   requestBytes: 64 * MiB,
   requestDepth: 110,
+  requestValues: 5_000_000,
+  /** What one GraphQL answer may read and hold. */
+  answerBytes: 64 * MiB,
+  /** A page or an update ends early at about this size. */
+  pageBytes: 8 * MiB,
+  /** What an export holds in memory at a time, unless one row is larger. */
+  batchBytes: 4 * MiB,
   criteria: 50,
   trials: 100,
   concurrency: 1024,
   pageRows: 500,
+  usualPageRows: 50,
   tagsPerVersion: 20,
   /** One OTLP request after unzipping, and all the spans of one trace. */
   traceBytes: 32 * MiB,

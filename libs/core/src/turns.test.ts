@@ -2,32 +2,37 @@ import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Turns } from "./turns.ts";
 
+/** A name's first letter is its key. */
 function queue(turns) {
-  const started = new Map();
-  const ask = (name, weight, signal) =>
-    turns.take(name[0], weight, signal).then((turn) => started.set(name, turn));
-  const names = () => setImmediate().then(() => [...started.keys()]);
-  return { started, ask, names };
+  const ends = new Map();
+  const events = [];
+  return {
+    ask(name, weight = 1) {
+      ends.set(name, new AbortController());
+      turns.take(name[0], weight, ends.get(name).signal).then(
+        () => events.push(name),
+        () => events.push(`${name} left`),
+      );
+    },
+    end: (name) => ends.get(name).abort(),
+    events: () => setImmediate(events),
+  };
 }
 
 test("a key past its share holds nobody else up", async () => {
-  const { started, ask, names } = queue(new Turns(4, 2));
-  for (const name of ["a1", "a2", "a3", "b1"]) void ask(name, 1);
-  expect(await names()).toEqual(["a1", "a2", "b1"]);
-  started.get("a1").end();
-  started.get("a1").end();
-  void ask("a4", 1);
-  expect(await names()).toEqual(["a1", "a2", "b1", "a3"]);
+  const { ask, end, events } = queue(new Turns(4, 2));
+  for (const name of ["a1", "a2", "a3", "a4", "b1"]) ask(name);
+  expect(await events()).toEqual(["a1", "a2", "b1"]);
+  end("a1");
+  expect(await events()).toEqual(["a1", "a2", "b1", "a3"]);
 });
 
 test("light ones do not pass a heavy one, until it gives up", async () => {
-  const { ask, names } = queue(new Turns(4));
-  const leaving = new AbortController();
-  void ask("a", 1);
-  const heavy = ask("b", 100, leaving.signal);
-  void ask("c", 1);
-  expect(await names()).toEqual(["a"]);
-  leaving.abort(new Error("left"));
-  await expect(heavy).rejects.toThrow("left");
-  expect(await names()).toEqual(["a", "c"]);
+  const { ask, end, events } = queue(new Turns(4));
+  ask("a");
+  ask("b", 100);
+  ask("c");
+  expect(await events()).toEqual(["a"]);
+  end("b");
+  expect(await events()).toEqual(["a", "b left", "c"]);
 });

@@ -1,8 +1,3 @@
-export interface Turn {
-  /** Safe to call twice. */
-  end(): void;
-}
-
 interface Waiter {
   key: string;
   weight: number;
@@ -23,40 +18,27 @@ export class Turns {
     private readonly perKey = total,
   ) {}
 
-  /** A weight past a key's share counts as all of it. Rejects if `signal` aborts first. */
-  take(key: string, weight = 1, signal?: AbortSignal): Promise<Turn> {
+  /**
+   * The turn lasts until it is ended or `until` aborts, and this rejects if that comes first. A
+   * weight past a key's share counts as all of it.
+   */
+  take(key: string, weight: number, until: AbortSignal): Promise<{ end(): void }> {
     return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const giveUp = () => {
-        this.#waiting.delete(waiter);
-        reject(signal?.reason);
+      until.throwIfAborted();
+      const waiter = { key, weight: Math.min(weight, this.perKey), start: () => resolve({ end }) };
+      let ended = false;
+      const end = () => {
+        if (ended) return;
+        ended = true;
+        until.removeEventListener("abort", end);
+        if (this.#waiting.delete(waiter)) reject(until.reason);
+        else this.#count(key, -waiter.weight);
         this.#advance();
       };
-      const waiter: Waiter = {
-        key,
-        weight: Math.min(weight, this.perKey),
-        start: () => {
-          signal?.removeEventListener("abort", giveUp);
-          resolve(this.#hold(waiter));
-        },
-      };
-      signal?.addEventListener("abort", giveUp, { once: true });
+      until.addEventListener("abort", end);
       this.#waiting.add(waiter);
       this.#advance();
     });
-  }
-
-  #hold({ key, weight }: Waiter): Turn {
-    this.#count(key, weight);
-    let held = true;
-    return {
-      end: () => {
-        if (!held) return;
-        held = false;
-        this.#count(key, -weight);
-        this.#advance();
-      },
-    };
   }
 
   #count(key: string, change: number): void {
@@ -75,6 +57,7 @@ export class Turns {
       // Lighter ones do not pass, or a heavy one could wait for ever.
       if (this.#used + weight > this.total) return;
       this.#waiting.delete(waiter);
+      this.#count(key, weight);
       waiter.start();
     }
   }

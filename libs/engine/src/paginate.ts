@@ -1,8 +1,6 @@
 import { InvalidSpec, limits } from "@scorecast/core";
 import type { z } from "zod";
 
-const defaultRows = 50;
-
 export interface PageRequest {
   first?: number | null | undefined;
   after?: string | null | undefined;
@@ -20,6 +18,11 @@ export interface Page<Row> {
   pageInfo: PageInfo;
 }
 
+/** Told the size of what a page's rows hold before that is read. It may wait, or refuse. */
+export interface Budget {
+  reserve(bytes: number): Promise<void>;
+}
+
 export interface Keyset<Row, Key> {
   /** What a cursor holds. It has been through JSON, and through the client. */
   key: z.ZodType<Key>;
@@ -28,7 +31,7 @@ export interface Keyset<Row, Key> {
 }
 
 export function pageSize(first: number | null | undefined): number {
-  const size = first ?? defaultRows;
+  const size = first ?? limits.usualPageRows;
   if (Number.isInteger(size) && size >= 0 && size <= limits.pageRows) return size;
   throw InvalidSpec.at(
     "first",

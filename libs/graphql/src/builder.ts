@@ -3,12 +3,15 @@ import DirectivesPlugin from "@pothos/plugin-directives";
 import FederationPlugin from "@pothos/plugin-federation";
 import type { Actor, Engine } from "@scorecast/engine";
 import { GraphQLError, valueFromASTUntyped } from "graphql";
+import type { AnswerBudget } from "./answer-budget.ts";
 import { problemsPlugin } from "./plugins/problems-plugin.ts";
 import { rolesPlugin } from "./plugins/roles-plugin.ts";
 
 export interface Context {
   engine: Engine;
   actor: Actor;
+  /** Fields that read large texts reserve them here first. */
+  budget?: AnswerBudget;
 }
 
 interface Options {

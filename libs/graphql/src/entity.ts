@@ -17,6 +17,18 @@ export function batched<Key, Value>(
   return (key, context) => loaderOf(context).load(key);
 }
 
+/** The same, and an object whose fields ask for it several times is loaded once. */
+export function batchedOnce<Key extends object, Value>(
+  load: (keys: readonly Key[], context: Context) => Promise<Value[]>,
+): (key: Key, context: Context) => Promise<Value> {
+  return batched(async (wanted, context) => {
+    const distinct = [...new Set(wanted)];
+    const values = await load(distinct, context);
+    const byKey = new Map(distinct.map((key, index) => [key, values[index]]));
+    return wanted.map((key) => byKey.get(key) as Value);
+  });
+}
+
 interface EntityOptions<Shape> {
   role: RequiredRole;
   /** Those of the ids that the actor's workspace has, in any order. */

@@ -1,3 +1,4 @@
+import { shortenPages } from "./answer-budget.ts";
 import { builder } from "./builder.ts";
 import "./access/index.ts";
 import "./decisions/index.ts";
@@ -5,6 +6,7 @@ import "./registry/index.ts";
 import "./scorecards/index.ts";
 import "./traces/index.ts";
 
+export { AnswerBudget, AnswerTooLarge } from "./answer-budget.ts";
 export type { Context } from "./builder.ts";
 
-export const schema = builder.toSubGraphSchema({});
+export const schema = shortenPages(builder.toSubGraphSchema({}));

@@ -1,16 +1,15 @@
 import type { ServerResponse } from "node:http";
-import { limits, Unauthenticated } from "@scorecast/core";
-import { type Actor, type Engine, onRevoked } from "@scorecast/engine";
+import { Unauthenticated } from "@scorecast/core";
+import { type Engine, onRevoked } from "@scorecast/engine";
 import { schema } from "@scorecast/graphql";
 import { createYoga, type Plugin } from "graphql-yoga";
-import { explainBodyLimit, useQueryLimits } from "./query-limits.ts";
+import { useQueryLimits } from "./query-limits.ts";
 import { showError } from "./show-error.ts";
 import type { Subscriptions } from "./subscriptions.ts";
+import { type Exchange, shortQueryCache, useMemoryTurns } from "./use-memory-turns.ts";
 
-interface RequestContext {
+interface RequestContext extends Exchange {
   engine: Engine;
-  actor: Actor;
-  res?: ServerResponse;
 }
 
 export type GraphQL = ReturnType<typeof createGraphQL>;
@@ -43,9 +42,10 @@ export function createGraphQL(engine: Engine, subscriptions: Subscriptions) {
 
   const yoga = createYoga<RequestContext>({
     schema,
-    plugins: [useQueryLimits, useServerSentEvents],
-    maskedErrors: { maskError: (error) => explainBodyLimit(showError(engine.config.log, error)) },
-    maxRequestBodySize: limits.requestBytes,
+    plugins: [useQueryLimits, useMemoryTurns, useServerSentEvents],
+    maskedErrors: { maskError: (error) => showError(engine.config.log, error) },
+    maxRequestBodySize: false,
+    parserAndValidationCache: { documentCache: shortQueryCache(), errorCache: shortQueryCache() },
     logging: false,
     cors: false,
     multipart: false,

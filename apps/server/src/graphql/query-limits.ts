@@ -24,18 +24,10 @@ export const queryLimits = {
   cost: 500_000,
 };
 
-const usualPageRows = 50;
 const usualListLength = 5;
 
 export function pastLimit(message: string, status = 400): GraphQLError {
   return new GraphQLError(message, { extensions: { code: "LimitExceeded", http: { status } } });
-}
-
-/** Yoga's own refusal does not say what the limit is. */
-export function explainBodyLimit(error: GraphQLError): GraphQLError {
-  if (error.extensions.code !== "REQUEST_ENTITY_TOO_LARGE") return error;
-  const message = `A request holds at most ${limits.requestBytes / 2 ** 20} MiB. Send a large table to /api/uploads.`;
-  return pastLimit(message, 413);
 }
 
 export const useQueryLimits: Plugin = {
@@ -129,7 +121,7 @@ function measure({ schema, document, operationName, variableValues }: ExecutionA
     };
     if (field.args.some(({ name }) => name === "first")) {
       // A page past its own limit is refused by its field, with a better message.
-      return Math.max(1, Math.min(Number(given("first")) || usualPageRows, limits.pageRows));
+      return Math.max(1, Math.min(Number(given("first")) || limits.usualPageRows, limits.pageRows));
     }
     if (field.name === "_entities") return [given("representations")].flat().length;
     return field.name !== "nodes" && isListType(getNullableType(field.type)) ? usualListLength : 1;

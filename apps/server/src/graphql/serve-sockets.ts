@@ -6,8 +6,11 @@ import { type Actor, type Engine, onRevoked } from "@scorecast/engine";
 import type { ExecutionArgs, GraphQLError } from "graphql";
 import { CloseCode, handleProtocols, makeServer, type SubscribePayload } from "graphql-ws";
 import { type WebSocket, WebSocketServer } from "ws";
+import { keyOf } from "../http/rate-limit.ts";
 import type { RequestAuth } from "../http/request-auth.ts";
+import { LimitExceeded } from "../memory-turns.ts";
 import type { GraphQL } from "./create-graphql.ts";
+import { largeMessages } from "./large-messages.ts";
 import { pastLimit } from "./query-limits.ts";
 import { showError } from "./show-error.ts";
 import type { Answer, Subscriptions } from "./subscriptions.ts";
@@ -52,16 +55,19 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
   const ended = new AbortController();
   setMaxListeners(0, ended.signal);
   let actor: Actor | undefined;
+  let messageBytes = 0;
+  const messages = largeMessages(socket, request.socket, () => (actor ? keyOf(actor) : ""));
+  const resume = () => messages.isWaiting() || socket.resume();
 
   // Resolves when the kernel has the bytes, so a client that stops reading stalls its streams.
   const send = async (text: string) => {
     await new Promise((resolve) => socket.send(text, resolve));
-    socket.resume();
+    resume();
   };
   // Nor may it go on asking, as every answer would wait here.
   request.socket
     .on("data", () => socket.bufferedAmount > backlogBytes && socket.pause())
-    .on("drain", () => socket.resume());
+    .on("drain", resume);
   const refuse = (code: number, reason: string) => {
     socket.close(code, Buffer.from(reason).toString("utf8", 0, 120));
     ended.abort();
@@ -74,7 +80,8 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
     const document = parse(query);
     const errors: GraphQLError[] = validate(schema, document);
     if (errors.length > 0) return errors;
-    const contextValue = { engine, actor };
+    // The protocol calls this as soon as it is handed the message.
+    const contextValue = { engine, actor, requestBytes: messageBytes };
     return {
       schema,
       document,
@@ -85,7 +92,7 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
     };
   }
   const operationOf = (args: ExecutionArgs) =>
-    args.rootValue as { id: string; execute(args: ExecutionArgs): never };
+    args.rootValue as { id: string; execute(args: ExecutionArgs): Promise<never> };
 
   const protocol = makeServer({
     connectionInitWaitTimeout: 10_000,
@@ -102,7 +109,16 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
       return true;
     },
     onSubscribe: (_context, id, payload) => prepare(id, payload).catch((error) => [show(error)]),
-    execute: (args) => operationOf(args).execute(args),
+    // As a generator, it learns when its answer has been sent.
+    async *execute(args) {
+      const sent = new AbortController();
+      const contextValue = { engine, actor, sent: sent.signal };
+      try {
+        yield await operationOf(args).execute({ ...args, contextValue });
+      } finally {
+        sent.abort();
+      }
+    },
     async subscribe(args) {
       const answers = await subscriptions.subscribe(args, ended.signal);
       if (!(Symbol.asyncIterator in answers)) return answers;
@@ -117,11 +133,15 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
       send,
       close: refuse,
       onMessage(handle) {
-        socket.on("message", (data) => {
-          if (ended.signal.aborted) return;
-          handle(String(data)).catch((error) =>
-            refuse(CloseCode.InternalServerError, show(error).message),
-          );
+        socket.on("message", (data: Buffer) => {
+          const handOver = async () => {
+            messageBytes = data.length;
+            if (!ended.signal.aborted) await handle(String(data));
+          };
+          messages.inTurn(data, handOver).catch((error) => {
+            const code = error instanceof LimitExceeded ? 1009 : CloseCode.InternalServerError;
+            refuse(code, show(error).message);
+          });
         });
       },
     },
@@ -136,8 +156,8 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
 
   let answered = true;
   const pinging = setInterval(() => {
-    if (!answered) return socket.terminate();
-    answered = false;
+    if (!answered && !messages.isWaiting()) return socket.terminate();
+    answered = messages.isWaiting();
     socket.ping();
   }, pingEveryMs);
   socket.on("pong", () => {

@@ -104,8 +104,8 @@ describe.each(Object.entries(transports))("over %s", (name, subscribe) => {
   });
 });
 
-test("subscribers that stop reading are given nothing more, share what they got, and miss nothing later", async () => {
-  // Each update is then 10 MB, more than the kernel buffers.
+test("subscribers that stop reading are given nothing more, and miss nothing later", async () => {
+  // Each update is then 10 MB, more than the kernel buffers, and comes in two parts.
   const query = updates(Array.from({ length: 20 }, (_, n) => `copy${n}: output`).join(" "));
   const authorization = `Bearer ${server.adminKey}`;
   const counts = async () => ({
@@ -141,9 +141,14 @@ test("subscribers that stop reading are given nothing more, share what they got,
   let read = 0;
   for await (const _ of server.api.events(query, { id })) read += 1;
   const after = await counts();
-  expect(read).toBeGreaterThanOrEqual(6);
-  expect(after.delivered - before.delivered).toBeLessThanOrEqual(read + 3);
-  expect(after.executed - before.executed).toBe(read);
+  expect(read).toBeGreaterThanOrEqual(12);
+  expect(after.delivered - before.delivered).toBeLessThanOrEqual(read + 6);
+
+  // Small updates are kept for whoever comes to the same cursor.
+  let small = 0;
+  for (const _ of ["first", "second"])
+    for await (const _ of server.api.events(updates(""), { id })) small += 1;
+  expect((await counts()).executed - after.executed).toBe(small / 2);
 
   const messages = [];
   socket.on("message", (data) => messages.push(String(data))).resume();

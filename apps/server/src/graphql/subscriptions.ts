@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import { Problem } from "@scorecast/core";
+import { isRecord, Problem } from "@scorecast/core";
+import type { ScorecardUpdate } from "@scorecast/engine";
 import type { Context } from "@scorecast/graphql";
 import {
   createSourceEventStream,
@@ -8,21 +9,34 @@ import {
   execute,
 } from "graphql";
 import { keyOf } from "../http/rate-limit.ts";
+import { smallBytes } from "../memory-turns.ts";
+import { answerWithinBounds, waitToSend } from "./answer-within-bounds.ts";
 import { exceededLimit, pastLimit } from "./query-limits.ts";
 import { sharingKey } from "./sharing-key.ts";
 import { showError } from "./show-error.ts";
+import type { Exchange } from "./use-memory-turns.ts";
 
 /** A result that is already serialised. Yoga calls `stringify` where a result has one. */
 export interface Answer {
   stringify(): string;
 }
 
+interface Built {
+  answer: Answer;
+  bytes: number;
+  /** What is left of an update that was too large for one answer. */
+  rest: ScorecardUpdate | undefined;
+}
+
+/** A subscription keeps its request for as long as it lasts. */
+const tooLong = `The request for a subscription holds at most ${smallBytes / 1024} KiB. Shorten it.`;
+
 /** The open subscriptions of one server, over either transport. */
 export class Subscriptions {
   /** How many updates were executed, and how many were handed to subscribers. */
   readonly totals = { executed: 0, delivered: 0 };
   readonly #openByKey = new Map<string, number>();
-  readonly #answers = new WeakMap<object, Map<string, Promise<Answer>>>();
+  readonly #answers = new WeakMap<object, Map<string, Promise<Built>>>();
 
   constructor(private readonly perKey: number) {}
 
@@ -38,10 +52,10 @@ export class Subscriptions {
     args: ExecutionArgs,
     ended: AbortSignal,
   ): Promise<AsyncIterableIterator<Answer> | ExecutionResult> {
-    const { engine, actor } = args.contextValue as Context;
+    const { engine, actor, requestBytes = 0 } = args.contextValue as Context & Exchange;
     const show = (errors: readonly unknown[]) =>
       errors.map((error) => showError(engine.config.log, error));
-    const refusal = exceededLimit(args);
+    const refusal = requestBytes > smallBytes ? pastLimit(tooLong, 413) : exceededLimit(args);
     if (refusal) return { errors: [refusal] };
     const stream = await createSourceEventStream({ ...args, contextValue: { engine, actor } });
     if (!(Symbol.asyncIterator in stream)) return { errors: show(stream.errors ?? []) };
@@ -49,10 +63,12 @@ export class Subscriptions {
     const source = stream[Symbol.asyncIterator]();
     const leave = this.#enter(keyOf(actor));
     let open = true;
+    let sent: AbortController | undefined;
     const close = () => {
       if (!open) return;
       open = false;
       leave?.();
+      sent?.abort();
       ended.removeEventListener("abort", close);
       source.return?.().catch((error: unknown) => show([error]));
     };
@@ -65,27 +81,53 @@ export class Subscriptions {
     if (ended.aborted) close();
 
     const key = hash("sha256", sharingKey(args, actor));
-    const run = async (event: unknown) => {
-      // A context of its own gives the update fresh loaders.
-      const { data, errors } = await execute({
-        ...args,
-        rootValue: event,
-        contextValue: { engine, actor },
+    async function build(event: unknown, until: AbortSignal): Promise<Built> {
+      let rest: ScorecardUpdate | undefined;
+      const { result, bytes } = await answerWithinBounds({ key: keyOf(actor), until }, (budget) => {
+        let rootValue = event;
+        if (canSplit(event)) {
+          [rootValue, rest] = event.split(budget.maxRows);
+          budget.longestPage = Math.min(event.span, budget.maxRows);
+        }
+        // A context of its own gives the update fresh loaders.
+        return execute({ ...args, rootValue, contextValue: { engine, actor, budget } });
       });
-      this.totals.executed += 1;
-      return answerOf({ data, errors: errors && show(errors) });
+      const { data, errors } = result;
+      return { answer: answerOf({ data, errors: errors && show(errors) }), bytes, rest };
+    }
+
+    let rest: ScorecardUpdate | undefined;
+    const answerTo = async (event: unknown): Promise<Answer> => {
+      // The turn to build lasts until there is one to send, so unread answers stop further ones.
+      let building: AbortController | undefined;
+      try {
+        const built = await this.#once(event, key, () => {
+          this.totals.executed += 1;
+          building = new AbortController();
+          return build(event, building.signal);
+        });
+        rest = built.rest;
+        if (built.bytes > smallBytes && open) {
+          sent = new AbortController();
+          await waitToSend({ key: keyOf(actor), until: sent.signal }, built.bytes);
+        }
+        return built.answer;
+      } finally {
+        building?.abort();
+      }
     };
     const done = { done: true, value: undefined } as const;
     let failed = false;
     const answers: AsyncIterableIterator<Answer> = {
       next: async () => {
         if (failed) return done;
+        sent?.abort();
         try {
-          const step = open ? await source.next() : done;
+          const step = !open ? done : rest ? { done: false, value: rest } : await source.next();
           if (ended.reason instanceof Problem) throw ended.reason;
           if (step.done) close();
           if (!open) return done;
-          const value = await this.#once(step.value, key, run);
+          const value = await answerTo(step.value);
           this.totals.delivered += 1;
           return { value };
         } catch (error) {
@@ -105,12 +147,18 @@ export class Subscriptions {
   }
 
   /** The engine hands one event object to all subscribers at a cursor. Its answers go with it. */
-  #once(event: unknown, key: string, run: (event: unknown) => Promise<Answer>): Promise<Answer> {
-    if (typeof event !== "object" || event === null) return run(event);
-    const answers = this.#answers.get(event) ?? new Map<string, Promise<Answer>>();
-    const answer = answers.get(key) ?? run(event);
-    this.#answers.set(event, answers.set(key, answer));
-    return answer;
+  #once(event: unknown, key: string, build: () => Promise<Built>): Promise<Built> {
+    if (typeof event !== "object" || event === null) return build();
+    const answers = this.#answers.get(event) ?? new Map<string, Promise<Built>>();
+    // A large one is shared only while it is built, or one event would keep all its parts.
+    const built =
+      answers.get(key) ??
+      build().then((done) => {
+        if (done.rest || done.bytes > smallBytes) answers.delete(key);
+        return done;
+      });
+    this.#answers.set(event, answers.set(key, built));
+    return built;
   }
 
   #enter(key: string): (() => void) | undefined {
@@ -122,6 +170,10 @@ export class Subscriptions {
       else this.#openByKey.set(key, count() - 1);
     };
   }
+}
+
+function canSplit(event: unknown): event is ScorecardUpdate {
+  return isRecord(event) && "split" in event;
 }
 
 function answerOf(result: ExecutionResult): Answer {

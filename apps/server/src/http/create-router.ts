@@ -3,9 +3,11 @@ import { EntryNotFound, limits } from "@scorecast/core";
 import { type Actor, deliverObservation, type Engine } from "@scorecast/engine";
 import type { GraphQL } from "../graphql/create-graphql.ts";
 import type { Subscriptions } from "../graphql/subscriptions.ts";
+import { endClaim, startClaim } from "../memory-turns.ts";
 import { readJson, sendError, sendJson, sendRefusal } from "../rest/respond.ts";
 import type { Settings } from "../settings.ts";
 import { handleSession } from "./handle-session.ts";
+import { keyOf } from "./rate-limit.ts";
 import type { RequestAuth } from "./request-auth.ts";
 import { RequestCounts } from "./request-counts.ts";
 
@@ -35,6 +37,7 @@ export function createRouter({ engine, settings, auth, graphql, subscriptions, i
     async (request, response) => {
       const actor = await auth.identify(request);
       const wait = auth.overRate(actor);
+      startClaim(request, keyOf(actor));
       if (!wait) return handle(engine, actor, request, response);
       response.setHeader("retry-after", wait.seconds);
       sendRefusal(response, 429, { kind: "LimitExceeded", message: wait.message });
@@ -55,8 +58,12 @@ export function createRouter({ engine, settings, auth, graphql, subscriptions, i
     await deliverObservation(engine, token, await readJson(request, limits.observationBytes));
     sendJson(response, 200, {});
   };
-  const query: KeyedHandler = (_engine, actor, request, response) =>
-    graphql.yoga.handle(request, response, { engine, actor });
+  const query: KeyedHandler = (_engine, actor, request, response) => {
+    const sent = new AbortController();
+    if (response.closed) sent.abort();
+    response.once("close", () => sent.abort());
+    return graphql.yoga.handle(request, response, { engine, actor, sent: sent.signal });
+  };
   const queryOrExplore: Handler = async (request, response) =>
     request.method === "GET" && request.headers.accept?.includes("text/html")
       ? (await import("./serve-graphiql.ts")).serveGraphiQL(response)
@@ -104,10 +111,14 @@ export function createRouter({ engine, settings, auth, graphql, subscriptions, i
     // A sign-in link has its token in the address.
     response.setHeader("referrer-policy", "same-origin");
     if (name !== "web") response.setHeader("cache-control", "no-store");
+    // All who show no key share one's turns.
+    startClaim(request, "");
     try {
       await handle(request, response);
     } catch (error) {
       sendError(engine, response, error);
+    } finally {
+      endClaim(request);
     }
   };
 }

@@ -8,6 +8,7 @@ import {
   operation,
   pageFields,
   requireScorecard,
+  resultBatches,
   type ScorecardRow,
   startScorecard,
   summaryOf,
@@ -76,9 +77,13 @@ export const scorecardTools: Operation[] = [
         limit: first,
         skip,
       });
+      const [batch = []] = await resultBatches(engine, results);
       return {
         total: summaryOf(scorecard).verdicts.fail,
-        cases: await describeResults(engine, results),
+        cases: await describeResults(engine, batch),
+        ...(batch.length < results.length && {
+          warning: `These cases are large, so only ${batch.length} fit in one answer. Read on with "skip".`,
+        }),
       };
     },
   }),

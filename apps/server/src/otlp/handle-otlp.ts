@@ -5,7 +5,14 @@ import { InvalidSpec, limits, otlpSpans, Problem } from "@scorecast/core";
 import { type Actor, type Engine, receiveSpans, requireRole } from "@scorecast/engine";
 import { isTransient } from "@scorecast/store";
 import {
+  claimOf,
   LimitExceeded,
+  memoryTurns,
+  smallBytes,
+  waitToHandle,
+  waitToHandleJson,
+} from "../memory-turns.ts";
+import {
   MethodNotAllowed,
   parseJson,
   readBody,
@@ -44,11 +51,21 @@ export async function handleOtlp(
       ? send(response, status, protobufType, protobuf.encodeAnswer(type, body))
       : send(response, status, jsonType, JSON.stringify(body));
 
-  function decode(bytes: Buffer): unknown {
-    if (!protobuf) return parseJson(bytes, "");
+  async function decode(bytes: Buffer): Promise<unknown> {
+    if (!protobuf) {
+      await waitToHandleJson(claimOf(request), bytes);
+      return parseJson(bytes, "");
+    }
+    // Its values cannot be counted before it is decoded, so it is weighed as if it were dense.
+    await waitToHandle(
+      claimOf(request),
+      bytes.length,
+      Math.min(bytes.length / 2, limits.requestValues),
+    );
     try {
       return protobuf.decodeRequest(bytes);
-    } catch {
+    } catch (error) {
+      if (error instanceof LimitExceeded) throw error;
       throw InvalidSpec.at(
         "",
         `This is no ExportTraceServiceRequest in protobuf. Send JSON as ${jsonType}.`,
@@ -65,7 +82,7 @@ export async function handleOtlp(
     const rejected = await receiveSpans(
       engine,
       actor,
-      otlpSpans(decode(await readExport(request))),
+      otlpSpans(await decode(await readExport(request))),
     );
     const partialSuccess = rejected[0] && {
       rejectedSpans: String(rejected.reduce((sum, { count }) => sum + count, 0)),
@@ -89,8 +106,19 @@ async function readExport(request: IncomingMessage): Promise<Buffer> {
   }
   const body = await readBody(request, limits.traceBytes, tooLarge);
   if (encoding === "identity") return body;
-  return promisify(gunzip)(body, { maxOutputLength: limits.traceBytes }).catch((error) => {
-    if (error.code === "ERR_BUFFER_TOO_LARGE") throw tooLarge();
+  const small = await unzip(body, smallBytes);
+  if (small) return small;
+  const { key, until } = claimOf(request);
+  await memoryTurns.unzipping.take(key, 1, until);
+  const large = await unzip(body, limits.traceBytes);
+  if (large) return large;
+  throw tooLarge();
+}
+
+/** Undefined if it holds more than `maxOutputLength`. */
+function unzip(body: Buffer, maxOutputLength: number): Promise<Buffer | undefined> {
+  return promisify(gunzip)(body, { maxOutputLength }).catch((error) => {
+    if (error.code === "ERR_BUFFER_TOO_LARGE") return undefined;
     throw InvalidSpec.at(
       "",
       "The body is not gzip, or is cut short. Zip it, or drop Content-Encoding.",

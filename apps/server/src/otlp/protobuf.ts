@@ -1,4 +1,6 @@
+import { limits } from "@scorecast/core";
 import protobuf from "protobufjs/light.js";
+import { tooManyValues } from "../memory-turns.ts";
 
 type Fields = Record<string, [id: number, type: string, rule?: "repeated"]>;
 
@@ -56,7 +58,15 @@ for (const [name, fields] of Object.entries(messages)) {
 root.resolveAll();
 
 export function decodeRequest(bytes: Uint8Array): unknown {
-  return root.lookupType("Request").decode(bytes);
+  const reader = protobuf.Reader.create(bytes);
+  const read = reader.uint32;
+  // Every value is read as a tag and a length, and two bytes can make an object.
+  let left = 2 * limits.requestValues;
+  reader.uint32 = () => {
+    if (--left < 0) throw tooManyValues();
+    return read.call(reader);
+  };
+  return root.lookupType("Request").decode(reader);
 }
 
 export function encodeAnswer(type: "Response" | "Status", answer: object): Uint8Array {

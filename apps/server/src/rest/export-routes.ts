@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
-import { parseSpec } from "@scorecast/core";
+import { limits, parseSpec } from "@scorecast/core";
 import {
   allCases,
   allResults,
@@ -12,18 +12,20 @@ import {
 } from "@scorecast/engine";
 import { type ExportFormat, exportCases, exportResults } from "@scorecast/tables";
 import { z } from "zod";
+import { memoryTurns, takeOnNetwork } from "../memory-turns.ts";
 import type { Route } from "./route.ts";
 
 const querySchema = z.strictObject({ format: z.enum(["jsonl", "csv"]).default("jsonl") });
 const mediaTypes = { jsonl: "application/jsonl", csv: "text/csv" };
 
 /** `name` is made of ids, which are safe in a header. */
-function download(
+async function download(
   response: ServerResponse,
   name: string,
   format: ExportFormat,
   text: AsyncIterable<string>,
 ) {
+  await takeOnNetwork(response.req, memoryTurns.sending, 4 * limits.batchBytes);
   response.writeHead(200, {
     "content-type": `${mediaTypes[format]}; charset=utf-8`,
     "content-disposition": `attachment; filename="${name}.${format}"`,

@@ -2,7 +2,7 @@ import { parseSpec } from "@scorecast/core";
 import { importLabels, requireRole } from "@scorecast/engine";
 import { readLabelTable } from "@scorecast/tables";
 import { z } from "zod";
-import { bodyOf, sendJson } from "./respond.ts";
+import { fileOf, sendJson } from "./respond.ts";
 import type { Route } from "./route.ts";
 import { fileQuery } from "./upload-route.ts";
 
@@ -20,7 +20,7 @@ export const labelsRoute: Route = {
     requireRole(actor, "member");
     const { filename, encoding, ...given } = parseSpec(querySchema, query);
     const table = await readLabelTable(
-      { name: filename, stream: bodyOf(request) },
+      { name: filename, stream: await fileOf(request) },
       { encoding: encoding || undefined },
     );
     const target = { ...given, scorecardId: params.id ?? "" };

@@ -2,12 +2,17 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { finished } from "node:stream";
 import { InvalidSpec, limits, nestsDeeperThan, Problem } from "@scorecast/core";
 import type { Engine } from "@scorecast/engine";
+import {
+  claimOf,
+  LimitExceeded,
+  memoryTurns,
+  smallBytes,
+  takeOnNetwork,
+  waitToHandleJson,
+} from "../memory-turns.ts";
+import { reportUnexpected } from "../report-unexpected.ts";
 
 const MiB = 2 ** 20;
-
-export class LimitExceeded extends Problem {
-  readonly kind = "LimitExceeded";
-}
 
 const statuses: Record<string, number> = {
   InvalidSpec: 400,
@@ -49,23 +54,35 @@ export async function readJson(
       `The request is over the limit of ${limit}. Send less, and tables to /api/uploads.`,
     );
   };
-  return parseJson(await readBody(request, maxBytes, tooLarge), "");
+  const body = await readBody(request, maxBytes, tooLarge);
+  await waitToHandleJson(claimOf(request), body);
+  return parseJson(body, "");
 }
 
 export async function readBody(
   request: IncomingMessage,
   maxBytes: number,
   tooLarge: () => Problem,
-): Promise<Buffer> {
-  if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge();
+): Promise<Buffer<ArrayBuffer>> {
+  const announced = Number(request.headers["content-length"] ?? maxBytes);
+  if (announced > maxBytes) throw tooLarge();
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of bodyOf(request)) {
+    const wasSmall = bytes <= smallBytes;
     bytes += chunk.length;
     if (bytes > maxBytes) throw tooLarge();
+    if (wasSmall && bytes > smallBytes)
+      await takeOnNetwork(request, memoryTurns.receiving, announced);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+/** A file as a stream, of which only a few are read at once. */
+export async function fileOf(request: IncomingMessage): Promise<AsyncIterable<Buffer>> {
+  await takeOnNetwork(request, memoryTurns.uploading, 1);
+  return bodyOf(request);
 }
 
 /** The parser's own message is left out, because it quotes the text, which may hold a key. */
@@ -105,8 +122,7 @@ export function send(
 /** A problem with all that it carries. Anything else is logged, and the client told no more. */
 export function refusalOf(engine: Engine, error: unknown): { kind: string; message: string } {
   if (error instanceof Problem) return { ...error, kind: error.kind, message: error.message };
-  engine.config.log.error({ err: error }, "A request failed");
-  return { kind: "Internal", message: "Something went wrong on the server. Its log says what." };
+  return { kind: "Internal", message: reportUnexpected(engine.config.log, error) };
 }
 
 export function sendError(engine: Engine, response: ServerResponse, error: unknown): void {

@@ -18,6 +18,10 @@ export interface ScorecardUpdate {
   final: boolean;
   /** Read at most once, and not at all for subscribers who only follow the totals. */
   results(): Promise<CaseResult[]>;
+  /** How many changes it covers. It has at most as many results. */
+  span: number;
+  /** An update of the first `span` changes, and one of the rest if there are more. */
+  split(span: number): [first: ScorecardUpdate, rest?: ScorecardUpdate];
 }
 
 const batchMs = 50;
@@ -67,7 +71,13 @@ export class ScorecardReader {
     const shared = this.#updates.get(after);
     if (shared) return shared;
 
-    const cursor = Math.min(head.seq, after + maxSpan);
+    const update = this.#updateBetween(after, Math.min(head.seq, after + maxSpan), head);
+    if (this.#updates.size === maxSharedUpdates) this.#updates.clear();
+    this.#updates.set(after, update);
+    return update;
+  }
+
+  #updateBetween(after: number, cursor: number, head: ScorecardRow): ScorecardUpdate {
     const { db } = this.#engine;
     async function read() {
       const rows = await resultsBetween(db, head, after, cursor);
@@ -87,9 +97,15 @@ export class ScorecardReader {
         );
         return results;
       },
+      span: cursor - after,
+      split: (span) =>
+        span >= update.span
+          ? [update]
+          : [
+              this.#updateBetween(after, after + span, head),
+              this.#updateBetween(after + span, cursor, head),
+            ],
     };
-    if (this.#updates.size === maxSharedUpdates) this.#updates.clear();
-    this.#updates.set(after, update);
     return update;
   }
 

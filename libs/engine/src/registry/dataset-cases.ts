@@ -1,8 +1,8 @@
-import type { Case } from "@scorecast/core";
-import { type CaseRow, pageCases, type VersionRow } from "@scorecast/store";
+import { batchesWithin, type Case, limits } from "@scorecast/core";
+import { type CaseRow, pageCases, readCases, type VersionRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
-import { type Page, type PageRequest, paginate } from "../paginate.ts";
+import { type Budget, type Page, type PageRequest, paginate } from "../paginate.ts";
 
 // These rely on the dataset's having been read for the actor.
 
@@ -21,17 +21,27 @@ export function listCases(
   });
 }
 
-/** For export. The pages are small, as each case may hold megabytes. */
+export async function caseContents(
+  { db }: Engine,
+  rows: readonly CaseRow[],
+  budget?: Budget,
+): Promise<Case[]> {
+  await budget?.reserve(rows.reduce((sum, { bytes }) => sum + bytes, 0));
+  return readCases(db, rows);
+}
+
+/** For export, a few megabytes at a time. */
 export async function* allCases(
   { db }: Engine,
   dataset: VersionRow<"dataset">,
 ): AsyncGenerator<Case> {
-  const limit = 100;
+  const limit = limits.pageRows;
   for (let first = 0; first < dataset.content.caseCount; first += limit) {
     const rows = await pageCases(db, dataset.workspaceId, dataset.uploadId ?? "", {
       after: first - 1,
       limit,
     });
-    for (const { data } of rows) yield data;
+    for (const batch of batchesWithin(rows, limits.batchBytes, ({ bytes }) => bytes))
+      yield* await readCases(db, batch);
   }
 }

@@ -1,10 +1,11 @@
-import { InvalidSpec, limits, type StepDetail } from "@scorecast/core";
+import { InvalidSpec, limits } from "@scorecast/core";
 import {
   caseOrdinals,
   countResultRows,
-  findDetails,
   findResults,
+  isLargePart,
   isUuid,
+  type LargePart,
   pageResults,
   type ResultFilter,
   type ResultParts,
@@ -12,14 +13,15 @@ import {
   type ResultQuery,
   type ResultRow,
   readResultPart,
+  resultPartBytes,
   resultsInRange,
   type ScorecardRow,
 } from "@scorecast/store";
 import { z } from "zod";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { type Page, type PageRequest, paginate } from "../paginate.ts";
-import { getScorecards, requireScorecard } from "./queries.ts";
+import { type Budget, type Page, type PageRequest, paginate } from "../paginate.ts";
+import { getScorecards } from "./queries.ts";
 
 // The functions here that take a `ScorecardRow` rely on its having been read for the actor.
 
@@ -116,26 +118,22 @@ export async function perScorecard<T>(
   return results.map((result) => values.get(result) as T);
 }
 
-export function resultParts<Part extends keyof ResultParts>(
+/** For each result, the size of those parts together. */
+export function resultBytes(engine: Engine, parts: LargePart[], results: readonly CaseResult[]) {
+  return perScorecard(results, (scorecard, own) =>
+    resultPartBytes(engine.db, scorecard, parts, own),
+  );
+}
+
+export async function resultParts<Part extends keyof ResultParts>(
   engine: Engine,
   part: Part,
   results: readonly CaseResult[],
+  budget?: Budget,
 ): Promise<ResultParts[Part][]> {
+  if (budget && isLargePart(part))
+    await budget.reserve((await resultBytes(engine, [part], results)).reduce((a, b) => a + b, 0));
   return perScorecard(results, (scorecard, own) => readResultPart(engine.db, scorecard, part, own));
-}
-
-/** For each result, its details by step. */
-export function resultDetails(
-  engine: Engine,
-  results: readonly CaseResult[],
-): Promise<Map<number, StepDetail>[]> {
-  return perScorecard(results, async (scorecard, own) => {
-    const byOrdinal = new Map(own.map(({ ordinal }) => [ordinal, new Map<number, StepDetail>()]));
-    for (const row of await findDetails(engine.db, scorecard, [...byOrdinal.keys()])) {
-      byOrdinal.get(row.ordinal)?.set(row.step, row.detail);
-    }
-    return own.map(({ ordinal }) => byOrdinal.get(ordinal) ?? new Map());
-  });
 }
 
 /** All of a scorecard's results in dataset order, a page at a time. */
@@ -148,31 +146,4 @@ export async function* resultPages(
     const rows = await resultsInRange(engine.db, scorecard, { from, to: from + limit });
     if (rows.length > 0) yield resultsOf(scorecard, rows);
   }
-}
-
-/** Results with their texts, in the shape of the API's `CaseResult`. */
-export async function describeResults(engine: Engine, results: readonly CaseResult[]) {
-  const cases = await resultParts(engine, "case", results);
-  const outputs = await resultParts(engine, "output", results);
-  return results.map(({ id, caseId, trial, verdict, scores }, index) => ({
-    id,
-    caseId,
-    trial,
-    task: cases[index]?.task ?? "",
-    expected: cases[index]?.expected ?? null,
-    output: outputs[index] ?? null,
-    settled: verdict !== null,
-    verdict,
-    scores: scores.map(({ step: _step, metric, status, ...rest }) => ({
-      ...{ metric, status, value: null, pass: null, label: null, code: null, reason: null },
-      ...rest,
-    })),
-  }));
-}
-
-/** For export. The pages are small, as each row may hold megabytes. */
-export async function* allResults(engine: Engine, actor: Actor, id: string) {
-  const scorecard = await requireScorecard(engine, actor, id);
-  for await (const page of resultPages(engine, scorecard, 100))
-    yield* await describeResults(engine, page);
 }

@@ -2,3 +2,4 @@ export type { TraceRow } from "@scorecast/store";
 export * from "./import-traces.ts";
 export * from "./receive-spans.ts";
 export * from "./stored-traces.ts";
+export { tracePreviewLength } from "./trace-summaries.ts";

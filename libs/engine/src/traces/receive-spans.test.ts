@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { runKit } from "../../../../tools/testing/run-kit.ts";
 import { sweep } from "../worker/start-upkeep.ts";
-import { getTraces, receiveSpans } from "./index.ts";
+import { getTraces, listTraces, receiveSpans } from "./index.ts";
 
 const hex = (number, length) => number.toString(16).padStart(length, "0");
 const spansOf = (traceIds, number) =>
@@ -28,6 +28,42 @@ for (const database of databases) {
       expect(
         (await getTraces(kit.engine, kit.actor, ids)).map(({ spanCount }) => spanCount),
       ).toEqual(ids.map(() => 4));
+    });
+
+    test("a large trace that comes span by span is not read again for each", async () => {
+      const id = "c".repeat(32);
+      const [plain] = spansOf([id], 1);
+      const step = (number, seconds = number) => ({
+        ...plain,
+        spanId: hex(number, 16),
+        startNs: `${1e9}`,
+        endNs: `${(1 + seconds) * 1e9}`,
+        attributes: { "output.value": `step ${number}`, padding: "x".repeat(20_000) },
+      });
+      let bytesRead = 0;
+      const { db } = kit.engine;
+      const counting = (tx) => ({
+        query: async (...args) => {
+          const rows = await tx.query(...args);
+          bytesRead += JSON.stringify(rows).length;
+          return rows;
+        },
+      });
+      const engine = { db: { transaction: (work) => db.transaction((tx) => work(counting(tx))) } };
+      for (let number = 1; number <= 20; number++)
+        await receiveSpans(engine, kit.actor, [step(number)]);
+      expect(bytesRead).toBeLessThan(40_000);
+      const [trace] = await getTraces(kit.engine, kit.actor, [id]);
+      expect(trace).toMatchObject({ spanCount: 20, durationMs: 20_000, output: "step 20" });
+
+      // One is a repeat, and one a later copy.
+      await receiveSpans(engine, kit.actor, [step(4), step(3, 30)]);
+      const { nodes } = await listTraces(kit.engine, kit.actor, { search: "step 3" });
+      const bytes = trace.bytes + 1;
+      expect(nodes).toMatchObject([{ spanCount: 20, durationMs: 30_000, bytes }]);
+      await db.query("update traces set bytes = null");
+      expect(await getTraces(kit.engine, kit.actor, [id])).toMatchObject([{ bytes }]);
+      await db.query("delete from traces");
     });
 
     test("retention goes by when the last span arrived", async () => {

@@ -1,17 +1,21 @@
-import { limits, type Span, SpanTree, spansByTrace, traceToObservation } from "@scorecast/core";
+import { limits, type Span, SpanTree, spansByTrace } from "@scorecast/core";
 import {
   type Db,
   lockTraces,
+  readSameSpans,
   readSpans,
   saveSpans,
+  saveTraceSizes,
   saveTraceSummaries,
+  type TraceSize,
   type TraceSummary,
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { summarize } from "./trace-summaries.ts";
 
-/** How much of a task and an output the list of traces shows and searches. */
-export const tracePreviewLength = 2000;
+/** A larger trace is not read again for each span. Its summary waits until it is quiet, or wanted. */
+const rereadBytes = 32 * 1024;
 
 // Small enough that other users of the embedded database's one session never wait long.
 const tracesPerCommit = 50;
@@ -35,9 +39,10 @@ export async function receiveSpans(
   requireRole(actor, "member");
   const rejected: RejectedSpans[] = [];
   const arrivals = [...spansByTrace(spans)].filter(([id, received]) => {
+    const { spans } = new SpanTree(received);
     const reason = /^0+$/.test(id)
       ? "A trace id cannot be all zeros."
-      : pastLimit(id, new SpanTree(received).spans);
+      : pastLimit({ id, spanCount: spans.length, bytes: bytesOf(spans) });
     if (reason) rejected.push({ count: received.length, reason });
     return !reason;
   });
@@ -49,56 +54,51 @@ export async function receiveSpans(
 }
 
 async function merge(tx: Db, workspaceId: string, arrivals: Arrival[]): Promise<RejectedSpans[]> {
-  const known = await lockTraces(
-    tx,
-    workspaceId,
-    arrivals.map(([id]) => id),
-  );
+  const receivedBy = new Map(arrivals);
   const rejected: RejectedSpans[] = [];
   const changed: Span[] = [];
+  const sizes: TraceSize[] = [];
   const summaries: TraceSummary[] = [];
-  for (const [id, received] of arrivals) {
-    const stored = new Set(known.has(id) ? await readSpans(tx, workspaceId, id) : []);
+  for (const before of await lockTraces(tx, workspaceId, [...receivedBy.keys()])) {
+    const { id } = before;
+    const received = receivedBy.get(id) ?? [];
+    const whole = before.bytes <= rereadBytes;
+    let stored: Span[] = [];
+    if (!whole) stored = await readSameSpans(tx, workspaceId, new SpanTree(received).spans);
+    else if (before.spanCount > 0) stored = await readSpans(tx, workspaceId, id);
+
     const { spans } = new SpanTree([...stored, ...received]);
-    const fresh = spans.filter((span) => !stored.has(span));
+    const known = new Set(stored);
+    const fresh = spans.filter((span) => !known.has(span));
     if (fresh.length === 0) continue;
-    const reason = stored.size > 0 && pastLimit(id, spans);
+    const size = {
+      id,
+      spanCount: before.spanCount + spans.length - stored.length,
+      bytes: before.bytes + bytesOf(spans) - bytesOf(stored),
+    };
+    const reason = pastLimit(size);
     if (reason) {
       rejected.push({ count: fresh.length, reason });
       continue;
     }
     changed.push(...fresh);
-    summaries.push(summarize(id, spans));
+    sizes.push(size);
+    if (whole) summaries.push(summarize(id, spans));
   }
   if (changed.length > 0) {
     await saveSpans(tx, workspaceId, changed);
-    await saveTraceSummaries(tx, workspaceId, summaries);
+    await saveTraceSizes(tx, workspaceId, sizes);
   }
+  if (summaries.length > 0) await saveTraceSummaries(tx, workspaceId, summaries);
   return rejected;
 }
 
-function pastLimit(id: string, spans: readonly Span[]): string | undefined {
-  const { traceSpans, traceBytes } = limits;
-  if (spans.length <= traceSpans && Buffer.byteLength(JSON.stringify(spans)) <= traceBytes)
-    return undefined;
-  return `The trace ${id} would pass the limit of ${traceSpans.toLocaleString("en")} spans and ${traceBytes / 2 ** 20} MiB. Start a new trace for each task.`;
+function bytesOf(spans: readonly Span[]): number {
+  return spans.reduce((sum, span) => sum + Buffer.byteLength(JSON.stringify(span)), 0);
 }
 
-function summarize(id: string, spans: readonly Span[]): TraceSummary {
-  const { task, observation, ...trace } = traceToObservation(spans);
-  const start = (text: string | null | undefined) => text?.slice(0, tracePreviewLength) || null;
-  const integer = (count: number) => Math.min(Math.round(count), 2 ** 31 - 1);
-  return {
-    id,
-    name: start(trace.name) ?? "",
-    service: start(trace.service),
-    startedAt: new Date(trace.startedAt),
-    durationMs: observation.durationMs ?? 0,
-    task: start(task),
-    output: start(observation.output),
-    inputTokens: integer(trace.inputTokens),
-    outputTokens: integer(trace.outputTokens),
-    toolCalls: trace.toolCalls,
-    spanCount: spans.length,
-  };
+function pastLimit({ id, spanCount, bytes }: TraceSize): string | undefined {
+  const { traceSpans, traceBytes } = limits;
+  if (spanCount <= traceSpans && bytes <= traceBytes) return undefined;
+  return `The trace ${id} would pass the limit of ${traceSpans.toLocaleString("en")} spans and ${traceBytes / 2 ** 20} MiB. Start a new trace for each task.`;
 }

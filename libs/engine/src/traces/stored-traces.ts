@@ -9,17 +9,19 @@ import {
 import { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { type Page, type PageRequest, paginate } from "../paginate.ts";
+import { type Budget, type Page, type PageRequest, paginate } from "../paginate.ts";
+import { refreshSummaries } from "./trace-summaries.ts";
 
 const tracePosition = z.object({ startedAt: z.coerce.date(), id: z.hex() });
 
 /** Newest first. */
-export function listTraces(
+export async function listTraces(
   { db }: Engine,
   actor: Actor,
   { search, ...request }: PageRequest & { search?: string | null | undefined },
 ): Promise<Page<TraceRow>> {
   requireRole(actor, "viewer");
+  await refreshSummaries(db, { workspaceId: actor.workspaceId });
   return paginate(request, {
     key: tracePosition,
     keyOf: ({ startedAt, id }: TraceRow) => ({ startedAt, id }),
@@ -27,12 +29,13 @@ export function listTraces(
   });
 }
 
-export function getTraces(
+export async function getTraces(
   { db }: Engine,
   actor: Actor,
   ids: readonly string[],
 ): Promise<TraceRow[]> {
   requireRole(actor, "viewer");
+  await refreshSummaries(db, { workspaceId: actor.workspaceId, ids });
   return findTraces(db, actor.workspaceId, ids);
 }
 
@@ -44,6 +47,17 @@ export async function observeTrace(
   const spans = await readSpans(db, workspaceId, id);
   if (spans.length === 0) throw new EntryNotFound(`The trace ${id} has just been deleted.`);
   return traceToObservation(spans);
+}
+
+export async function observeTraces(
+  engine: Engine,
+  traces: readonly TraceRow[],
+  budget?: Budget,
+): Promise<ObservedTrace[]> {
+  await budget?.reserve(traces.reduce((sum, { bytes }) => sum + bytes, 0));
+  const observed: ObservedTrace[] = [];
+  for (const trace of traces) observed.push(await observeTrace(engine, trace));
+  return observed;
 }
 
 /** Cases and scorecards that were made from them keep their own copies. */

@@ -7,15 +7,18 @@ import {
   sweepUploads,
 } from "@scorecast/store";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
+import { refreshSummaries } from "../traces/trace-summaries.ts";
 import { superviseRuns } from "./recovery.ts";
 import { repeat } from "./repeat.ts";
 
+const quietMs = 10_000;
 const sweepEveryMs = 10 * 60_000;
 
 /** Every process runs this. Returns the way to stop it. */
 export function startUpkeep(engine: Engine): () => Promise<void> {
   const stops = [
     repeat(engine, Math.min(2000, workerTimeoutMs(engine) / 5), () => superviseRuns(engine)),
+    repeat(engine, quietMs, (stopped) => refreshSummaries(engine.db, { quietMs }, stopped)),
     // At once too: on a laptop, few processes live for ten minutes.
     repeat(engine, sweepEveryMs, (stopped) => sweep(engine, stopped), 0),
   ];

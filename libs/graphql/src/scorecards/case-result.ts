@@ -7,18 +7,15 @@ import {
 } from "@scorecast/engine";
 import { builder, type Context } from "../builder.ts";
 import { connectionOf } from "../connection.ts";
-import { batched, entity } from "../entity.ts";
+import { batchedOnce, entity } from "../entity.ts";
 import { type CaseScore, CaseScoreRef } from "./case-score.ts";
 import { ScoreStatusEnum } from "./summary.ts";
 
 /** Returns a maker of resolvers, which share one read of that part for a whole page of results. */
 function from<Part extends keyof ResultParts>(part: Part) {
-  const load = batched(async (wanted: readonly CaseResult[], { engine }) => {
-    const distinct = [...new Set(wanted)];
-    const values = await resultParts(engine, part, distinct);
-    const byResult = new Map(distinct.map((result, index) => [result, values[index]]));
-    return wanted.map((result) => byResult.get(result) as ResultParts[Part]);
-  });
+  const load = batchedOnce((results: readonly CaseResult[], { engine, budget }) =>
+    resultParts(engine, part, results, budget),
+  );
   return <T>(pick: (value: ResultParts[Part]) => T) =>
     async (result: CaseResult, _args: object, context: Context): Promise<T> =>
       pick(await load(result, context));
@@ -27,10 +24,11 @@ function from<Part extends keyof ResultParts>(part: Part) {
 const fromCase = from("case");
 const fromOutput = from("output");
 const fromEvidence = from("evidence");
+const fromHarness = from("harness");
 const fromPreview = from("preview");
 const fromContext = from("context");
-const loadDetails = batched((results: readonly CaseResult[], { engine }) =>
-  resultDetails(engine, results),
+const loadDetails = batchedOnce((results: readonly CaseResult[], { engine, budget }) =>
+  resultDetails(engine, results, budget),
 );
 
 function scoresOf(result: CaseResult): CaseScore[] {
@@ -107,12 +105,12 @@ export const CaseResultRef = builder.objectRef<CaseResult>("CaseResult").impleme
     durationMs: t.float({
       ...nullable,
       description: "The harness's.",
-      resolve: fromEvidence((evidence) => evidence?.durationMs),
+      resolve: fromHarness(({ durationMs }) => durationMs),
     }),
     costUsd: t.float({
       ...nullable,
       description: "The harness's.",
-      resolve: fromEvidence((evidence) => evidence?.costUsd),
+      resolve: fromHarness(({ costUsd }) => costUsd),
     }),
   }),
 });

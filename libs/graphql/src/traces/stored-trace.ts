@@ -2,18 +2,22 @@ import {
   deleteTraces,
   getTraces,
   listTraces,
-  observeTrace,
+  observeTraces,
   type TraceRow,
   tracePreviewLength,
 } from "@scorecast/engine";
 import { builder, type Context } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
-import { entity } from "../entity.ts";
+import { batchedOnce, entity } from "../entity.ts";
+
+const observe = batchedOnce((traces: readonly TraceRow[], { engine, budget }) =>
+  observeTraces(engine, traces, budget),
+);
 
 /** The spans are read only for a text that its preview cuts short. */
-async function whole(trace: TraceRow, side: "task" | "output", { engine }: Context) {
+async function whole(trace: TraceRow, side: "task" | "output", context: Context) {
   if ((trace[side]?.length ?? 0) < tracePreviewLength) return trace[side];
-  const { task, observation } = await observeTrace(engine, trace);
+  const { task, observation } = await observe(trace, context);
   return side === "task" ? task : observation.output;
 }
 
@@ -51,8 +55,7 @@ const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
     trace: t.field({
       type: "JSON",
       description: "Trace events.",
-      resolve: async (trace, _, { engine }) =>
-        (await observeTrace(engine, trace)).observation.trace,
+      resolve: async (trace, _, context) => (await observe(trace, context)).observation.trace,
     }),
   }),
 });

@@ -197,3 +197,16 @@ export async function findDetails(
   );
   return rows.map((row) => ({ ...row, detail: JSON.parse(row.detail) as StepDetail }));
 }
+
+export async function detailBytes(
+  db: Db,
+  key: ScorecardKey,
+  ordinals: readonly number[],
+): Promise<number> {
+  const [row] = await db.query<{ bytes: number | null }>(
+    `select sum(octet_length(detail))::float8 as bytes from step_details
+     where workspace_id = $1 and scorecard_id = $2 and ordinal = any($3)`,
+    [key.workspaceId, key.id, ordinals],
+  );
+  return row?.bytes ?? 0;
+}

@@ -10,6 +10,7 @@ export interface ResultParts {
   context: Observation["context"] | null;
   output: string | null;
   evidence: Partial<Omit<Observation, "output">> | null;
+  harness: { durationMs: number | null; costUsd: number | null };
   preview: { task: string; expected: string | null; output: string | null; tags: string[] | null };
 }
 
@@ -21,6 +22,7 @@ const expressions: Record<keyof ResultParts, string> = {
   context: "coalesce(o.evidence->'context', c.data->'context')",
   output: "o.output",
   evidence: "o.evidence",
+  harness: "json_build_object('durationMs', o.duration_ms, 'costUsd', o.cost_usd)",
   preview: `json_build_object(
     'task', left(c.data->>'task', ${previewLength}),
     'expected', left(c.data->>'expected', ${previewLength}),
@@ -28,15 +30,49 @@ const expressions: Record<keyof ResultParts, string> = {
     'tags', c.data->'tags')`,
 };
 
+/** Of the parts that may hold megabytes. None of these reads the part itself. */
+const sizes = {
+  case: "c.bytes",
+  // Postgres parses both whole to find it.
+  context: "c.bytes + coalesce(o.bytes - octet_length(o.output), 0)",
+  output: "octet_length(o.output)",
+  evidence: "o.bytes - octet_length(o.output)",
+};
+
+export type LargePart = keyof typeof sizes;
+type Wanted = readonly Pick<ResultRow, "caseOrdinal" | "trial">[];
+
+export const isLargePart = (part: string): part is LargePart => part in sizes;
+
 /** One value for each of `results`, in their order. */
-export async function readResultPart<Part extends keyof ResultParts>(
+export function readResultPart<Part extends keyof ResultParts>(
   db: Db,
   scorecard: ScorecardRow,
   part: Part,
-  results: readonly Pick<ResultRow, "caseOrdinal" | "trial">[],
+  results: Wanted,
 ): Promise<ResultParts[Part][]> {
-  const rows = await db.query<{ value: ResultParts[Part] }>(
-    `select ${expressions[part]} as value
+  return readEach(db, scorecard, expressions[part], results);
+}
+
+/** For each of `results`, the bytes of those parts together. */
+export function resultPartBytes(
+  db: Db,
+  scorecard: ScorecardRow,
+  parts: readonly LargePart[],
+  results: Wanted,
+): Promise<number[]> {
+  const sum = parts.map((part) => `coalesce(${sizes[part]}, 0)`).join(" + ");
+  return readEach(db, scorecard, sum, results);
+}
+
+async function readEach<Value>(
+  db: Db,
+  scorecard: ScorecardRow,
+  expression: string,
+  results: Wanted,
+): Promise<Value[]> {
+  const rows = await db.query<{ value: Value }>(
+    `select ${expression} as value
      from unnest($3::int[], $4::int[]) with ordinality as wanted (case_ordinal, trial, place)
      cross join lateral (
        select * from cases where upload_id = $1 and ordinal = wanted.case_ordinal limit 1) as c

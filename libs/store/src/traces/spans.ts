@@ -9,6 +9,23 @@ export async function readSpans(db: Db, workspaceId: string, traceId: string): P
   return rows.map(({ data }) => JSON.parse(data) as Span);
 }
 
+/** The stored copies of `spans`. */
+export async function readSameSpans(
+  db: Db,
+  workspaceId: string,
+  spans: readonly Span[],
+): Promise<Span[]> {
+  const rows = await db.query<{ data: string }>(
+    `select data from unnest($2::text[], $3::text[]) as wanted (trace_id, span_id)
+     cross join lateral (
+       select data from trace_spans
+       where workspace_id = $1 and trace_id = wanted.trace_id and span_id = wanted.span_id
+       limit 1) as stored`,
+    [workspaceId, spans.map(({ traceId }) => traceId), spans.map(({ spanId }) => spanId)],
+  );
+  return rows.map(({ data }) => JSON.parse(data) as Span);
+}
+
 /** Each takes the place of a stored span with its id. */
 export async function saveSpans(
   tx: Db,

@@ -63,9 +63,12 @@ export async function insertCases(
   })[0];
 }
 
+/** A case without its content, which may hold megabytes. */
 export interface CaseRow {
+  uploadId: string;
   ordinal: number;
-  data: Case;
+  caseId: string;
+  bytes: number;
 }
 
 /** In dataset order. `search` looks in the id, the task and the expected answer. */
@@ -84,11 +87,22 @@ export function pageCases(
     ? "(case_id ilike $5 or data->>'task' ilike $5 or data->>'expected' ilike $5)"
     : "ordinal <= $5";
   return db.query(
-    `select ordinal, data from cases
+    `select upload_id as "uploadId", ordinal, case_id as "caseId", bytes from cases
      where workspace_id = $1 and upload_id = $2 and ordinal > $3 and ${wanted}
      order by ordinal limit $4`,
     [workspaceId, uploadId, after, limit, search ? containing(search) : after + limit],
   );
+}
+
+/** The content of each, in their order. */
+export async function readCases(db: Db, rows: readonly CaseRow[]): Promise<Case[]> {
+  const read = await db.query<{ data: Case }>(
+    `select (select data from cases where upload_id = wanted.upload_id and ordinal = wanted.ordinal)
+     from unnest($1::uuid[], $2::int[]) with ordinality as wanted (upload_id, ordinal, place)
+     order by place`,
+    [rows.map(({ uploadId }) => uploadId), rows.map(({ ordinal }) => ordinal)],
+  );
+  return read.map(({ data }) => data);
 }
 
 export interface CaseChangeGroup {

@@ -1,0 +1,19 @@
+/** Cuts `items` into runs of at most `limit` in size. One that is larger makes a run by itself. */
+export function batchesWithin<T>(
+  items: readonly T[],
+  limit: number,
+  sizeOf: (item: T, index: number) => number,
+): T[][] {
+  const batches: T[][] = [];
+  let room = -1;
+  for (const [index, item] of items.entries()) {
+    const size = sizeOf(item, index);
+    if (size > room) {
+      batches.push([]);
+      room = limit;
+    }
+    batches.at(-1)?.push(item);
+    room -= size;
+  }
+  return batches;
+}

@@ -1,0 +1,47 @@
+import { type Span, traceToObservation } from "@scorecast/core";
+import {
+  type Db,
+  lockStaleTrace,
+  readSpans,
+  type StaleTraceFilter,
+  saveTraceSummaries,
+  staleTraces,
+  type TraceSummary,
+} from "@scorecast/store";
+
+/** How much of a task and an output the list of traces shows and searches. */
+export const tracePreviewLength = 2000;
+
+/** Brings summaries up to date with the spans that have arrived, one trace at a time. */
+export async function refreshSummaries(
+  db: Db,
+  filter: StaleTraceFilter,
+  stopped?: AbortSignal,
+): Promise<void> {
+  for (const { workspaceId, id } of await staleTraces(db, filter)) {
+    if (stopped?.aborted) return;
+    await db.transaction(async (tx) => {
+      if (!(await lockStaleTrace(tx, workspaceId, id))) return;
+      const spans = await readSpans(tx, workspaceId, id);
+      await saveTraceSummaries(tx, workspaceId, [summarize(id, spans)]);
+    });
+  }
+}
+
+export function summarize(id: string, spans: readonly Span[]): TraceSummary {
+  const { task, observation, ...trace } = traceToObservation(spans);
+  const start = (text: string | null | undefined) => text?.slice(0, tracePreviewLength) || null;
+  const integer = (count: number) => Math.min(Math.round(count), 2 ** 31 - 1);
+  return {
+    id,
+    name: start(trace.name) ?? "",
+    service: start(trace.service),
+    startedAt: new Date(trace.startedAt),
+    durationMs: observation.durationMs ?? 0,
+    task: start(task),
+    output: start(observation.output),
+    inputTokens: integer(trace.inputTokens),
+    outputTokens: integer(trace.outputTokens),
+    toolCalls: trace.toolCalls,
+  };
+}
