@@ -9,6 +9,7 @@ export * from "./nearest.ts";
 export * from "./plan.ts";
 export * from "./ports.ts";
 export * from "./problems.ts";
+export * from "./providers/index.ts";
 export * from "./released-plan.ts";
 export * from "./saved-scorecard.ts";
 export * from "./scorers/index.ts";

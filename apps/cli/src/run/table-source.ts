@@ -48,7 +48,7 @@ function judgeModel(flag: string | undefined): Pick<EvalFileSpec, "models"> & { 
   const provider = providerSchema.safeParse(prefix.toLowerCase()).data;
   if (!provider || !model)
     throw new UsageError(
-      `--judge-model ${flag}: write openai:NAME (also for compatible servers) or anthropic:NAME.`,
+      `--judge-model ${flag}: write ${providerSchema.options.map((name) => `${name}:NAME`).join(" or ")}. A compatible server counts as openai.`,
     );
   const id = asId(`${provider}-${model}`);
   return { ref: id, models: [{ id, provider, model }] };

@@ -3,6 +3,7 @@ import {
   exactJson,
   isUrlTarget,
   NotMeasured,
+  protocols,
   renderHarnessTemplate,
 } from "@scorecast/core";
 import { explained } from "../sandbox/case-workbench.ts";
@@ -88,7 +89,7 @@ async function environmentOf(harness: HarnessOf<"command">, attempt: Attempt) {
   for (const name of harness.secrets ?? []) env[name] = await readSecret(attempt, name, null);
   if (values.egressUrl) env.SCORECAST_EGRESS_URL = values.egressUrl;
   // Providers' keys in the user's environment are as secret as stored ones.
-  for (const [name, value] of Object.entries(workbench.launcher.options.env))
-    if (value && /^(OPENAI|ANTHROPIC)_API_KEY$/.test(name)) hidden.push(value);
+  const inherited = workbench.launcher.options.env;
+  hidden.push(...Object.values(protocols).flatMap(({ secret }) => inherited[secret] || []));
   return env;
 }

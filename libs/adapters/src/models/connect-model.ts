@@ -1,10 +1,17 @@
-import { type CallControl, exactJson, NotMeasured, type SecretReader } from "@scorecast/core";
+import {
+  type Billed,
+  type BilledUsage,
+  type CallControl,
+  type ContentOf,
+  exactJson,
+  NotMeasured,
+  type SecretReader,
+} from "@scorecast/core";
 import { ConnectionBroken, type Outbound } from "../outbound/create-outbound.ts";
 import { callUntilAnswered, type Outcome } from "../traffic/call-until-answered.ts";
 import { queueFinder } from "../traffic/queue-of.ts";
 import { resolveEndpoint } from "./endpoint.ts";
 import { pricingOf } from "./prices.ts";
-import type { Billed, BilledUsage, Model } from "./protocol.ts";
 import { parseBody, providerFailure } from "./provider-failure.ts";
 
 export interface ModelDeps {
@@ -29,7 +36,7 @@ const defaultTimeoutSec = 120;
  * What all calls to a model share: its address and keys, pacing, retries and metering.
  * Throws `NotMeasured` when the model cannot be called at all, such as for want of a key.
  */
-export async function connectModel(model: Model, path: string, deps: ModelDeps) {
+export async function connectModel(model: ContentOf<"model">, path: string, deps: ModelDeps) {
   const { secrets, outbound, timeoutIsFinal } = deps;
   const endpoint = await resolveEndpoint(model, path, secrets);
   const pricing = await pricingOf(model);

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
-import { RunMustPause } from "@scorecast/core";
+import { protocols, RunMustPause } from "@scorecast/core";
 import { afterAll, afterEach, beforeEach, describe, expect, it, type Mock, vi } from "vitest";
 import { startModelServer } from "../../../../tools/model-server/index.ts";
 import { createOutbound, type Outbound } from "../outbound/create-outbound.ts";
 import { createModelTransport } from "./create-model-transport.ts";
-import { openai } from "./openai.ts";
 import { modelPrice, pricingOf } from "./prices.ts";
 
+const { openai } = protocols;
 const key = "the-test-key-123";
 const server = await startModelServer({ apiKey: key });
 const hello = { messages: [{ role: "user", content: "Hello" }] };

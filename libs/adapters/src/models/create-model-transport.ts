@@ -1,13 +1,23 @@
-import { estimateTokens, type ModelRequest, NotMeasured, type Transport } from "@scorecast/core";
+import {
+  type Completion,
+  type ContentOf,
+  estimateTokens,
+  type ModelRequest,
+  NotMeasured,
+  plainUsage,
+  protocols,
+  type Transport,
+} from "@scorecast/core";
 import { connectModel, type Exchange, type ModelDeps } from "./connect-model.ts";
-import { type Completion, type Model, plainUsage } from "./protocol.ts";
-import { protocols } from "./protocols.ts";
 import { redact } from "./redact.ts";
 
 const trivialRequest = { messages: [{ role: "user", content: "Reply with the word OK." }] };
 
 /** Throws `NotMeasured` when the model cannot be called at all, such as for want of a key. */
-export async function createModelTransport(given: Model, deps: ModelDeps): Promise<Transport> {
+export async function createModelTransport(
+  given: ContentOf<"model">,
+  deps: ModelDeps,
+): Promise<Transport> {
   const protocol = protocols[given.provider];
   const { url, keys, call } = await connectModel(given, protocol.path, deps);
   let model = given;
@@ -27,7 +37,7 @@ export async function createModelTransport(given: Model, deps: ModelDeps): Promi
     const { text, toolCalls, stop, usage, costUsd } = await send().catch((error: unknown) => {
       const mended = error instanceof NotMeasured && protocol.mend?.(tried, error.raw ?? "");
       if (!mended) throw error;
-      model = mended;
+      model = { ...model, ...mended };
       return send();
     });
     return {

@@ -1,6 +1,10 @@
-import { canonicalJson, NotMeasured, type SecretReader } from "@scorecast/core";
-import type { Model } from "./protocol.ts";
-import { protocols } from "./protocols.ts";
+import {
+  type ContentOf,
+  canonicalJson,
+  NotMeasured,
+  protocols,
+  type SecretReader,
+} from "@scorecast/core";
 
 /** Where a model's calls go, and what they carry. */
 export interface Endpoint {
@@ -11,7 +15,7 @@ export interface Endpoint {
 }
 
 export async function resolveEndpoint(
-  model: Model,
+  model: ContentOf<"model">,
   path: string,
   secrets: SecretReader,
 ): Promise<Endpoint> {
@@ -42,7 +46,10 @@ export async function resolveEndpoint(
 }
 
 /** All about a model that can change its replies. Prices, time-outs and keys cannot. */
-export async function modelIdentity(model: Model, secrets: SecretReader): Promise<string> {
+export async function modelIdentity(
+  model: ContentOf<"model">,
+  secrets: SecretReader,
+): Promise<string> {
   const { provider, params, headers, maxTokens, outputMode } = model;
   const url = (await modelUrl(model, protocols[provider].path, secrets)).href;
   return canonicalJson({
@@ -56,7 +63,11 @@ export async function modelIdentity(model: Model, secrets: SecretReader): Promis
   });
 }
 
-async function modelUrl(model: Model, path: string, secrets: SecretReader): Promise<URL> {
+async function modelUrl(
+  model: ContentOf<"model">,
+  path: string,
+  secrets: SecretReader,
+): Promise<URL> {
   const { baseUrl, baseUrlSetting } = protocols[model.provider];
   const base = model.baseUrl ?? (baseUrlSetting && (await secrets.setting(baseUrlSetting)));
   const url = URL.parse(base || baseUrl);

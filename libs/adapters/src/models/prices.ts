@@ -1,5 +1,5 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
-import type { BilledUsage, Model } from "./protocol.ts";
+import type { BilledUsage, ContentOf } from "@scorecast/core";
 
 export interface Pricing {
   /** USD per million tokens, before any discount or surcharge. */
@@ -8,11 +8,11 @@ export interface Pricing {
 }
 
 /** USD per million tokens: the model's own `price`, else the price list's. Null when unknown. */
-export async function modelPrice(model: Model): Promise<Pricing["rates"] | null> {
+export async function modelPrice(model: ContentOf<"model">): Promise<Pricing["rates"] | null> {
   return (await pricingOf(model))?.rates ?? null;
 }
 
-export async function pricingOf(model: Model): Promise<Pricing | null> {
+export async function pricingOf(model: ContentOf<"model">): Promise<Pricing | null> {
   const { price } = model;
   if (price) {
     return {

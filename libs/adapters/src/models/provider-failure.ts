@@ -1,9 +1,14 @@
-import { isRecord, NotMeasured, parseExactJson, RunMustPause } from "@scorecast/core";
+import {
+  type ContentOf,
+  isRecord,
+  NotMeasured,
+  parseExactJson,
+  RunMustPause,
+} from "@scorecast/core";
 import { longestWaitMs, retryAfterMs } from "../outbound/back-off.ts";
 import type { OutboundResponse } from "../outbound/create-outbound.ts";
 import type { Setback } from "../traffic/model-queue.ts";
 import type { Endpoint } from "./endpoint.ts";
-import type { Model } from "./protocol.ts";
 import { redact } from "./redact.ts";
 
 const outOfFunds =
@@ -37,7 +42,7 @@ export function parseBody(text: string): Record<string, unknown> | undefined {
  */
 export function providerFailure(
   response: OutboundResponse,
-  model: Model,
+  model: ContentOf<"model">,
   { url, sent }: Endpoint,
   brokeOff?: string,
 ): { error: NotMeasured; setback?: Setback } {

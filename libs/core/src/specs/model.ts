@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Provider, protocols } from "../providers/protocols.ts";
 import {
   entryFields,
   headerValueSchema,
@@ -7,8 +8,8 @@ import {
   timeoutSchema,
 } from "./common.ts";
 
-export const providerSchema = z.enum(["openai", "anthropic"]);
-export type Provider = z.infer<typeof providerSchema>;
+export const providerSchema = z.enum(Object.keys(protocols) as Provider[]);
+export type { Provider };
 
 export const modelSchema = z.strictObject({
   ...entryFields,

@@ -1,5 +1,4 @@
-import { protocols } from "@scorecast/adapters";
-import { NotMeasured, type SecretReader } from "@scorecast/core";
+import { NotMeasured, protocols, type SecretReader } from "@scorecast/core";
 import { findSecret, type SecretRow } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { decryptSecret } from "./secret-cipher.ts";

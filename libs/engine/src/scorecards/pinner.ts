@@ -3,6 +3,7 @@ import {
   type PinnedHarness,
   type Provider,
   parseRef,
+  protocols,
   providerSchema,
   type Ref,
   type RegistryKind,
@@ -63,7 +64,11 @@ export class Pinner {
 
     const prefix = providerSchema.options.find((name) => ref.startsWith(`${name}:`));
     const model = prefix ? ref.slice(prefix.length + 1) : ref;
-    const chosen = prefix ?? provider ?? (model.startsWith("claude") ? "anthropic" : "openai");
+    const maker = providerSchema.options.find((name) => {
+      const { namePrefix } = protocols[name];
+      return namePrefix && model.startsWith(namePrefix);
+    });
+    const chosen = prefix ?? provider ?? maker ?? "openai";
     if (!prefix && !provider) {
       this.warnings.add(
         `"${ref}" is no registered model, so it goes to ${chosen} as a model's name. Write "${chosen}:${ref}" if that is meant.`,

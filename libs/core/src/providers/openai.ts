@@ -1,4 +1,5 @@
-import { isRecord, type ModelRequest } from "@scorecast/core";
+import { isRecord } from "../json.ts";
+import type { ModelRequest } from "../ports.ts";
 import {
   type Billed,
   type BilledUsage,

@@ -1,4 +1,6 @@
-import { isRecord, type Message, type ModelRequest, NotMeasured } from "@scorecast/core";
+import { isRecord } from "../json.ts";
+import type { ModelRequest } from "../ports.ts";
+import { NotMeasured } from "../scores/score.ts";
 import {
   type BilledUsage,
   type Completion,
@@ -23,6 +25,7 @@ const stops = new Map<unknown, Completion["stop"]>([
 
 export const anthropic: Protocol = {
   baseUrl: "https://api.anthropic.com",
+  namePrefix: "claude",
   path: "/v1/messages",
   secret: "ANTHROPIC_API_KEY",
   headers: (key) => ({ "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) }),
@@ -61,7 +64,7 @@ export const anthropic: Protocol = {
   },
 };
 
-const isSystem = ({ role }: Message) => role === "system" || role === "developer";
+const isSystem = ({ role }: { role: string }) => role === "system" || role === "developer";
 
 /** This API has no `json_object` mode: there, as in `text`, the prompt alone asks for JSON. */
 function outputConfig({ outputMode = "json_schema", params }: Model, request: ModelRequest) {

@@ -1,13 +1,15 @@
-import type {
-  ContentOf,
-  Message,
-  ModelReply,
-  ModelRequest,
-  TokenUsage,
-  ToolCall,
-} from "@scorecast/core";
+import type { JsonObject } from "../json.ts";
+import type { ModelReply, ModelRequest, ToolCall } from "../ports.ts";
+import type { TokenUsage } from "../scores/score.ts";
 
-export type Model = ContentOf<"model">;
+/** The settings of a model that shape its requests. */
+export interface Model {
+  model: string;
+  params?: JsonObject | undefined;
+  outputMode?: "json_schema" | "json_object" | "text" | undefined;
+  maxTokens?: number | undefined;
+  maxTokensField?: "max_completion_tokens" | "max_tokens" | undefined;
+}
 
 /** The totals include the parts that have rates of their own. */
 export interface BilledUsage extends TokenUsage {
@@ -36,6 +38,8 @@ export interface Protocol {
   baseUrl: string;
   /** The secret that moves `baseUrl`. */
   baseUrlSetting?: string;
+  /** A bare model name that starts with this is taken to be this provider's. */
+  namePrefix?: string;
   path: string;
   secret: string;
   headers(key: string | undefined): Record<string, string>;
@@ -78,7 +82,7 @@ const roles = new Map([
 ]);
 
 /** A case's messages may have any role. Providers refuse all but their own, and a bare `tool` too. */
-export function chatMessages({ messages }: ModelRequest): Message[] {
+export function chatMessages({ messages }: ModelRequest) {
   return messages.map((message) => ({
     ...message,
     role: roles.get(message.role.toLowerCase()) ?? "user",

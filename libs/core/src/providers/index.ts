@@ -1,0 +1,3 @@
+export type { Billed, BilledUsage, Completion } from "./protocol.ts";
+export { plainUsage } from "./protocol.ts";
+export * from "./protocols.ts";
