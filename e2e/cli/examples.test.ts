@@ -34,6 +34,15 @@ test("recorded-outputs", async () => {
   expect([code, json.verdicts.pass, json.gate.passed]).toEqual([0, 7, true]);
 });
 
+test("extraction: a metric for each field, and a difference by path", async () => {
+  const { code, json } = await run("extraction", "--cases", "invoices.jsonl");
+  expect([code, json.verdicts.pass, json.verdicts.fail]).toEqual([0, 4, 2]);
+  const passed = (field) => metric(json, `json-match:${field}`).passed;
+  expect(["number", "customer.name", "total"].map(passed)).toEqual([6, 5, 5]);
+  expect(metric(json, "no-nulls").passed).toBe(5);
+  expect(await project.read("invoices.jsonl")).toContain("total: expected 1250, and got 1.25.");
+});
+
 test("model-judge", async () => {
   models.reset((call) => verdictFor(call, { faithful: call.prompt.includes("ferry") ? 0 : 1 }));
   const { code, json } = await run("model-judge");

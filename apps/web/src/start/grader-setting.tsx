@@ -35,6 +35,7 @@ export function GraderSetting(props: Props) {
   const textual = [schema, ...(schema.anyOf ?? [])].some(({ type }) =>
     [type].flat().includes("string"),
   );
+  if (name === "expect") return <AnswersSetting {...props} />;
   if (!options && !numeric && (!textual || typeof value === "object"))
     return <JsonSetting {...props} />;
 
@@ -74,6 +75,34 @@ export function GraderSetting(props: Props) {
         />
       )}
     </Field>
+  );
+}
+
+/** One answer, or several: each has a field of its own, and an empty one waits for the next. */
+function AnswersSetting({ name, schema, value, error, onChange }: Props) {
+  const [answers, setAnswers] = useState(() => [value ?? []].flat().map(String));
+  const change = (place: number, text: string) => {
+    const next = answers.toSpliced(place, 1, text);
+    const given = next.filter(Boolean);
+    setAnswers(next);
+    onChange(given.length > 1 ? given : given[0]);
+  };
+  const [first = "", ...others] = answers.at(-1) ? [...answers, ""] : answers;
+  return (
+    <div className="space-y-1.5">
+      <Field label={labelOf(name)} hint={hintOf(schema)} error={error}>
+        <Input value={first} onChange={({ target }) => change(0, target.value)} />
+      </Field>
+      {[...others.keys()].map((place) => (
+        <Input
+          key={place}
+          aria-label={`Answer ${place + 2}`}
+          placeholder="Another answer"
+          value={others[place]}
+          onChange={({ target }) => change(place + 1, target.value)}
+        />
+      ))}
+    </div>
   );
 }
 

@@ -161,6 +161,13 @@ function GraderCard(props: {
             />
           </Field>
           {settings.map(({ prominent, field }) => !prominent && field)}
+          <div className="col-span-full">
+            <Checkbox
+              label="Not: pass where this would fail, and fail where it would pass"
+              checked={grader.not}
+              onChange={({ target }) => onChange({ ...grader, not: target.checked })}
+            />
+          </div>
         </div>
       </Disclosure>
     </fieldset>

@@ -1,6 +1,6 @@
 import { defineScorer, type ScorerInput, type ScorerKind } from "../scorers/scorer-kind.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
-import { type MeasuredScore, NotMeasured } from "../scores/score.ts";
+import { type Cause, type MeasuredScore, NotMeasured } from "../scores/score.ts";
 import { measure } from "./measure.ts";
 
 export type GraderInput = ScorerInput;
@@ -21,7 +21,9 @@ interface PlainGrader<Config>
   /** Throws `NotMeasured` where it has no result. */
   grade(config: Config, input: GraderInput): Graded | Promise<Graded>;
 }
-export type Graded = Measurement | Measurement[];
+export type Graded = Measurement | (Measurement | UnmeasuredPart)[];
+/** A part that has no result, where the grader itself has one. */
+export type UnmeasuredPart = Cause & { metric: string };
 
 /** A scorer that needs nothing but its config and the case. */
 export function defineGrader<Config>(grader: PlainGrader<Config>): ScorerKind {

@@ -4,6 +4,7 @@ import { answerMatch } from "./kinds/answer-match.ts";
 import { command } from "./kinds/command.ts";
 import { cost } from "./kinds/cost.ts";
 import { domContains } from "./kinds/dom-contains.ts";
+import { jsonMatch } from "./kinds/json-match.ts";
 import { jsonSchemaGrader } from "./kinds/json-schema.ts";
 import { latency } from "./kinds/latency.ts";
 import { script } from "./kinds/script.ts";
@@ -24,6 +25,7 @@ export const graderKinds: readonly ScorerKind[] = [
   scriptScore,
   script,
   textMetric,
+  jsonMatch,
   jsonSchemaGrader,
   toolCalls,
   domContains,

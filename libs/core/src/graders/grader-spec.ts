@@ -16,12 +16,16 @@ const graderName = idSchema.refine(
   'Only judges have names that start with "judge". Choose another name.',
 );
 
-function specOf({ id, summary, config, metricName }: ScorerKind) {
+const not = z.boolean().optional().describe("Swaps pass and fail.");
+
+function specOf({ id, summary, config: own, metricName }: ScorerKind) {
+  // People look for it in either place. No kind sees it.
+  const config = own instanceof z.ZodObject ? own.safeExtend({ not }) : own;
   return z
     .strictObject({
       id: z.literal(id),
       name: (metricName ? idSchema : graderName).optional(),
-      not: z.boolean().optional().describe("Swaps pass and fail."),
+      not,
       config: config.safeParse({}).success ? config.optional() : config,
     })
     .describe(summary);

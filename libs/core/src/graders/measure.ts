@@ -14,11 +14,10 @@ export async function measure(
   let scores: Score[];
   try {
     const measurements = [await grade(recording(workbench, printed))].flat();
-    scores = measurements.map(({ metric: part, ...measurement }) => ({
-      metric: part === undefined ? `${metrics[0]}` : `${metrics[0]}:${part}`,
-      status: "MEASURED",
-      ...measurement,
-    }));
+    scores = measurements.map(({ metric: part, ...given }) => {
+      const metric = part === undefined ? `${metrics[0]}` : `${metrics[0]}:${part}`;
+      return "code" in given ? unmeasured(metric, given) : { metric, status: "MEASURED", ...given };
+    });
   } catch (error) {
     if (!(error instanceof NotMeasured)) throw error;
     if (error.raw) printed.push(error.raw);

@@ -21,8 +21,10 @@ export function kindOf(source: ScorerSource): ScorerKind {
 }
 
 export function configOf(source: ScorerSource): unknown {
-  if ("grader" in source)
-    return parseSpec(kindOf(source).config, source.grader.config ?? {}, ["config"]);
+  if ("grader" in source) {
+    const { not: _not, ...config } = source.grader.config ?? {};
+    return parseSpec(kindOf(source).config, config, ["config"]);
+  }
   // It was checked, and given its defaults, when it was registered.
   const { kind: _kind, description: _text, tags: _tags, ...config } = source.entry?.content ?? {};
   return config;
@@ -33,7 +35,8 @@ export function openScorer({ source, metric, pins, members }: PinnedScorer) {
   return { kind: kindOf(source), scorer: { metric, config: configOf(source), pins, members } };
 }
 
-const isNegated = ({ source }: PinnedScorer) => ("grader" in source && source.grader.not) || false;
+const isNegated = ({ source }: PinnedScorer) =>
+  "grader" in source && (source.grader.not === true || source.grader.config?.not === true);
 
 /** Without its members'. `holder` is the scorer that it is a member of, which alone decides. */
 export function ownMetrics(pinned: PinnedScorer, holder?: PinnedScorer): MetricPlan[] {

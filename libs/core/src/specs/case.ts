@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { caseField, caseFieldTraits } from "../cases/case-field.ts";
 import { env } from "../cases/env.ts";
+import { expectedTools } from "../cases/expected-tools.ts";
 import { relevant } from "../cases/relevant.ts";
 import { jsonAsText } from "../exact-json.ts";
 import { graderSpecSchema } from "../graders/grader-spec.ts";
@@ -52,6 +53,7 @@ export const caseSpecSchema = z.strictObject({
   tags: z.array(z.string()).optional(),
   metadata: jsonObjectSchema.optional(),
   relevant,
+  expectedTools,
 });
 
 export const caseFields = Object.entries(caseSpecSchema.shape).map(([name, schema]) => ({

@@ -1,18 +1,9 @@
 import { z } from "zod";
-import { acceptedAnswers, expectSchema, normalizedWords } from "../evidence.ts";
-import { defineGrader, groundTruth, notApplicable, passIf, quoted } from "../grader-kind.ts";
-import { patternCompiler, patternProblem } from "../pattern.ts";
-import { lastNumber, pickedChoice } from "../read-answer.ts";
-
-const plain = (text: string) => text.replaceAll("\r\n", "\n").normalize("NFC").trim();
-
-/** The modes that read one answer from each side, and compare the two. */
-const readers = {
-  exact: { what: "answer", read: plain },
-  normalized: { what: "answer", read: (t: string) => normalizedWords(t).join(" ") || plain(t) },
-  "last-number": { what: "number", read: lastNumber },
-  choice: { what: "choice", read: pickedChoice },
-};
+import { NotMeasured } from "../../scores/score.ts";
+import { answerModes, type Reading } from "../answer-modes.ts";
+import { acceptedAnswers, expectSchema } from "../evidence.ts";
+import { defineGrader, groundTruth, passIf, quoted } from "../grader-kind.ts";
+import { patternProblem } from "../pattern.ts";
 
 export const answerMatch = defineGrader({
   id: "answer-match",
@@ -20,45 +11,47 @@ export const answerMatch = defineGrader({
   config: z
     .strictObject({
       mode: z
-        .enum(["exact", "normalized", "contains", "regex", "last-number", "choice"])
+        .enum(["exact", "normalized", "contains", "regex", "last-number", "choice", "math"])
         .optional(),
       expect: expectSchema,
+      require: z
+        .enum(["any", "all"])
+        .optional()
+        .describe("How many of several answers must match. Left out: any."),
       ignoreCase: z.boolean().optional(),
     })
     .superRefine(({ mode, expect }, context) => {
       const searches = mode === "contains" || mode === "regex";
-      const message =
-        searches && expect?.trim() === ""
-          ? "Every output holds this. Give the text to look for."
-          : mode === "regex" && expect && patternProblem(expect);
-      if (message) context.addIssue({ code: "custom", path: ["expect"], message });
+      for (const [index, answer] of [expect ?? []].flat().entries()) {
+        const message =
+          searches && answer.trim() === ""
+            ? "Every output holds this. Give the text to look for."
+            : mode === "regex" && patternProblem(answer);
+        const path = Array.isArray(expect) ? ["expect", index] : ["expect"];
+        if (message) context.addIssue({ code: "custom", path, message });
+      }
     }),
   plan: groundTruth,
-  async grade({ mode = "exact", expect, ignoreCase }, input) {
+  async grade({ mode = "exact", expect, require: needed, ignoreCase = false }, input) {
     const answers = acceptedAnswers(expect, input.case);
-    const { output } = input.observation;
-    const fold = (text: string) => (ignoreCase ? text.toLowerCase() : text);
-    const listed = (texts: string[]) => texts.slice(0, 5).map(quoted).join(" or ");
-
-    if (mode === "contains") {
-      const text = fold(plain(output));
-      const found = answers.some((answer) => text.includes(fold(plain(answer))));
-      return passIf(found, found ? undefined : `The output does not contain ${listed(answers)}.`);
+    const reading: Reading = answerModes[mode](input.observation.output, ignoreCase);
+    const all = needed === "all";
+    const untold: NotMeasured[] = [];
+    // One match settles "any", and one miss settles "all", whatever the other answers give.
+    for (const answer of answers) {
+      try {
+        const matches = await reading.matches(answer);
+        if (all && !matches) return passIf(false, reading.mismatch([answer]));
+        if (!all && matches)
+          return passIf(true, answers.length > 1 ? `It matches ${quoted(answer)}.` : undefined);
+      } catch (error) {
+        if (!(error instanceof NotMeasured)) throw error;
+        untold.push(error);
+      }
     }
-    if (mode === "regex") {
-      const compile = await patternCompiler();
-      const flags = ignoreCase ? "(?i)" : "";
-      const found = answers.some((answer) => compile(flags + answer).test(output.trim()));
-      return passIf(found, found ? undefined : `The output does not match ${listed(answers)}.`);
-    }
-
-    const { what, read } = readers[mode];
-    const wanted = answers.flatMap((answer) => read(answer) ?? []);
-    if (wanted.length === 0)
-      notApplicable(`The expected answer ${listed(answers)} holds no ${what}. Use another mode.`);
-    const given = read(output);
-    if (given !== undefined && wanted.map(fold).includes(fold(given))) return passIf(true);
-    const got = given === undefined ? `no ${what}` : quoted(given);
-    return passIf(false, `Expected ${listed(wanted)}, and got ${got}.`);
+    // An alternative that is not for this mode, such as "four" beside "4", is passed over.
+    const doubt = untold.find(({ code }) => code !== "NOT_APPLICABLE");
+    if (doubt || untold.length === answers.length || (all && untold[0])) throw doubt ?? untold[0];
+    return all ? passIf(true) : passIf(false, reading.mismatch(answers));
   },
 });

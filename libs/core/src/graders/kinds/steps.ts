@@ -1,9 +1,9 @@
-import { toolCallNames } from "../evidence.ts";
+import { toolCallsOf } from "../evidence.ts";
 import { usageGrader } from "../usage-grader.ts";
 
 export const steps = usageGrader({
   id: "steps",
   summary: "Counts the tool calls in the trace.",
   unit: "COUNT",
-  measure: (observation) => toolCallNames(observation).length,
+  measure: (observation) => toolCallsOf(observation).length,
 });

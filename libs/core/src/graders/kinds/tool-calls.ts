@@ -1,33 +1,99 @@
 import { z } from "zod";
-import { toolCallNames } from "../evidence.ts";
-import { defineGrader, passFailCheck, passIf } from "../grader-kind.ts";
+import { type ExpectedTool, expectedToolsSchema } from "../../cases/expected-tools.ts";
+import { toolCallsOf } from "../evidence.ts";
+import { defineGrader, notApplicable, passFailCheck, passIf } from "../grader-kind.ts";
+import { describeDifference, differences, firstDifference } from "../json-difference.ts";
 
-const listed = (names: string[]) =>
-  names.length === 0 ? "none" : names.slice(0, 30).join(", ") + (names.length > 30 ? ", …" : "");
+type Call = Exclude<ExpectedTool, string>;
+type Made = { name: string; arguments?: unknown };
 
 export const toolCalls = defineGrader({
   id: "tool-calls",
-  summary: "Checks that the trace holds the expected tool calls.",
+  summary: "Checks that the trace holds the expected tool calls, and their arguments.",
   config: z
     .strictObject({
-      expected: z.array(z.string().min(1)).describe("Tool names. One named twice needs two calls."),
-      mode: z.enum(["subset", "in-order", "exact"]).optional(),
+      expected: expectedToolsSchema
+        .optional()
+        .describe("Names, or {name, arguments}. Left out: each case's `expectedTools`."),
+      mode: z.enum(["subset", "in-order", "any-order", "exact"]).optional(),
     })
-    .refine(({ expected, mode }) => expected.length > 0 || mode === "exact", {
+    .refine(({ expected, mode }) => expected?.length !== 0 || allowsNoOthers(mode), {
       path: ["expected"],
       message: 'Name at least one tool. To check that none is called, add mode: "exact".',
     }),
   ignoresAnswer: true,
   plan: passFailCheck,
-  grade({ expected, mode = "subset" }, { observation }) {
-    const called = toolCallNames(observation);
-    const missing = [...expected];
-    for (const name of called) {
-      const at = missing.indexOf(name);
-      if (at === 0 || (at > 0 && mode === "subset")) missing.splice(at, 1);
-    }
-    if (missing.length === 0 && (mode !== "exact" || called.length === expected.length))
-      return passIf(true);
-    return passIf(false, `Expected (${mode}): ${listed(expected)}. Called: ${listed(called)}.`);
+  grade({ expected: configured, mode = "subset" }, input) {
+    const expected = (
+      configured ??
+      input.case.expectedTools ??
+      notApplicable('The case expects no tools. Add "expectedTools", or set config.expected.')
+    ).map((tool) => (typeof tool === "string" ? { name: tool } : tool));
+    const calls = toolCallsOf(input.observation);
+    // A case's empty list says that no tool is to be called, whatever the mode.
+    const problem = mismatch(expected, calls, expected.length === 0 ? "exact" : mode);
+    if (problem === undefined) return passIf(true);
+    return passIf(
+      false,
+      `${problem}\nExpected (${mode}): ${listed(expected)}. Called: ${listed(calls)}.`,
+    );
   },
 });
+
+function allowsNoOthers(mode: string | undefined): boolean {
+  return mode === "exact" || mode === "any-order";
+}
+
+function listed(calls: Made[]): string {
+  const names = calls.slice(0, 30).map(({ name }) => name);
+  return (names.join(", ") || "none") + (calls.length > 30 ? ", …" : "");
+}
+
+/** A call with no arguments is written as nothing, as "" or as {}. */
+const argumentsOf = (call: Made) => call.arguments || {};
+
+const fits = (wanted: Call, call: Made) =>
+  wanted.name === call.name &&
+  (wanted.arguments === undefined || !firstDifference(wanted.arguments, argumentsOf(call)));
+
+/** The first difference between what was expected and what was called. */
+function mismatch(expected: Call[], calls: Made[], mode: string): string | undefined {
+  const ordered = mode === "exact" || mode === "in-order";
+  // Entries with arguments choose first, so that a bare name cannot take the call that one needs.
+  const entries = ordered
+    ? expected
+    : expected.toSorted((a, b) => Number(!a.arguments) - Number(!b.arguments));
+  let free = calls.map((call, at) => ({ ...call, number: at + 1 }));
+  const missed: Call[] = [];
+  for (const wanted of entries) {
+    const at = free.findIndex((call) => fits(wanted, call));
+    if (mode === "exact" && at !== 0 && free[0]) return whyNot(wanted, [free[0]], true);
+    if (at < 0 && ordered) {
+      const early =
+        calls.some((call) => fits(wanted, call)) && !free.some(({ name }) => name === wanted.name);
+      return early
+        ? `${wanted.name} was not called after call ${calls.length - free.length}.`
+        : whyNot(wanted, free);
+    }
+    if (at < 0) missed.push(wanted);
+    else free = ordered ? free.slice(at + 1) : free.toSpliced(at, 1);
+  }
+  const first = expected.find((wanted) => missed.includes(wanted));
+  if (first) return whyNot(first, free);
+  const [extra] = allowsNoOthers(mode) ? free : [];
+  return extra && `Call ${extra.number}, ${extra.name}, was not expected.`;
+}
+
+/** Holds an entry against the closest of the calls that are left. */
+function whyNot(wanted: Call, free: (Made & { number: number })[], inPlace = false): string {
+  const [closest] = free
+    .filter(({ name }) => name === wanted.name)
+    .map((call) => ({ call, found: [...differences(wanted.arguments, argumentsOf(call))] }))
+    .sort((a, b) => a.found.length - b.found.length);
+  if (closest?.found[0])
+    return `Call ${closest.call.number}, ${wanted.name}, has other arguments. ${describeDifference(closest.found[0])}`;
+  const [other] = free;
+  return inPlace && other
+    ? `Call ${other.number} is ${other.name}, where ${wanted.name} was expected.`
+    : `A call of ${wanted.name} is missing.`;
+}
