@@ -7,6 +7,7 @@ export * from "./db/retry-while-transient.ts";
 export * from "./db/storable.ts";
 export * from "./decisions/index.ts";
 export * from "./embedded/index.ts";
+export { dropWaitingJobs, freeStrayJobs } from "./queue/graphile-internals.ts";
 export * from "./queue/jobs.ts";
 export * from "./queue/run-pool.ts";
 export * from "./queue/workers.ts";

@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import { Logger, runTaskList, type WorkerEvents } from "graphile-worker";
 import type { Database } from "../db/open-database.ts";
+import { claimedJobsReturner, retryingPool } from "./graphile-internals.ts";
 import type { Job } from "./jobs.ts";
-import { unfailingPool } from "./unfailing-pool.ts";
 
 export interface PoolOptions {
   task: string;
@@ -25,10 +25,7 @@ export function runPool(db: Database, options: PoolOptions): Pool {
   const running = new Set<string>();
   const stopping = new AbortController();
   const events = new EventEmitter() as WorkerEvents;
-  let claimed: { returnJobs(): void } | undefined;
-  events.on("localQueue:init", ({ localQueue }) => {
-    claimed = localQueue as unknown as typeof claimed;
-  });
+  const returnClaimedJobs = claimedJobsReturner(events);
 
   // A pool keeps one connection to itself, to listen on.
   db.queuePool.options.max += 1;
@@ -62,15 +59,14 @@ export function runPool(db: Database, options: PoolOptions): Pool {
         }
       },
     },
-    unfailingPool(db.queuePool, stopping.signal, options.warn),
+    retryingPool(db.queuePool, stopping.signal, options.warn),
   );
   return {
     id: pool.id,
     runningJobIds: () => [...running],
     async stop() {
       stopping.abort();
-      // graphile-worker 0.17.3 throws in its shutdown if it still has claimed jobs to return.
-      claimed?.returnJobs();
+      returnClaimedJobs();
       await pool.gracefulShutdown();
       await pool.promise;
       db.queuePool.options.max -= 1;

@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { openDatabase } from "../db/open-database.ts";
+import { dropWaitingJobs, freeStrayJobs } from "./graphile-internals.ts";
 import { enqueue } from "./jobs.ts";
 import { runPool } from "./run-pool.ts";
 
@@ -11,6 +12,45 @@ const outcomes = [
 ];
 
 describe.each(databases)("on $name", ({ skip, open }) => {
+  test.skipIf(skip)(
+    "jobs are dropped by their run, freed one by one, and returned at a stop",
+    async () => {
+      const database = await open();
+      const db = await openDatabase(database.connection);
+      onTestFinished(() => db.close().then(database.drop));
+      const add = (...ids) =>
+        enqueue(
+          db,
+          ids.map((id) => ({ task: "t", job: { id } })),
+        );
+      const holders = async () =>
+        (await db.query("select locked_by from graphile_worker.jobs order by id")).map(
+          (job) => job.locked_by,
+        );
+
+      await add("dropped", "running", "claimed");
+      await dropWaitingJobs(db, { id: "dropped" });
+      expect(await holders()).toEqual([null, null]);
+
+      let finish;
+      const finished = new Promise((resolve) => {
+        finish = resolve;
+      });
+      const warn = vi.fn();
+      const pool = runPool(db, { task: "t", slots: 1, claim: 2, run: () => finished, warn });
+      await until(() => expect(pool.runningJobIds()).toHaveLength(1));
+      await dropWaitingJobs(db, { id: "running" });
+      await freeStrayJobs(db, pool.id, pool.runningJobIds(), -1000);
+      expect((await holders()).toSorted()).toEqual([null, pool.id]);
+
+      const stopped = pool.stop();
+      finish();
+      await stopped;
+      expect(await holders()).toEqual([null]);
+      expect(warn).not.toHaveBeenCalled();
+    },
+  );
+
   /** A pool on a database that refuses `statement` on jobs until `mend` is called. */
   async function poolWithFault(statement) {
     const database = await open();
