@@ -18,6 +18,7 @@ export * from "./sized-batches.ts";
 export * from "./specs/index.ts";
 export * from "./statistics/index.ts";
 export * from "./traces/index.ts";
+export * from "./trials.ts";
 export * from "./turns.ts";
 export * from "./warnings/index.ts";
 export * from "./work.ts";

@@ -4,6 +4,7 @@ import { type Client, graphql, ProblemFields, unwrap } from "@scorecast/client";
 import {
   type Case,
   type CaseSpec,
+  casesIn,
   formatRef,
   type HarnessSpec,
   type ModelSpec,
@@ -95,7 +96,7 @@ async function feedScorecard(
   const { runHarnessLocally } = await import("@scorecast/server");
   const { plan, progress } = await client.scorecard(id);
   const { trials, concurrency } = plan;
-  const cases = casesOf(client, pinned(plan.dataset), progress.total / trials);
+  const cases = casesOf(client, pinned(plan.dataset), casesIn(progress.total, trials));
 
   async function add(batch: RecordedOutput[]): Promise<void> {
     const outputs = batch.map(({ caseId, trial, observation }) => {

@@ -1,4 +1,5 @@
 import { graphql, type ResultOf } from "@scorecast/client";
+import { casesIn } from "@scorecast/core";
 import Link from "next/link";
 import { useQuery } from "urql";
 import { errorMessage } from "../lib/error-message.ts";
@@ -71,7 +72,7 @@ function About({ choice: { id, plan, progress } }: { choice: Choice }) {
   const { dataset, harness, trials } = plan;
   return (
     <span className="wrap-anywhere">
-      {harness?.name ?? "Recorded outputs"} on {countOf(progress.total / trials, "case")} of{" "}
+      {harness?.name ?? "Recorded outputs"} on {countOf(casesIn(progress.total, trials), "case")} of{" "}
       {dataset.name}@{dataset.version}.{" "}
       <Link className="link" href={href("/scorecard", { id })} prefetch={false}>
         Open the scorecard

@@ -1,7 +1,6 @@
 import { finalAnswer, NotMeasured, type PinnedHarness, type Transport } from "@scorecast/core";
 import type { HarnessDeps } from "./attempt.ts";
 import { createHarness } from "./create-harness.ts";
-import { stopOf } from "./model-harness.ts";
 
 /** A harness as a judge's transport: it gets a case whose task is the judging prompt. */
 export async function createHarnessTransport(
@@ -21,7 +20,10 @@ export async function createHarnessTransport(
       const observation = await run({ case: judging, trial: 0, workbench }, control);
       const { failure, output, costUsd = null } = observation;
       if (failure) throw new NotMeasured(failure.code, failure.reason, output || undefined);
-      return { text: finalAnswer(observation), stop: stopOf(observation), costUsd };
+      // A verdict counts only from a whole reply.
+      const last = observation.trace.at(-1);
+      const stop = (last?.type === "error" && last.stop) || "end";
+      return { text: finalAnswer(observation), stop, costUsd };
     } finally {
       await workbench.dispose();
     }

@@ -1,6 +1,5 @@
 import {
   type Message,
-  type ModelReply,
   NotMeasured,
   type Observation,
   type Pinned,
@@ -17,14 +16,6 @@ const earlyStops = {
   refused: "The model refused.",
   truncated: "The reply was cut off at the token cap.",
 };
-
-/** How a model harness's reply ended: a judge's verdict counts only from a whole one. */
-export function stopOf({ trace }: Observation): ModelReply["stop"] {
-  const last = trace.at(-1);
-  const message = last?.type === "error" && last.message;
-  if (message === earlyStops.refused) return "refused";
-  return message === earlyStops.truncated ? "truncated" : "end";
-}
 
 /** The transport admits, retries and meters its calls by itself. */
 export function modelHarness(
@@ -90,7 +81,7 @@ export function modelHarness(
       const given = parseExactJson(call.arguments) ?? call.arguments;
       trace.push({ type: "tool_call", ...call, arguments: given });
     }
-    if (stop !== "end") trace.push({ type: "error", message: earlyStops[stop] });
+    if (stop !== "end") trace.push({ type: "error", message: earlyStops[stop], stop });
     return { output: text, trace, snapshot: {}, ...spent };
   };
 }

@@ -31,7 +31,13 @@ export const traceEventSchema = z.discriminatedUnion("type", [
     isError: z.boolean().optional(),
     ...timing,
   }),
-  z.object({ type: z.literal("error"), message: z.string(), ...timing }),
+  z.object({
+    type: z.literal("error"),
+    message: z.string(),
+    /** Why a model's reply ended early. A user's own field of this name is ignored. */
+    stop: z.enum(["truncated", "refused"]).optional().catch(undefined),
+    ...timing,
+  }),
   z.object({ type: z.literal("log"), message: z.string(), ...timing }),
 ]);
 export type TraceEvent = z.infer<typeof traceEventSchema>;

@@ -1,5 +1,6 @@
 import {
   type CaseKey,
+  casesIn,
   EntryNotFound,
   type MetricPlan,
   metricsOf,
@@ -40,7 +41,7 @@ export function storedSource({ db }: Engine, scorecard: ScorecardRow): CaseSourc
   return {
     header: savedHeader(scorecard),
     metrics: withNamedMetrics(plan.metrics, seen),
-    size: total / plan.trials,
+    size: casesIn(total, plan.trials),
     pageSize: Math.ceil(pageTrials / plan.trials),
     keys: (range) => settledCaseKeys(db, scorecard, range),
     trials: (places) => bareTrials(db, scorecard, places),

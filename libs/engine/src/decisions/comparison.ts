@@ -3,6 +3,7 @@ import {
   ComparisonSums,
   changeOf,
   type Measure,
+  ordinalsOf,
   type ScorecardComparison,
   withCaveats,
 } from "@scorecast/core";
@@ -129,9 +130,7 @@ async function resultsOfCases(
   places: number[],
 ): Promise<CaseResult[][]> {
   const { trials } = scorecard.plan;
-  const ordinals = places.flatMap((place) =>
-    Array.from({ length: trials }, (_, trial) => place * trials + trial),
-  );
+  const ordinals = ordinalsOf(places, trials);
   const results = resultsOf(scorecard, await findResults(engine.db, scorecard, ordinals));
   const byPlace = new Map(places.map((place): [number, CaseResult[]] => [place, []]));
   for (const result of results.sort((a, b) => a.trial - b.trial))

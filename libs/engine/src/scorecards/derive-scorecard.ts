@@ -1,4 +1,4 @@
-import { choicesOf, InvalidSpec, parseSpec, runSchema } from "@scorecast/core";
+import { casesIn, choicesOf, InvalidSpec, parseSpec, runSchema } from "@scorecast/core";
 import { copyObservations, createUpload, readBaseline, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
@@ -110,7 +110,7 @@ function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
     trials,
     producedOn,
     parent,
-    cases: total / trials,
+    cases: casesIn(total, trials),
   };
 }
 

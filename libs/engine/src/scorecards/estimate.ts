@@ -1,6 +1,7 @@
 import { modelPrice } from "@scorecast/adapters";
 import {
   caseScorers,
+  casesIn,
   type Observation,
   openScorer,
   type Range,
@@ -91,7 +92,7 @@ async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<Scorec
   const scale = total / sum.trials;
   return {
     name: scorecard.name,
-    cases: total / plan.trials,
+    cases: casesIn(total, plan.trials),
     trials: plan.trials,
     harnessRuns: plan.harness && !plan.unavailable ? total : 0,
     judgeCalls: Math.round(sum.calls * scale),

@@ -1,4 +1,10 @@
-import { InvalidSpec, InvalidState, type RecordedOutput, release } from "@scorecast/core";
+import {
+  InvalidSpec,
+  InvalidState,
+  ordinalOf,
+  type RecordedOutput,
+  release,
+} from "@scorecast/core";
 import {
   caseOrdinals,
   type Db,
@@ -42,7 +48,7 @@ export function addOutputs(
     if (fresh.length > 0)
       await insertObservations(tx, run.workspaceId, scorecard.outputsUploadId, fresh);
 
-    const ordinals = fresh.map(({ caseOrdinal, trial }) => caseOrdinal * trials + trial);
+    const ordinals = fresh.map(({ caseOrdinal, trial }) => ordinalOf(caseOrdinal, trial, trials));
     release(
       run.work,
       ordinals.filter((from) => from < run.total).map((from) => ({ from, to: from + 1 })),

@@ -1,4 +1,4 @@
-import { endJob, noteCommit, type SettledTrial, tallyCase } from "@scorecast/core";
+import { endJob, noteCommit, ordinalsOf, type SettledTrial, tallyCase } from "@scorecast/core";
 import {
   type Db,
   insertDetails,
@@ -93,9 +93,7 @@ async function earlierTrials(
   if (trials === 1) return byCase;
 
   const cases = new Set(results.filter(({ verdict }) => verdict).map((row) => row.caseOrdinal));
-  const ordinals = [...cases].flatMap((ordinal) =>
-    Array.from({ length: trials }, (_, trial) => ordinal * trials + trial),
-  );
+  const ordinals = ordinalsOf(cases, trials);
   for (const { caseOrdinal, ...trial } of await settledTrials(tx, scorecard, ordinals)) {
     byCase.set(caseOrdinal, [...(byCase.get(caseOrdinal) ?? []), trial]);
   }

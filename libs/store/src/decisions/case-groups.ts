@@ -1,3 +1,4 @@
+import { casesIn } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
@@ -10,7 +11,7 @@ export interface CaseGroup {
 
 const runCases = ({ casesUploadId, total, plan }: ScorecardRow) => [
   casesUploadId,
-  total / plan.trials,
+  casesIn(total, plan.trials),
 ];
 
 /** The largest come first. A null field means the tags. */

@@ -1,4 +1,11 @@
-import type { CaseKey, Range, Score, SettledTrial } from "@scorecast/core";
+import {
+  type CaseKey,
+  casesIn,
+  ordinalsOf,
+  type Range,
+  type Score,
+  type SettledTrial,
+} from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
 
@@ -31,7 +38,7 @@ export async function settledCaseKeys(
       workspaceId,
       casesUploadId,
       from,
-      Math.min(to, total / plan.trials),
+      Math.min(to, casesIn(total, plan.trials)),
       ...(whole ? [] : [id, plan.trials, seq]),
     ],
   );
@@ -45,9 +52,7 @@ export async function bareTrials(
   { workspaceId, id, seq, plan: { trials } }: ScorecardRow,
   places: readonly number[],
 ): Promise<SettledTrial[][]> {
-  const ordinals = places.flatMap((place) =>
-    Array.from({ length: trials }, (_, trial) => place * trials + trial),
-  );
+  const ordinals = ordinalsOf(places, trials);
   const rows = await db.query<SettledTrial & { place: number }>(
     `select case_ordinal as place, verdict,
        (select coalesce(jsonb_agg(score - 'reason' - 'step'), '[]')
