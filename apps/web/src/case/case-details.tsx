@@ -1,9 +1,10 @@
 import { graphql, type ResultOf } from "@scorecast/client";
-import { formatValue, type Snapshot } from "@scorecast/core";
+import { type Case, formatValue, type Observation, type Snapshot } from "@scorecast/core";
 import { memo } from "react";
 import { countOf, formatJson } from "../lib/format.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import { CodeBlock, Disclosure, Facts, Section, Segmented, TextDiff } from "../ui/index.ts";
+import { PassageList } from "./passage-list.tsx";
 import { ScoreFields, ScoreList } from "./score-list.tsx";
 import type { MetricLook } from "./score-value.tsx";
 import { SnapshotView } from "./snapshot-view.tsx";
@@ -12,6 +13,7 @@ import { TraceTimeline } from "./trace-timeline.tsx";
 export const CaseFields = graphql(
   `fragment CaseFields on CaseResult @_unmask {
     id caseId trial ordinal task expected output settled verdict tags metadata context
+    retrieved relevant: caseField(name: "relevant")
     trace snapshot durationMs costUsd
     labels { question label author }
     scores { ...ScoreFields }
@@ -48,6 +50,13 @@ export const CaseDetails = memo(function CaseDetails(props: {
       <Section level={3} title="Scores" description={!result.settled && "More scores are to come."}>
         {result.scores.length > 0 && <ScoreList scores={result.scores} metrics={props.metrics} />}
       </Section>
+      {result.retrieved && (
+        <PassageList
+          context={result.context as Observation["context"]}
+          retrieved={result.retrieved}
+          relevant={result.relevant as Case["relevant"]}
+        />
+      )}
       <SnapshotView snapshot={(result.snapshot ?? {}) as Snapshot} />
       {Array.isArray(trace) && trace.length > 0 && (
         <Section

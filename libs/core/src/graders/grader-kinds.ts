@@ -7,6 +7,7 @@ import { domContains } from "./kinds/dom-contains.ts";
 import { jsonMatch } from "./kinds/json-match.ts";
 import { jsonSchemaGrader } from "./kinds/json-schema.ts";
 import { latency } from "./kinds/latency.ts";
+import { retrieval } from "./kinds/retrieval.ts";
 import { script } from "./kinds/script.ts";
 import { scriptScore } from "./kinds/script-score.ts";
 import { steps } from "./kinds/steps.ts";
@@ -28,6 +29,7 @@ export const graderKinds: readonly ScorerKind[] = [
   jsonMatch,
   jsonSchemaGrader,
   toolCalls,
+  retrieval,
   domContains,
   urlMatches,
   steps,

@@ -8,14 +8,14 @@ import { caseIdSchema } from "../specs/case.ts";
 import { parseSpec } from "../specs/parse-spec.ts";
 import { isOtlp, otlpSpans, traceToObservation } from "../traces/index.ts";
 import { type Observation, type RecordedOutput, snapshotSchema } from "./observation.ts";
-import { documentIdSchema, passagesSchema } from "./passages.ts";
+import { passagesSchema, retrievedSchema } from "./passages.ts";
 import { readTrace, withoutNulls } from "./read-trace.ts";
 import { finalAnswer } from "./render-trace.ts";
 
 const observationFields = {
   output: z.unknown().optional(),
   context: passagesSchema.optional(),
-  retrieved: z.array(documentIdSchema).optional(),
+  retrieved: retrievedSchema.optional(),
   trace: z.unknown().optional(),
   snapshot: z.unknown().optional(),
   durationMs: z.number().min(0).optional(),
@@ -87,7 +87,7 @@ function observationOf(
   const trace =
     traced?.trace ?? (events === undefined || spans ? [] : readTrace(events, [...at, "trace"]));
   const snapshot = state === undefined ? {} : parseSpec(snapshotSchema, state, [...at, "snapshot"]);
-  if (given.output === undefined && response === undefined && events === undefined)
+  if ((given.output ?? response ?? events ?? given.retrieved) === undefined)
     throw InvalidSpec.at(formatPath([...at, "output"]), "This field is missing. Add it, as text.");
 
   const {

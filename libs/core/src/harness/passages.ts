@@ -32,10 +32,12 @@ export const passageText = (passage: Passage) =>
 
 export const passagesSchema = z.union([z.string(), z.array(z.unknown().transform(passageOf))]);
 
-/** An id as text or as a number, or a passage that has one. */
-export const documentIdSchema = z.preprocess(
-  (item) => idText(item) ?? idOf(passageOf(item)) ?? item,
-  z.string("Give an id, as text or a number."),
+/** Each is an id, as text or as a number, or a passage that has one. */
+export const retrievedSchema = z.array(
+  z.preprocess(
+    (item) => idText(item) ?? idOf(passageOf(item)) ?? item,
+    z.string("Give an id, as text or a number."),
+  ),
 );
 
 /** The ids that were retrieved, best first. Undefined if the observation does not say. */

@@ -1,10 +1,28 @@
-import type { Criterion, RubricSpec } from "../specs/rubric.ts";
+import type { RubricSpec } from "../specs/rubric.ts";
+import { fivePoint } from "./five-point.ts";
+import { retrievalRubrics } from "./retrieval-rubrics.ts";
 
 const version = "1.0.0";
 
-function fivePoint(id: string, weight: number, description: string): Criterion {
-  return { id, description, weight, scale: { min: 1, max: 5 }, passThreshold: 0.75 };
-}
+const faithfulness: RubricSpec = {
+  id: "faithfulness",
+  version,
+  description: "Does the answer rest on the context, with nothing made up?",
+  requires: ["context"],
+  text: "Take each factual claim in the answer and look for it in the context. Use no knowledge of your own: a true claim that the context does not support is unsupported. Paraphrase, simple arithmetic and direct inference count as support. Courtesies are not claims, and rightly saying that the context holds no answer is faithful. Name the worst claim in your reason.",
+  criteria: [
+    fivePoint(
+      "supported",
+      1,
+      "The context supports every claim. 5: all of them, or there are no claims. 4: all but a trivial detail. 3: one claim that matters is unsupported. 2: several are. 1: the main claim is unsupported.",
+    ),
+    fivePoint(
+      "consistent",
+      1,
+      "No claim contradicts or distorts the context, in numbers, names, dates, conditions or certainty. 5: none does. 4: a harmless imprecision. 3: a dropped condition or an overstatement that could mislead. 2: a plain contradiction. 1: the main claim is contradicted.",
+    ),
+  ],
+};
 
 /** The rubrics of `_shared`. Versions are immutable: a change of wording needs a new version. */
 export const builtinRubrics: RubricSpec[] = [
@@ -27,25 +45,9 @@ export const builtinRubrics: RubricSpec[] = [
       ),
     ],
   },
-  {
-    id: "faithfulness",
-    version,
-    description: "Does the answer rest on the context, with nothing made up?",
-    requires: ["context"],
-    text: "Take each factual claim in the answer and look for it in the context. Use no knowledge of your own: a true claim that the context does not support is unsupported. Paraphrase, simple arithmetic and direct inference count as support. Courtesies are not claims, and rightly saying that the context holds no answer is faithful. Name the worst claim in your reason.",
-    criteria: [
-      fivePoint(
-        "supported",
-        1,
-        "The context supports every claim. 5: all of them, or there are no claims. 4: all but a trivial detail. 3: one claim that matters is unsupported. 2: several are. 1: the main claim is unsupported.",
-      ),
-      fivePoint(
-        "consistent",
-        1,
-        "No claim contradicts or distorts the context, in numbers, names, dates, conditions or certainty. 5: none does. 4: a harmless imprecision. 3: a dropped condition or an overstatement that could mislead. 2: a plain contradiction. 1: the main claim is contradicted.",
-      ),
-    ],
-  },
+  faithfulness,
+  // A judge that knows the right answer tends to find support for it that is not there.
+  { ...faithfulness, version: "1.1.0", withholds: ["expected"] },
   {
     id: "instruction-following",
     version,
@@ -111,4 +113,5 @@ export const builtinRubrics: RubricSpec[] = [
       ),
     ],
   },
+  ...retrievalRubrics,
 ];

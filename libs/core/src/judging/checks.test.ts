@@ -33,7 +33,7 @@ it("warns of a word that is no placeholder, and suggests the nearest", () => {
 });
 
 it("ships five rubrics that would register", () => {
-  expect(builtinRubrics).toHaveLength(5);
+  expect(builtinRubrics).toHaveLength(9);
   for (const rubric of builtinRubrics)
     expect(checkJudging(rubricSchema.parse(rubric))).toEqual({ issues: [], warnings: [] });
 });

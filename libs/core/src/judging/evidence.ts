@@ -2,7 +2,7 @@ import type { Observation } from "../harness/observation.ts";
 import { passageText } from "../harness/passages.ts";
 import type { Cause } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
-import type { EvidenceKind } from "./judging.ts";
+import type { EvidenceKind, Judging } from "./judging.ts";
 
 /** The most characters of one piece of evidence that a judge is shown. */
 export const evidenceLimit = 60_000;
@@ -20,6 +20,16 @@ export function contextText(item: Case, observation: Observation): string {
   const context = observation.context ?? item.context ?? "";
   if (typeof context === "string") return context;
   return context.map((passage, index) => `[${index + 1}] ${passageText(passage)}`).join("\n\n");
+}
+
+/** A case and its observation without what the rubric withholds. A trace repeats the answer. */
+export function shownToJudge({ withholds }: Judging, item: Case, seen: Observation) {
+  return {
+    item: withholds?.includes("expected")
+      ? { ...item, expected: undefined, alternatives: undefined }
+      : item,
+    observation: withholds?.includes("answer") ? { ...seen, output: "", trace: [] } : seen,
+  };
 }
 
 export function screenshotsOf({ snapshot: { screenshot } }: Observation): string[] {

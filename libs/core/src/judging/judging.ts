@@ -3,7 +3,12 @@ import type { Pinned } from "../scorers/pinned.ts";
 import type { ScorerRef } from "../scorers/scorer-kind.ts";
 import { idSchema, refSchema, unitSchema } from "../specs/common.ts";
 import { providerSchema } from "../specs/model.ts";
-import { type Criterion, criteriaSchema, type evidenceKinds } from "../specs/rubric.ts";
+import {
+  type Criterion,
+  criteriaSchema,
+  type evidenceKinds,
+  type RubricSpec,
+} from "../specs/rubric.ts";
 
 /** How to judge, shared by registered judges and the inline judge. */
 export const judgingFields = {
@@ -36,6 +41,7 @@ export interface Judging {
   promptTemplate?: string | undefined;
   passThreshold?: number | undefined;
   requires: EvidenceKind[];
+  withholds?: RubricSpec["withholds"];
 }
 
 export function judgingOf({
@@ -51,6 +57,7 @@ export function judgingOf({
     promptTemplate: judging.promptTemplate ?? rubric?.content.promptTemplate,
     passThreshold: judging.passThreshold,
     requires: rubric?.content.requires ?? [],
+    withholds: rubric?.content.withholds,
   };
 }
 

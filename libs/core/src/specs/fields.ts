@@ -25,6 +25,7 @@ export const fieldsSchema = z.strictObject({
   case: column("For outputs: the id of the case that each one answers."),
   output: column("The recorded output."),
   trial: column("For outputs: the trial's number, from 0."),
+  retrieved: column("For outputs: the ids of the documents that were found, best first."),
   trace: column("For outputs: trace events or chat messages."),
   snapshot: column("For outputs: the final page or the changed files."),
 });

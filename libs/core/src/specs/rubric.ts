@@ -19,6 +19,8 @@ export const criteriaSchema = z.array(criterionSchema).min(1).max(limits.criteri
 
 export const evidenceKinds = ["expected", "context", "trace", "dom", "screenshot"] as const;
 
+export const withheldKinds = ["expected", "answer"] as const;
+
 export const rubricSchema = z
   .strictObject({
     ...entryFields,
@@ -26,6 +28,7 @@ export const rubricSchema = z
     criteria: criteriaSchema.optional(),
     promptTemplate: z.string().min(1).optional(),
     requires: z.array(z.enum(evidenceKinds)).optional(),
+    withholds: z.array(z.enum(withheldKinds)).optional().describe("What the judge is never shown."),
   })
   .refine(
     ({ text, criteria, promptTemplate }) => Boolean(text || criteria || promptTemplate),

@@ -12,9 +12,11 @@ export async function seedShared(engine: Engine): Promise<void> {
     "rubric",
     builtinRubrics.map(({ id }) => id),
   );
-  const rubrics = builtinRubrics.filter(
-    ({ id, version }) => !known.some((row) => row.name === id && row.version === version),
-  );
+  const rubrics = builtinRubrics.filter(({ id, version }) => {
+    const had = known.filter(({ name }) => name === id);
+    const deleted = had.length > 0 && had.every(({ deletedAt }) => deletedAt);
+    return !deleted && !had.some((row) => row.version === version);
+  });
   if (rubrics.length === 0) return;
   await applyBundle(
     engine,

@@ -1,3 +1,4 @@
+import { retrievedIds } from "@scorecast/core";
 import {
   type CaseResult,
   getResults,
@@ -91,6 +92,22 @@ export const CaseResultRef = builder.objectRef<CaseResult>("CaseResult").impleme
       ...json,
       description: "The observation's, else the case's.",
       resolve: fromContext((context) => context),
+    }),
+    retrieved: t.idList({
+      ...nullable,
+      description: "The ids of the documents that were found, best first. Null when not known.",
+      resolve: fromEvidence((evidence) => evidence && retrievedIds(evidence)),
+    }),
+    caseField: t.field({
+      ...json,
+      description: "Any field of the case, such as `relevant`. Null when it has none of that name.",
+      args: { name: t.arg.string({ required: true }) },
+      resolve: (result, args, context) =>
+        fromCase((spec) => Object.entries(spec).find(([name]) => name === args.name)?.[1])(
+          result,
+          args,
+          context,
+        ),
     }),
     trace: t.field({
       ...json,

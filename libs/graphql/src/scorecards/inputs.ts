@@ -12,7 +12,7 @@ export const GraderInput = builder.inputType("GraderInput", {
 export const RecordedOutputInput = builder.inputType("RecordedOutputInput", {
   fields: (t) => ({
     caseId: t.string({ required: true }),
-    output: t.string({ required: true }),
+    output: t.string({ description: "May be left out beside a `trace` or `retrieved`." }),
     trial: t.int(),
     trace: t.field({ type: "JSON", description: "Trace events, or chat messages." }),
     snapshot: t.field({ type: "JSON" }),

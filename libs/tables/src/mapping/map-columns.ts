@@ -28,7 +28,7 @@ export const isUsualName = (name: string) =>
   knownNames.has(plainName(name)) || name.startsWith("__expected");
 
 export type Role = keyof typeof usualNames | ShapedRole | "image";
-const outputRoles: Role[] = ["output", "trial", "trace", "snapshot"];
+const outputRoles: Role[] = ["output", "trial", "trace", "snapshot", "retrieved"];
 
 export interface Mapping {
   roles: Partial<Record<Role, Column>>;
@@ -105,7 +105,7 @@ export function mapColumns(
     else if (fitting[0]) roles[role] ??= { name: fitting[0], path: [], tentative };
   }
   const hasTraces = sample.some((row) => isOtlp(parseEmbedded(filledAt(row, roles.trace))));
-  if (as !== "cases" && !roles.output && !hasTraces && !fields.trace)
+  if (as !== "cases" && !roles.output && !hasTraces && !fields.trace && !roles.retrieved)
     refuse(
       file,
       `No column holds the output. Call it "output", or name it with "fields", as in ` +

@@ -1,7 +1,7 @@
-import { type CaseSpec, caseFields, type Message } from "@scorecast/core";
+import { type CaseSpec, caseFields, type Message, retrievedSchema } from "@scorecast/core";
 import { asWritten } from "../as-written.ts";
 import { parseEmbedded } from "../formats/parse-json.ts";
-import { isObject, isScalar, toJson, toText } from "../written.ts";
+import { isObject, isScalar, toExactJson, toJson, toText } from "../written.ts";
 
 const isListOf = (value: unknown, fits: (item: unknown) => boolean): value is unknown[] =>
   Array.isArray(value) && value.every(fits);
@@ -39,8 +39,13 @@ export const shapes: Record<string, ReturnType<typeof shape>> = {
   ...Object.fromEntries(fieldShapes),
   trace: shape("a JSON list or object", (value) => !isScalar(value)),
   snapshot: shape("a JSON object", isObject),
+  retrieved: shape(
+    "a JSON list of ids",
+    (value) => retrievedSchema.safeParse(toExactJson(value)).success,
+    true,
+  ),
 };
-export type ShapedRole = keyof CaseSpec | "choices" | "trace" | "snapshot";
+export type ShapedRole = keyof CaseSpec | "choices" | "trace" | "snapshot" | "retrieved";
 
 /** Chat messages as text. `onLoss` is told of each part that a case cannot hold. */
 export function toMessages(

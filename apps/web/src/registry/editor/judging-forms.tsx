@@ -1,4 +1,4 @@
-import { evidenceKinds, placeholders } from "@scorecast/core";
+import { evidenceKinds, placeholders, withheldKinds } from "@scorecast/core";
 import { useState } from "react";
 import { Checkbox, Disclosure, FieldError, Segmented } from "../../ui/index.ts";
 import { listOf } from "../spec.ts";
@@ -14,7 +14,18 @@ export function RubricForm() {
     <>
       <TextField path={["text"]} label="Text" rows={3} placeholder={guidance} />
       <CriteriaEditor hint="Each gets its own score, and their weighted mean is the overall one." />
-      <Requires />
+      <EvidenceChoice
+        name="requires"
+        kinds={evidenceKinds}
+        title="Required evidence"
+        hint="A case without it is skipped as not applicable."
+      />
+      <EvidenceChoice
+        name="withholds"
+        kinds={withheldKinds}
+        title="Withheld from the judge"
+        hint="It is left out of every prompt."
+      />
       <Template />
     </>
   );
@@ -77,8 +88,17 @@ export function JudgeForm() {
   );
 }
 
-function Requires() {
-  const { value, set, error } = useSpecField(["requires"]);
+function EvidenceChoice({
+  name,
+  kinds,
+  ...heading
+}: {
+  name: string;
+  kinds: readonly string[];
+  title: string;
+  hint: string;
+}) {
+  const { value, set, error } = useSpecField([name]);
   const chosen = listOf(value);
   const toggle = (kind: string) => {
     const next = chosen.includes(kind)
@@ -87,12 +107,16 @@ function Requires() {
     set(next.length > 0 ? next : undefined);
   };
   return (
-    <FieldGroup title="Required evidence" hint="A case without it is skipped as not applicable.">
+    <FieldGroup {...heading}>
       <div className="flex flex-wrap gap-x-5">
-        {evidenceKinds.map((kind) => (
+        {kinds.map((kind) => (
           <Checkbox
             key={kind}
-            label={kind}
+            label={
+              name === "withholds"
+                ? `Hide the ${kind === "expected" ? "reference" : "output"}`
+                : kind
+            }
             checked={chosen.includes(kind)}
             onChange={() => toggle(kind)}
           />

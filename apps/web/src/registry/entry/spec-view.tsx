@@ -24,6 +24,7 @@ const labels = new Map(
     passThreshold: "Pass threshold",
     promptTemplate: "Prompt template",
     requires: "Requires",
+    withholds: "Withholds",
     baseUrl: "Base URL",
     secret: "Secret",
     price: "Price",
