@@ -5,7 +5,13 @@ import {
   normalizeLabel,
   questionOf,
 } from "@scorecast/core";
-import { labelledOutputs, type ScorecardRow, type ScoreSource } from "@scorecast/store";
+import {
+  type AskedQuestion,
+  type LabelledOutput,
+  labelledOutputs,
+  type ScorecardRow,
+  type ScoreSource,
+} from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { requireMetric } from "./label-metrics.ts";
 
@@ -31,31 +37,40 @@ export function scoreSource(scorecard: ScorecardRow, metric: string): ScoreSourc
 }
 
 /** Null while none of the scorecard's outputs has a label for the question. */
-export function calibrationOf(
+export async function calibrationOf(
   engine: Engine,
   scorecard: ScorecardRow,
   metric: string,
   question?: string | null,
 ): Promise<MetricCalibration | null> {
   const plan = requireMetric(scorecard, metric);
-  const asked = {
-    workspaceId: scorecard.workspaceId,
-    dataset: scorecard.plan.dataset.name,
-    question: question ?? questionOf(plan),
-  };
-  return calibrateScores(engine, asked, plan, [scoreSource(scorecard, metric)]);
+  const scope = { workspaceId: scorecard.workspaceId, dataset: scorecard.plan.dataset.name };
+  const asked = { plan, question: question ?? questionOf(plan), suffix: "" };
+  const sources = [scoreSource(scorecard, metric)];
+  return (await calibrateScores(engine, scope, [asked], sources))[0] ?? null;
 }
 
-/** A labelled output counts once, however many authors, trials or scorecards it has. */
+/**
+ * One for each question that has a labelled output. Such an output counts once, however many
+ * authors, trials or scorecards it has.
+ */
 export async function calibrateScores(
   engine: Engine,
-  asked: { workspaceId: string; dataset: string; question: string },
-  plan: MetricPlan,
+  scope: { workspaceId: string; dataset: string },
+  questions: readonly (AskedQuestion & { plan: MetricPlan })[],
   sources: readonly ScoreSource[],
-): Promise<MetricCalibration | null> {
-  const outputs = await labelledOutputs(engine.db, asked, sources);
-  if (outputs.length === 0) return null;
+): Promise<MetricCalibration[]> {
+  const found = await labelledOutputs(engine.db, scope, questions, sources);
+  return questions.flatMap(({ plan, question }, index) =>
+    found[index]?.length ? calibrateOutputs(plan, question, found[index]) : [],
+  );
+}
 
+function calibrateOutputs(
+  plan: MetricPlan,
+  question: string,
+  outputs: readonly LabelledOutput[],
+): MetricCalibration {
   // A case may have several outputs, so their places stand in for its id.
   const items = outputs.flatMap(({ labels, score }, place) => {
     // Another metric with the same question may have other labels, which have no vote here.
@@ -66,7 +81,7 @@ export async function calibrateScores(
   const { disagreements, ...figures } = calibrate(plan, items);
   return {
     metric: plan.metric,
-    question: asked.question,
+    question,
     tied: outputs.length - items.length,
     ...figures,
     disagreements: disagreements.flatMap(({ caseId: place, label, predicted }) => {

@@ -62,15 +62,12 @@ export async function calibrateVersion(
   }
   if (!judge) return [];
 
-  const calibrations: MetricCalibration[] = [];
-  for (const plan of ownMetrics({ ...judge, metric: judgeMetric(version.name) })) {
-    const question = questionOf(plan);
-    if (!questions.includes(question)) continue;
-    const criterion = plan.metric.slice(judgeMetric(version.name).length);
-    const sources = uses.map((use) => ({ ...use, metric: use.metric + criterion }));
-    const asked = { workspaceId, dataset, question };
-    const calibration = await calibrateScores(engine, asked, plan, sources);
-    if (calibration) calibrations.push(calibration);
-  }
-  return calibrations;
+  const asked = ownMetrics({ ...judge, metric: judgeMetric(version.name) })
+    .map((plan) => ({
+      plan,
+      question: questionOf(plan),
+      suffix: plan.metric.slice(judgeMetric(version.name).length),
+    }))
+    .filter(({ question }) => questions.includes(question));
+  return calibrateScores(engine, { workspaceId, dataset }, asked, uses);
 }
