@@ -17,6 +17,8 @@ export const limits = {
   pageBytes: 8 * MiB,
   /** What an export holds in memory at a time, unless one row is larger. */
   batchBytes: 4 * MiB,
+  /** For a grader that runs in our own process, on one case. */
+  graderMs: 10_000,
   criteria: 50,
   trials: 100,
   concurrency: 1024,

@@ -13,7 +13,7 @@ export type Measurement = Omit<MeasuredScore, "metric" | "status"> & {
 interface PlainGrader<Config>
   extends Pick<
     ScorerKind<Config>,
-    "id" | "summary" | "config" | "problem" | "files" | "ignoresAnswer"
+    "id" | "summary" | "config" | "problem" | "files" | "effort" | "ignoresAnswer"
   > {
   plan(config: Config): Omit<MetricPlan, "metric">;
   /** Further metrics that it always gives, each named as its `Measurement` is. */
@@ -36,6 +36,7 @@ export function defineGrader<Config>(grader: PlainGrader<Config>): ScorerKind {
     })),
   ];
   return defineScorer({
+    effort: () => "unbounded",
     ...grader,
     metrics,
     prepare(scorer) {

@@ -13,6 +13,7 @@ export function usageGrader(usage: {
   const { id, summary, unit, measure } = usage;
   return defineGrader({
     id,
+    effort: () => "slight",
     summary,
     ignoresAnswer: true,
     config: z.strictObject({ max: z.number().min(0).optional() }),

@@ -68,6 +68,12 @@ export interface ExpectedCall extends TokenUsage {
   model: Pinned<"model"> | null;
 }
 
+/**
+ * How long its own computing may take. "slight": no time on any case, as when it waits for a
+ * program or a model. "by-size": little on a small case. Any other goes to a thread with a deadline.
+ */
+export type Effort = "slight" | "by-size" | "unbounded";
+
 /** All that is particular to one kind of grader or judge. Nothing else switches on kinds. */
 export interface ScorerKind<Config = unknown, R extends Refs = Refs> {
   /** A grader's `id`, or a judge's `kind`. */
@@ -86,6 +92,8 @@ export interface ScorerKind<Config = unknown, R extends Refs = Refs> {
   members?(config: Config): ScorerChoice[];
   /** Where it must run. `producedOn` is the runtime of the run that produced the outputs. */
   runtime?(config: Config, producedOn: string | undefined): string;
+  /** Left out: "slight", but "unbounded" for a kind from `defineGrader`. */
+  effort?(config: Config): Effort;
   /** Paths that may name files beside the eval file. */
   files?(config: Config): string[];
   /** What only a heavy library can find wrong with `config`. Asked once, when a run is submitted. */

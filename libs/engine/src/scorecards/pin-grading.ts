@@ -17,6 +17,7 @@ import {
   stepLists,
   withMembers,
 } from "@scorecast/core";
+import { GraderDeadline } from "../worker/grader-deadline.ts";
 import type { Pinner } from "./pinner.ts";
 import { ScorerPinner } from "./scorer-pinner.ts";
 
@@ -70,7 +71,8 @@ export async function pinGrading(
   }
 
   const placed = [...ofCases.flat(), ...ofRun];
-  for (const each of placed) await requireUsable(each);
+  const deadline = new GraderDeadline(pinner.workspaceId);
+  for (const each of placed) await requireUsable(each, deadline);
   const metrics = planMetrics(ofCases, ofRun);
   checkRequired(request.required ?? [], metrics);
   const scorers = placed.flatMap(({ scorer }) => withMembers(scorer));
@@ -86,9 +88,8 @@ export async function pinGrading(
 }
 
 /** Refused now, or the agent would be paid for outputs that no grader can score. */
-async function requireUsable({ scorer: pinned, path }: Placed): Promise<void> {
-  const { kind, scorer } = openScorer(pinned);
-  const problem = await kind.problem?.(scorer.config);
+async function requireUsable({ scorer, path }: Placed, deadline: GraderDeadline): Promise<void> {
+  const problem = await deadline.problemOf(scorer);
   if (!problem) return;
   throw path === "dataset"
     ? InvalidSpec.at(path, `A case's grader "${scorer.metric}": ${problem.message}`)

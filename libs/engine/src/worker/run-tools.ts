@@ -30,6 +30,7 @@ import { retryWhileTransient, type Trial } from "@scorecast/store";
 import { secretReader } from "../access/secret-reader.ts";
 import type { Engine } from "../engine.ts";
 import { egressOf } from "./egress.ts";
+import { GraderDeadline } from "./grader-deadline.ts";
 
 /** One scorer's part in a case. A scorer's members are steps of their own, before it. */
 export interface Step {
@@ -53,10 +54,12 @@ export class RunTools {
   readonly #deps: HarnessDeps;
   readonly #tools: ScorerTools;
   readonly #steps: Step[];
+  readonly #deadline: GraderDeadline;
   #harness: Promise<HarnessRunner> | undefined;
 
   constructor(engine: Engine, workspaceId: string, plan: RunPlan, options: ToolOptions) {
     this.#plan = plan;
+    this.#deadline = new GraderDeadline(workspaceId, options.signal);
     this.#deps = {
       machine: options.machine,
       outbound: engine.outbound,
@@ -75,10 +78,8 @@ export class RunTools {
   }
 
   async run(step: Step, input: ScorerInput, control: CallControl): Promise<StepResult> {
-    return (await step.ready()).run(
-      { ...input, observation: this.#seen(input.observation) },
-      control,
-    );
+    const seen = { ...input, observation: this.#seen(input.observation) };
+    return this.#deadline.run(step.scorer, seen) ?? (await step.ready()).run(seen, control);
   }
 
   /** Shows the plan's steps a whole job's cases, which they can look up in the cache at once. */

@@ -1,2 +1,3 @@
 export { createDataFolder } from "./data-folder.ts";
 export * from "./open-embedded.ts";
+export { startModule } from "./start-module.ts";

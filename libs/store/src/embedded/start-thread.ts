@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { Worker } from "node:worker_threads";
+import { startModule } from "./start-module.ts";
 
 export interface ThreadOptions {
   /** Postgres's own files. */
@@ -14,9 +14,7 @@ export async function startThread(
   workerData: ThreadOptions,
   onCrash: (cause: Error) => void,
 ): Promise<() => Promise<void>> {
-  const thread = import.meta.url.endsWith(".ts")
-    ? fromSource(workerData)
-    : new Worker(new URL("./database-thread.js", import.meta.url), { workerData });
+  const thread = startModule("database-thread", import.meta.url, { workerData });
   const exited = new Promise((resolve) => thread.once("exit", resolve));
   await once(thread, "message");
   thread.on("error", onCrash).on("message", (panic: string) => onCrash(new Error(panic)));
@@ -24,14 +22,4 @@ export async function startThread(
     thread.postMessage("stop");
     await exited;
   };
-}
-
-/** A thread inherits no TypeScript loader from vitest or tsx. */
-function fromSource(workerData: ThreadOptions): Worker {
-  const loader = JSON.stringify(
-    new URL("../../../../node_modules/tsx/dist/esm/api/index.mjs", import.meta.url),
-  );
-  const entry = JSON.stringify(new URL("./database-thread.ts", import.meta.url));
-  const code = `import(${loader}).then((tsx) => { tsx.register(); return import(${entry}); });`;
-  return new Worker(code, { eval: true, execArgv: [], workerData });
 }

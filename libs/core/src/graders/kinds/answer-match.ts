@@ -32,6 +32,7 @@ export const answerMatch = defineGrader({
       }
     }),
   plan: groundTruth,
+  effort: ({ mode = "" }) => (["regex", "math"].includes(mode) ? "unbounded" : "by-size"),
   async grade({ mode = "exact", expect, require: needed, ignoreCase = false }, input) {
     const answers = acceptedAnswers(expect, input.case);
     const reading: Reading = answerModes[mode](input.observation.output, ignoreCase);

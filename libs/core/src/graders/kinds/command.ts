@@ -6,6 +6,7 @@ import { describeEnd } from "../workbench.ts";
 
 export const command = defineGrader({
   id: "command",
+  effort: () => "slight",
   summary: "Checks a command's exit code, and optionally what it prints.",
   config: z.strictObject({
     ...commandFields,

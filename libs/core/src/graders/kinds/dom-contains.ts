@@ -3,6 +3,7 @@ import { defineGrader, notApplicable, passFailCheck, passIf, quoted } from "../g
 
 export const domContains = defineGrader({
   id: "dom-contains",
+  effort: () => "by-size",
   summary: "Checks that the final page's DOM holds some text.",
   config: z.strictObject({ text: z.string().min(1), ignoreCase: z.boolean().optional() }),
   plan: passFailCheck,

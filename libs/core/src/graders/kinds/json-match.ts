@@ -39,6 +39,7 @@ const listHint =
 
 export const jsonMatch = defineGrader({
   id: "json-match",
+  effort: () => "by-size",
   summary: "Compares the output's JSON with the expected JSON, as a whole and by field.",
   config: z.strictObject({
     mode: z.enum(["equal", "subset"]).optional().describe("`subset` allows further keys."),

@@ -1,7 +1,7 @@
-import type { ValidateFunction } from "ajv";
+import type { SchemaValidateFunction, ValidateFunction } from "ajv";
 import { z } from "zod";
 import { parseJsonText } from "../../harness/parse-json-text.ts";
-import { type JsonObject, nestsDeeperThan } from "../../json.ts";
+import { canonicalJson, type JsonObject, nestsDeeperThan } from "../../json.ts";
 import { limits } from "../../limits.ts";
 import { NotMeasured } from "../../scores/score.ts";
 import { jsonObjectSchema } from "../../specs/common.ts";
@@ -16,6 +16,9 @@ export const jsonSchemaGrader = defineGrader({
     allowFence: z.boolean().optional().describe("Accepts JSON inside a Markdown code fence."),
   }),
   plan: passFailCheck,
+  // Only references and patterns let a short schema ask for much work.
+  effort: ({ schema }) =>
+    /"\$\w*[rR]ef"|"pattern/.test(JSON.stringify(schema ?? {})) ? "unbounded" : "by-size",
   problem: ({ schema = {} }) =>
     validatorOf(schema).then(
       () => undefined,
@@ -40,6 +43,21 @@ export const jsonSchemaGrader = defineGrader({
   },
 });
 
+/** In linear time. Ajv's own compares every pair of objects. */
+const hasUniqueItems: SchemaValidateFunction = (wanted: boolean, items: unknown[]) => {
+  const seen = new Map<string, number>();
+  for (const [index, item] of wanted ? items.entries() : []) {
+    const text = canonicalJson(item);
+    if (seen.has(text)) {
+      const message = `must NOT have duplicate items (items ## ${seen.get(text)} and ${index} are identical)`;
+      hasUniqueItems.errors = [{ keyword: "uniqueItems", params: {}, message }];
+      return false;
+    }
+    seen.set(text, index);
+  }
+  return true;
+};
+
 const compiled = new Map<string, Promise<ValidateFunction>>();
 
 /** Compiling takes milliseconds, and a run asks for the same schema in every case. */
@@ -58,7 +76,15 @@ async function compile({ $schema, $async: _, ...schema }: JsonObject): Promise<V
   const regExp = Object.assign(await patternCompiler(), { code: "re2js" });
   try {
     const options = { strict: false, validateFormats: false, ownProperties: true };
-    const validate = new Ajv({ ...options, code: { regExp } }).compile(schema);
+    const validate = new Ajv({ ...options, code: { regExp } })
+      .removeKeyword("uniqueItems")
+      .addKeyword({
+        keyword: "uniqueItems",
+        type: "array",
+        schemaType: "boolean",
+        validate: hasUniqueItems,
+      })
+      .compile(schema);
     // A schema that is only a reference to itself overflows the stack on any value.
     validate(null);
     return validate;

@@ -5,6 +5,7 @@ import { commandFailure, commandFields, runCommand } from "../run-command.ts";
 
 export const scriptScore = defineGrader({
   id: "script-score",
+  effort: () => "slight",
   summary: "Holds a number that a command prints against a threshold.",
   config: z.strictObject({
     ...commandFields,

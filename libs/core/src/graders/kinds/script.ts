@@ -22,6 +22,7 @@ const scoresSchema = z.array(scoreSchema).min(1).max(100);
 
 export const script = defineGrader({
   id: "script",
+  effort: () => "slight",
   summary: "Runs your own Python, JavaScript or TypeScript, which prints one score or several.",
   config: z
     .strictObject({

@@ -8,6 +8,7 @@ const pytest = ["python3", "-m", "pytest", "-q"];
 
 export const sweBench = defineGrader({
   id: "swe-bench",
+  effort: () => "slight",
   summary: "Applies a test patch, then needs every listed test to pass.",
   config: z.strictObject({
     testPatch: z.string().optional().describe("A diff, as `git diff` writes it."),

@@ -5,6 +5,7 @@ import { describeEnd } from "../workbench.ts";
 
 export const testsPass = defineGrader({
   id: "tests-pass",
+  effort: () => "slight",
   summary: "Runs a test command in the case's folder.",
   config: z.strictObject(commandFields),
   plan: groundTruth,

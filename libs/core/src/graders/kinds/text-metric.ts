@@ -53,6 +53,7 @@ const measures = { "token-f1": tokenF1, "rouge-l": rougeL, "edit-similarity": ed
 
 export const textMetric = defineGrader({
   id: "text-metric",
+  effort: () => "by-size",
   summary: "How close the output is to the expected answer: token F1, ROUGE-L or edit similarity.",
   config: z.strictObject({
     metric: z.enum(["token-f1", "rouge-l", "edit-similarity"]).optional(),

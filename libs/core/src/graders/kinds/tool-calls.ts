@@ -9,6 +9,7 @@ type Made = { name: string; arguments?: unknown };
 
 export const toolCalls = defineGrader({
   id: "tool-calls",
+  effort: () => "by-size",
   summary: "Checks that the trace holds the expected tool calls, and their arguments.",
   config: z
     .strictObject({

@@ -4,6 +4,7 @@ import { defineGrader, passFailCheck, quoted } from "../grader-kind.ts";
 
 export const unsupported = defineGrader({
   id: "unsupported",
+  effort: () => "slight",
   summary: "Stands for an imported check that Scorecast cannot make. It always skips.",
   config: z.strictObject({ check: z.string().describe("The check, as its file wrote it.") }),
   plan: passFailCheck,
