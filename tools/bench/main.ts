@@ -3,6 +3,7 @@ import { gate } from "./gate.ts";
 import type { Figure } from "./measure.ts";
 import { importing, instant, mixed, scale, slow, start } from "./runs.ts";
 import { subscribers } from "./subscribers.ts";
+import { largeTranscripts } from "./transcripts.ts";
 import { limited, outage } from "./trouble.ts";
 import { web } from "./web.ts";
 import { workers } from "./workers.ts";
@@ -15,6 +16,7 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   gate,
   import: importing,
   start,
+  transcripts: largeTranscripts,
   subscribers,
   workers,
   web,

@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { type TempFolder, tempFolder } from "../../e2e/support/temp-folder.ts";
 import { type ModelCall, startModelServer } from "../model-server/index.ts";
-import { type Figure, type Measurement, median, ratio, scorecast, timeNode } from "./measure.ts";
+import {
+  type Figure,
+  type Measurement,
+  median,
+  percentile,
+  ratio,
+  scorecast,
+  timeNode,
+} from "./measure.ts";
 import { benchCase, caseOf, delays, writeWorkload } from "./workload.ts";
 
 interface Bench {
@@ -106,16 +114,17 @@ export function start(): Promise<Figure[]> {
   return withWorkload(delays(1, 0), async ({ folder, firstStart, run }) => {
     const seconds = (args: string[]) =>
       median(9, async () => (await timeNode(args, folder.path)).seconds);
-    const later = await median(5, async () => (await run()).seconds);
-    const measured = `making the folder: ${firstStart.seconds.toFixed(2)} s`;
+    const bare = [join(import.meta.dirname, "bare-database.js"), ".scorecast/postgres"];
+    // In turns, so that both meet the same machine.
+    const [runs, opens]: [number[], number[]] = [[], []];
+    while (runs.length < 5) {
+      runs.push((await run()).seconds);
+      opens.push((await timeNode(bare, folder.path)).seconds);
+    }
+    const work = "one case on an existing data folder, against only opening it";
+    const later = ratio(work, percentile(runs, 0.5), percentile(opens, 0.5), "s", 1.5);
     return [
-      {
-        work: "one case, existing data folder",
-        measured,
-        value: later * 1000,
-        unit: "ms",
-        atMost: 2000,
-      },
+      { ...later, measured: `${later.measured}; making it: ${firstStart.seconds.toFixed(2)} s` },
       ratio(
         "--help against a bare node",
         1000 * (await seconds([scorecast, "--help"])),

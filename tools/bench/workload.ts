@@ -10,7 +10,7 @@ const words =
   );
 
 /** Text that differs from case to case, so that neither a cache nor compression flatters a run. */
-function prose(seed: number, length: number): string {
+export function prose(seed: number, length: number): string {
   let text = "";
   for (let state = seed + 1; text.length < length; ) {
     state = (state * 48_271) % 2_147_483_647;
