@@ -5,6 +5,7 @@ import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { anthropic } from "./anthropic.ts";
 import type { Dialect } from "./dialect.ts";
+import { embeddings } from "./embeddings.ts";
 import { openai } from "./openai.ts";
 import type { ModelCall, Script, ScriptedReply } from "./script.ts";
 import { verdictFor } from "./verdict-for.ts";
@@ -40,6 +41,7 @@ export interface ModelServer {
 
 const routes = new Map([
   ["/v1/chat/completions", openai],
+  ["/v1/embeddings", embeddings],
   ["/v1/messages", anthropic],
 ]);
 

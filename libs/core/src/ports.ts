@@ -55,6 +55,14 @@ export interface ModelCallUsage {
 /** Throws `NotMeasured` or `RunMustPause`, and lets what `control` throws pass through. */
 export type Transport = (request: ModelRequest, control: CallControl) => Promise<ModelReply>;
 
+export interface Embedding {
+  vector: Float32Array;
+  cached: boolean;
+}
+
+/** Throws as a `Transport` does. */
+export type Embedder = (text: string, control: CallControl) => Promise<Embedding>;
+
 export interface SecretReader {
   /**
    * A secret's value, for sending to `origin` (null: to a local process). Undefined when there is

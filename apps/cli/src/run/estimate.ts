@@ -7,7 +7,10 @@ const Estimate = graphql(
     evalEstimate(bundle: $bundle, runs: $runs) {
       __typename
       ... on EvalEstimate {
-        runs { name cases trials harnessRuns judgeCalls inputTokens outputTokens judgeCostUsd }
+        runs {
+          name cases trials harnessRuns judgeCalls inputTokens outputTokens judgeCostUsd
+          harnessInputTokens harnessOutputTokens harnessCostUsd costUsd
+        }
         warnings
       }
       ...ProblemFields
@@ -20,13 +23,39 @@ export async function estimate(client: Client, input: { bundle: object; runs: Ru
   return unwrap((await client.request(Estimate, input)).evalEstimate, "EvalEstimate");
 }
 
+const usd = (cost: number | null) => (cost === null ? "unknown" : formatValue(cost, "USD"));
+
+function tokens(input: number | null, output: number | null): string {
+  if (input === null) return "unknown";
+  return `${formatValue(input, "COUNT")} in, ${formatValue(output, "COUNT")} out`;
+}
+
 export function estimateReport({ runs }: Awaited<ReturnType<typeof estimate>>): Block[] {
-  const rows = runs.map((run) => [
-    run.name,
-    ...[run.cases, run.trials, run.harnessRuns, run.judgeCalls].map(String),
-    `${formatValue(run.inputTokens, "COUNT")} in, ${formatValue(run.outputTokens, "COUNT")} out`,
-    run.judgeCostUsd === null ? "unknown" : formatValue(run.judgeCostUsd, "USD"),
-  ]);
-  const counts = [">Cases", ">Trials", ">Harness runs", ">Judge calls"];
-  return [table(["Run", ...counts, ">Estimated tokens", ">Estimated judge cost"], rows)];
+  const rows = runs.flatMap((run) => {
+    const harness = [
+      ...["", "", "", "harness", run.harnessRuns > 0 ? `${run.harnessRuns}` : "unknown"],
+      tokens(run.harnessInputTokens, run.harnessOutputTokens),
+      usd(run.harnessCostUsd),
+    ];
+    const scoring = [
+      ...["", "", "", "scoring", `${run.judgeCalls}`],
+      tokens(run.inputTokens, run.outputTokens),
+      usd(run.judgeCostUsd),
+    ];
+    return [
+      [run.name, `${run.cases}`, `${run.trials}`, "in all", "", "", usd(run.costUsd)],
+      ...(run.harnessRuns > 0 || run.harnessCostUsd === null ? [harness] : []),
+      scoring,
+    ];
+  });
+  const head = [
+    "Run",
+    ">Cases",
+    ">Trials",
+    "Part",
+    ">Calls",
+    ">Estimated tokens",
+    ">Estimated cost",
+  ];
+  return [table(head, rows)];
 }

@@ -3,6 +3,9 @@ import { formatCount } from "../lib/format.ts";
 import { Notice, Skeleton } from "../ui/index.ts";
 import type { useEstimate } from "./use-estimate.ts";
 
+const about = (usd: number | null) =>
+  usd === null ? "price unknown" : `about ${formatValue(usd, "USD")}`;
+
 export function EstimateFigures({ estimate, issues, current }: ReturnType<typeof useEstimate>) {
   if (issues) {
     return (
@@ -16,15 +19,11 @@ export function EstimateFigures({ estimate, issues, current }: ReturnType<typeof
     ["Cases", formatCount(run.cases)],
     ["Trials of each", run.trials > 1 && formatCount(run.trials)],
     ["Harness runs", run.harnessRuns > 0 && formatCount(run.harnessRuns)],
+    ["Harness cost", run.harnessRuns > 0 && about(run.harnessCostUsd)],
     ["Judge calls", formatCount(run.judgeCalls)],
     ["Judge tokens", judged && `about ${formatValue(run.inputTokens + run.outputTokens, "COUNT")}`],
-    [
-      "Judge cost",
-      judged &&
-        (run.judgeCostUsd === null
-          ? "price unknown"
-          : `about ${formatValue(run.judgeCostUsd, "USD")}`),
-    ],
+    ["Judge cost", judged && about(run.judgeCostUsd)],
+    ["Cost in all", judged && run.harnessRuns > 0 && about(run.costUsd)],
   ] as const;
   return (
     <>
@@ -40,7 +39,11 @@ export function EstimateFigures({ estimate, issues, current }: ReturnType<typeof
         )}
       </dl>
       {run.harnessRuns > 0 && (
-        <p className="text-muted text-xs">What the harness spends is not included.</p>
+        <p className="text-muted text-xs">
+          {run.harnessInputTokens === null
+            ? "What a command or a service spends cannot be known beforehand."
+            : "This assumes replies of about 150 tokens. Reasoning costs more."}
+        </p>
       )}
       {[...new Set(estimate.warnings)].map((warning) => (
         <Notice key={warning} tone="warn">

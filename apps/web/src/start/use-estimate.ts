@@ -18,7 +18,10 @@ const Estimate = graphql(
       __typename
       ... on EvalEstimate {
         warnings
-        runs { name cases trials harnessRuns judgeCalls inputTokens outputTokens judgeCostUsd }
+        runs {
+          name cases trials harnessRuns judgeCalls inputTokens outputTokens judgeCostUsd
+          harnessInputTokens harnessOutputTokens harnessCostUsd costUsd
+        }
       }
       ...ProblemFields
     }

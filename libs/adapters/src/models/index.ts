@@ -1,3 +1,4 @@
+export * from "./create-embedder.ts";
 export * from "./create-model-transport.ts";
 export { modelIdentity } from "./endpoint.ts";
 export { modelPrice } from "./prices.ts";

@@ -10,6 +10,7 @@ import { latency } from "./kinds/latency.ts";
 import { retrieval } from "./kinds/retrieval.ts";
 import { script } from "./kinds/script.ts";
 import { scriptScore } from "./kinds/script-score.ts";
+import { similarity } from "./kinds/similarity.ts";
 import { steps } from "./kinds/steps.ts";
 import { sweBench } from "./kinds/swe-bench.ts";
 import { testsPass } from "./kinds/tests-pass.ts";
@@ -27,6 +28,7 @@ export const graderKinds: readonly ScorerKind[] = [
   script,
   textMetric,
   jsonMatch,
+  similarity,
   jsonSchemaGrader,
   toolCalls,
   retrieval,

@@ -55,7 +55,26 @@ export const openai: Protocol = {
     const stop = finish === "length" ? "truncated" : "end";
     return { text, toolCalls: toolCallsOf(fieldsOf(choice.message)), stop, ...billed };
   },
+
+  embeddings: {
+    path: "/embeddings",
+    body: ({ model, params }, input) => ({ ...params, model, input, encoding_format: "float" }),
+    read({ data, usage }, count) {
+      const items = Array.isArray(data) ? data.map(fieldsOf) : [];
+      // Gemini leaves an index of 0 out.
+      const vectors = items
+        .sort((a, b) => Number(a.index ?? 0) - Number(b.index ?? 0))
+        .map(({ embedding }) => embedding);
+      if (vectors.length !== count || !vectors.every(isVector)) return undefined;
+      const { prompt_tokens, total_tokens, ...rest } = fieldsOf(usage);
+      const counts = { prompt_tokens: prompt_tokens ?? total_tokens, completion_tokens: 0 };
+      return { vectors, ...billOf({ ...rest, ...counts }) };
+    },
+  },
 };
+
+const isVector = (value: unknown): value is number[] =>
+  Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
 
 const brokenFinishes = ["error", "abort", "insufficient_system_resource"];
 

@@ -48,6 +48,15 @@ export interface Protocol {
   mend?(model: Model, rejection: string): Model | undefined;
   /** Undefined when the body is no completion. */
   read(body: Record<string, unknown>): Completion | undefined;
+  embeddings?: {
+    path: string;
+    body(model: Model, texts: string[]): object;
+    /** Undefined unless the body has a vector for each of the `count` texts. */
+    read(
+      body: Record<string, unknown>,
+      count: number,
+    ): (Billed & { vectors: number[][] }) | undefined;
+  };
 }
 
 export function tokenCount(value: unknown): number | undefined {

@@ -3,7 +3,7 @@ import type { Workbench } from "../graders/workbench.ts";
 import type { Observation } from "../harness/observation.ts";
 import type { Judging } from "../judging/judging.ts";
 import type { JudgePrompt } from "../judging/render-prompt.ts";
-import type { CallControl, ReplyCache, Transport } from "../ports.ts";
+import type { CallControl, Embedder, ReplyCache, Transport } from "../ports.ts";
 import type { SpecIssue } from "../problems.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import type { Score, StepResult, TokenUsage } from "../scores/score.ts";
@@ -53,6 +53,7 @@ export interface Connection {
 /** The world outside. Each function throws `NotMeasured` for what cannot be called at all. */
 export interface ScorerTools {
   connect(pin: Pin<"model" | "harness">): Promise<Connection>;
+  embedder(model: Pinned<"model">): Promise<Embedder>;
   cache: ReplyCache | undefined;
 }
 

@@ -1,15 +1,9 @@
 import { modelPrice } from "@scorecast/adapters";
-import {
-  caseScorers,
-  casesIn,
-  type Observation,
-  openScorer,
-  type Range,
-  withMembers,
-} from "@scorecast/core";
+import { casesIn, type ExpectedCall, type Range } from "@scorecast/core";
 import { readRange, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { harnessCalls, scorerCalls } from "./estimate-case.ts";
 import { type EvalRequest, startRuns } from "./start-scorecard.ts";
 import { submit } from "./submit.ts";
 
@@ -23,6 +17,11 @@ export interface ScorecardEstimate {
   outputTokens: number;
   /** Null when a judge's model has no price. */
   judgeCostUsd: number | null;
+  /** Null for a harness that is no model. Its cost is also null when its model has no price. */
+  harnessInputTokens: number | null;
+  harnessOutputTokens: number | null;
+  harnessCostUsd: number | null;
+  costUsd: number | null;
 }
 
 export interface EvalEstimate {
@@ -60,45 +59,60 @@ export async function estimateEval(
 
 const sampleRanges = 10;
 const sampleLength = 20;
-/** Stands in for an output that a harness has yet to give. */
-const typicalOutput: Observation = { output: "word ".repeat(120), trace: [], snapshot: {} };
 
-/** Prices the scorers' calls for cases spread over the run. Cache hits and second asks are left out. */
+/** Prices the calls for cases spread over the run. Cache hits and second asks are left out. */
 async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<ScorecardEstimate> {
   const { plan, total, open } = scorecard;
-  const sum = { trials: 0, calls: 0, input: 0, output: 0, cost: 0 as number | null };
+  const calls = { harness: [] as ExpectedCall[], scorers: [] as ExpectedCall[] };
+  let sampled = 0;
 
   for (const range of sample(total)) {
-    for (const trial of await readRange(engine.db, scorecard, range)) {
-      sum.trials += 1;
-      const observation = trial.observation ?? (plan.harness || open ? typicalOutput : undefined);
-      if (!observation || observation.failure || plan.unavailable) continue;
-      const calls = [...caseScorers(plan, trial.case), ...plan.steps]
-        .flatMap(withMembers)
-        .filter(({ unavailable }) => !unavailable)
-        .map(openScorer)
-        .flatMap(({ kind, scorer }) => kind.estimate?.(scorer, { ...trial, observation }) ?? []);
-      for (const { model, inputTokens, outputTokens } of calls) {
-        const price = model && (await modelPrice(model.content));
-        const cost = price && (inputTokens * price.input + outputTokens * price.output) / 1e6;
-        sum.calls += 1;
-        sum.input += inputTokens;
-        sum.output += outputTokens;
-        sum.cost = sum.cost === null || cost === null ? null : sum.cost + cost;
-      }
+    for (const { case: item, observation } of await readRange(engine.db, scorecard, range)) {
+      sampled += 1;
+      if (plan.unavailable || (observation ? observation.failure : !plan.harness && !open))
+        continue;
+      if (plan.harness && !observation) calls.harness.push(...harnessCalls(plan.harness, item));
+      calls.scorers.push(...scorerCalls(plan, item, observation));
     }
   }
 
-  const scale = total / sum.trials;
+  const scorers = await priced(calls.scorers, total / sampled);
+  // An open run's outputs are yet to be made, somewhere else.
+  const unseen = open || calls.harness.some(({ model }) => !model);
+  const harness = unseen ? undefined : await priced(calls.harness, total / sampled);
+  const harnessCostUsd = harness?.costUsd ?? null;
   return {
     name: scorecard.name,
     cases: casesIn(total, plan.trials),
     trials: plan.trials,
     harnessRuns: plan.harness && !plan.unavailable ? total : 0,
-    judgeCalls: Math.round(sum.calls * scale),
+    judgeCalls: scorers.calls,
+    inputTokens: scorers.inputTokens,
+    outputTokens: scorers.outputTokens,
+    judgeCostUsd: scorers.costUsd,
+    harnessInputTokens: harness?.inputTokens ?? null,
+    harnessOutputTokens: harness?.outputTokens ?? null,
+    harnessCostUsd,
+    costUsd:
+      harnessCostUsd === null || scorers.costUsd === null ? null : harnessCostUsd + scorers.costUsd,
+  };
+}
+
+/** A sample's calls, scaled up to the whole run. One unknown price makes the cost unknown. */
+async function priced(calls: ExpectedCall[], scale: number) {
+  const sum = { input: 0, output: 0, cost: 0 as number | null };
+  for (const { model, inputTokens, outputTokens } of calls) {
+    const price = model && (await modelPrice(model.content));
+    const cost = price && (inputTokens * price.input + outputTokens * price.output) / 1e6;
+    sum.input += inputTokens;
+    sum.output += outputTokens;
+    sum.cost = sum.cost === null || cost === null ? null : sum.cost + cost;
+  }
+  return {
+    calls: Math.round(calls.length * scale),
     inputTokens: Math.round(sum.input * scale),
     outputTokens: Math.round(sum.output * scale),
-    judgeCostUsd: sum.cost === null ? null : sum.cost * scale,
+    costUsd: sum.cost === null ? null : sum.cost * scale,
   };
 }
 

@@ -84,7 +84,11 @@ export async function tryJudge(
   const plan = { steps: [], casePins: null };
   const tools = new RunTools(engine, actor.workspaceId, plan, { machine, signal });
   const workbench = machine.workbench({ case: item, restore: observation.snapshot, signal });
-  const control = { signal, admit() {}, spend() {} };
+  // Somebody is waiting for the answer, so an outage is reported and not sat out.
+  const waiting = (_reason: string, failure?: string) => {
+    if (failure) throw new RunMustPause(failure);
+  };
+  const control = { signal, admit() {}, spend() {}, waiting };
   try {
     const earlier: Score[] = [];
     const input = { case: item, observation, workbench, earlier };

@@ -1,4 +1,5 @@
 import {
+  createEmbedder,
   createHarness,
   createHarnessTransport,
   createModelTransport,
@@ -11,6 +12,7 @@ import {
   type CallControl,
   type Case,
   caseScorers,
+  type Embedder,
   type MetricPlan,
   type Observation,
   ownMetrics,
@@ -122,8 +124,16 @@ export class RunTools {
 }
 
 export function scorerTools(deps: HarnessDeps, cache: ReplyCache | undefined): ScorerTools {
+  // Cases that bring their own graders prepare one each, and should still share calls.
+  const embedders = new Map<string, Promise<Embedder>>();
   return {
     cache,
+    embedder({ content }) {
+      const key = JSON.stringify(content);
+      const embedder = embedders.get(key) ?? createEmbedder(content, deps, cache);
+      embedders.set(key, embedder);
+      return embedder;
+    },
     async connect(pin) {
       if (pin.kind === "harness")
         return { transport: await createHarnessTransport(pin, deps), identity: null };

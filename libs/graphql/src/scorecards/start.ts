@@ -42,6 +42,22 @@ const EstimateRef = builder.objectRef<ScorecardEstimate>("ScorecardEstimate").im
       nullable: true,
       description: "Null when a judge's model has no price.",
     }),
+    harnessInputTokens: t.exposeFloat("harnessInputTokens", {
+      nullable: true,
+      description: "Null for a harness that is no model.",
+    }),
+    harnessOutputTokens: t.exposeFloat("harnessOutputTokens", {
+      nullable: true,
+      description: "Null for a harness that is no model.",
+    }),
+    harnessCostUsd: t.exposeFloat("harnessCostUsd", {
+      nullable: true,
+      description: "Null for a harness that is no model, or whose model has no price.",
+    }),
+    costUsd: t.exposeFloat("costUsd", {
+      nullable: true,
+      description: "Of the harness and the scorers together. Null when either is unknown.",
+    }),
   }),
 });
 
