@@ -240,3 +240,33 @@ test("mcp passes an MCP client's calls on to the server", async () => {
     await client.close();
   }
 });
+
+test("assertions that cannot be checked fail the gate, and every report says why", async () => {
+  const file = (graders) => `datasets: [{ id: imported, file: tests.csv }]
+run:
+  name: imported
+  outputs: { file: outputs.csv }
+  ${graders}: [{ id: answer-match, name: polite, config: { mode: contains, expect: please } }]
+gate: { minPassRate: 1 }`;
+  project.write({
+    "tests.csv": "question,__expected\nq1,contains:please\nq2,is-sql\nq3,javascript:false\n",
+    "outputs.csv": "case,output\n1,please\n2,please\n3,please\n",
+    "added.yaml": file("addGraders"),
+    "replaced.yaml": file("graders"),
+  });
+  const reports = ["--junit", "i.xml", "--markdown", "i.md"];
+  const { code, json } = await project.cli("run", "added.yaml", "--json", ...reports);
+  expect(code).not.toBe(0);
+  expect(json).toMatchObject({ verdicts: { pass: 1, undecided: 2 }, gate: { passed: false } });
+  const shown = await project.cli("show", "imported");
+  const texts = [
+    json.warnings.join(),
+    shown.stdout,
+    await project.read("i.xml"),
+    await project.read("i.md"),
+  ];
+  for (const text of texts) expect(text).toContain("An imported check cannot be made on 2 cases");
+  expect((await project.cli("validate", "replaced.yaml")).stderr).toContain(
+    "replaces the checks that 3 cases brought",
+  );
+});
