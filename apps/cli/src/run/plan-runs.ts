@@ -1,13 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { RunInput } from "@scorecast/client";
-import {
-  draftJudge,
-  type EvalFileSpec,
-  formatRef,
-  parseRef,
-  type Ref,
-  scorerRefs,
-} from "@scorecast/core";
+import { type EvalFileSpec, entryRefs, formatRef, parseRef, type Ref } from "@scorecast/core";
 import { beside, type Source, wrongAt } from "./source.ts";
 
 type FileRun = NonNullable<EvalFileSpec["run"]>;
@@ -52,6 +45,12 @@ export function gradingOf({ spec, path }: Source, overrides: RunOverrides) {
 
 const isFirst = (id: string, index: number, all: string[]) => all.indexOf(id) === index;
 
+function namedByJudges({ spec }: Source, wanted: "harness" | "judge"): string[] {
+  return (spec.judges ?? [])
+    .flatMap((judge) => entryRefs("judge", judge))
+    .flatMap(({ kind, ref }) => (kind === wanted ? parseRef(ref).name : []));
+}
+
 function datasetRef(source: Source): string {
   const { run, datasets = [] } = source.spec;
   if (run?.dataset) return formatRef(run.dataset);
@@ -63,13 +62,11 @@ function datasetRef(source: Source): string {
 }
 
 function harnessRefs(source: Source): Ref[] {
-  const { run, harnesses = [], judges = [] } = source.spec;
+  const { run, harnesses = [] } = source.spec;
   if (run?.harness) return [run.harness].flat();
   if (run?.outputs) return [];
   // A judge's harness is not the system under test.
-  const judging = judges
-    .flatMap((judge) => scorerRefs(draftJudge(judge.id, judge)))
-    .map(({ kind, ref }) => kind === "harness" && ref && parseRef(ref).name);
+  const judging = namedByJudges(source, "harness");
   const ids = harnesses.map(({ id }) => id).filter((id) => !judging.includes(id));
   if (ids.length <= 1) return ids;
   const remedy = `Set "run.harness" to one of ${ids.join(", ")}, or to a list of them.`;

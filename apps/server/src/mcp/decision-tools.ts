@@ -5,15 +5,13 @@ import {
   compareStored,
   leaderboardOf,
   listFlakyCases,
-  type Operation,
-  operation,
-  pageFields,
   requireScorecard,
   requireVersion,
   sliceFields,
   slicesOf,
 } from "@scorecast/engine";
 import { z } from "zod";
+import { type Operation, operation, pageFields } from "../operations/operation.ts";
 
 const first = pageFields.first.default(20);
 

@@ -7,14 +7,15 @@ import {
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { didYouMean, EntryNotFound } from "@scorecast/core";
-import { type Actor, type Engine, hasRole, registryOperations } from "@scorecast/engine";
+import { type Actor, type Engine, hasRole } from "@scorecast/engine";
 import manifest from "../../package.json" with { type: "json" };
+import { registryOperations } from "../operations/registry-operations.ts";
 import { MethodNotAllowed, readJson, refusalOf, sendError } from "../rest/respond.ts";
 import { decisionTools } from "./decision-tools.ts";
 import { inputSchema } from "./input-schema.ts";
 import { scorecardTools } from "./scorecard-tools.ts";
 
-const tools = [...registryOperations(), ...scorecardTools, ...decisionTools].map((tool) => ({
+const tools = [...registryOperations, ...scorecardTools, ...decisionTools].map((tool) => ({
   ...tool,
   listing: {
     name: tool.name,

@@ -4,9 +4,6 @@ import {
   gateOf,
   listResults,
   listScorecards,
-  type Operation,
-  operation,
-  pageFields,
   requireScorecard,
   resultBatches,
   type ScorecardRow,
@@ -15,6 +12,7 @@ import {
   warningsOf,
 } from "@scorecast/engine";
 import { z } from "zod";
+import { type Operation, operation, pageFields } from "../operations/operation.ts";
 
 const id = z.string().describe("The scorecard's id, a unique start of it, or its name.");
 

@@ -1,5 +1,6 @@
 import { InvalidSpec, isRecord } from "@scorecast/core";
-import { registryOperations, requireRole } from "@scorecast/engine";
+import { requireRole } from "@scorecast/engine";
+import { registryOperations } from "../operations/registry-operations.ts";
 import { readJson, sendJson } from "./respond.ts";
 import type { Exchange, Route } from "./route.ts";
 
@@ -14,14 +15,15 @@ async function inputOf({ request, params, query }: Exchange): Promise<unknown> {
   return isRecord(body) ? { ...body, ...params } : body;
 }
 
-export const registryRoutes: Route[] = registryOperations().flatMap(({ name, routes, role, run }) =>
-  routes.map((pattern) => ({
-    pattern,
-    async handle(exchange) {
-      const { engine, actor, response } = exchange;
-      requireRole(actor, role);
-      const answer = await run(engine, actor, await inputOf(exchange));
-      sendJson(response, name.startsWith("create_") ? 201 : 200, answer);
-    },
-  })),
+export const registryRoutes: Route[] = registryOperations.flatMap(
+  ({ name, routes = [], role, run }) =>
+    routes.map((pattern) => ({
+      pattern,
+      async handle(exchange) {
+        const { engine, actor, response } = exchange;
+        requireRole(actor, role);
+        const answer = await run(engine, actor, await inputOf(exchange));
+        sendJson(response, name.startsWith("create_") ? 201 : 200, answer);
+      },
+    })),
 );

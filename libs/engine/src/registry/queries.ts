@@ -1,4 +1,4 @@
-import { parseRef, type Ref, type RegistryKind } from "@scorecast/core";
+import type { Ref, RegistryKind } from "@scorecast/core";
 import {
   findTagChanges,
   loadVersions,
@@ -10,8 +10,7 @@ import { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { type Page, type PageRequest, pageSize, paginate } from "../paginate.ts";
-import { findEntries, findEntry, isLive, type RegistryEntry } from "./entry.ts";
-import { refsOf } from "./entry-refs.ts";
+import { findEntries, findEntry, type RegistryEntry } from "./entry.ts";
 import { resolveVersion } from "./resolve.ts";
 
 export function getVersion<K extends RegistryKind>(
@@ -68,27 +67,4 @@ export function tagHistory(
   first?: number | null,
 ): Promise<TagChangeRow[]> {
   return findTagChanges(engine.db, entry, pageSize(first));
-}
-
-/** For each of `versions`, the live judge versions whose refs resolve to it now. */
-export async function judgesUsing(
-  { db }: Engine,
-  actor: Actor,
-  versions: readonly VersionRow[],
-): Promise<VersionRow<"judge">[][]> {
-  requireRole(actor, "viewer");
-  const users = new Map(versions.map(({ id }) => [id, [] as VersionRow<"judge">[]]));
-  const wanted = new Set(versions.map(({ kind, name }) => `${kind} ${name}`));
-  const resolved = new Map<string, Promise<VersionRow | null>>();
-  const judges = [...(await findEntries(db, actor.workspaceId, "judge")).values()];
-  for (const judge of judges.flatMap((entry) => entry.versions).filter(isLive)) {
-    for (const { kind, ref } of refsOf("judge", judge.content)) {
-      const { name, selector } = parseRef(ref);
-      if (!wanted.has(`${kind} ${name}`)) continue;
-      const key = `${kind} ${name} ${selector ?? "latest"}`;
-      if (!resolved.has(key)) resolved.set(key, resolveVersion(db, actor.workspaceId, kind, ref));
-      users.get((await resolved.get(key))?.id ?? "")?.push(judge);
-    }
-  }
-  return versions.map(({ id }) => users.get(id) ?? []);
 }

@@ -1,14 +1,16 @@
 import {
+  type EntryRef,
+  entryRefs,
   formatRef,
   normalizeVersion,
   parseRef,
   providerSchema,
+  registryKinds,
   type SpecIssue,
 } from "@scorecast/core";
 import type { Db } from "@scorecast/store";
 import { under } from "../uploads/place.ts";
 import type { CheckedEntry } from "./check-entry.ts";
-import { type EntryRef, refsOf } from "./entry-refs.ts";
 import { entryExists, resolveVersion } from "./resolve.ts";
 
 /** A ref that does not resolve is no error: what it names may be registered later. */
@@ -50,9 +52,10 @@ export async function refWarnings(
 
   const warnings: SpecIssue[] = [];
   for (const entry of entries) {
-    for (const ref of refsOf(entry.kind, entry.content)) {
+    for (const ref of entryRefs(entry.kind, entry.content)) {
       const message = await warningFor(entry, ref);
-      if (message) warnings.push(...under(entry.path, [{ path: ref.kind, message }]));
+      const path = ref.kind in entry.content ? ref.kind : registryKinds[ref.kind].plural;
+      if (message) warnings.push(...under(entry.path, [{ path, message }]));
     }
   }
   return warnings;

@@ -1,4 +1,5 @@
 import { builtinRubrics } from "@scorecast/core";
+import { saveDefaultJudgeModel } from "@scorecast/store";
 import { beforeEach, describe, expect, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { teamKit } from "../../../../tools/testing/team-kit.ts";
@@ -10,7 +11,7 @@ import {
   getEntry,
   getVersion,
   getVersions,
-  judgesUsing,
+  isDefaultJudgeModel,
   listEntries,
   moveTag,
   registerEntry,
@@ -18,6 +19,7 @@ import {
   resolveVersion,
   seedShared,
   validateEntry,
+  versionsUsing,
 } from "../index.ts";
 
 describe.each(databases)("the registry on $name", (database) => {
@@ -176,11 +178,30 @@ describe.each(databases)("the registry on $name", (database) => {
         ],
       });
       const second = await rubric("b");
-      const users = await judgesUsing(team.engine, actor, [first, second]);
+      const users = await versionsUsing(team.engine, actor, [first, second]);
       expect(users.map((judges) => judges.map(({ name }) => name))).toEqual([
         ["fixed"],
         ["follows"],
       ]);
+    });
+
+    test("a version is used by every kind that refers to it", async () => {
+      const text = await rubric("a");
+      const graders = [{ id: "judge", config: { rubric: { id: "r" } } }];
+      await applyBundle(team.engine, actor, {
+        datasets: [{ id: "d", cases: [{ task: "plain" }, { task: "judged", graders }] }],
+        models: [{ id: "m", provider: "openai", model: "m" }],
+        harnesses: [{ id: "h", kind: "model", model: "m" }],
+        judges: [{ id: "j", kind: "harness", harness: "h", rubric: { id: "r" } }],
+      });
+      const model = await getVersion(team.engine, actor, "model", "m");
+      const harness = await getVersion(team.engine, actor, "harness", "h");
+      const users = await versionsUsing(team.engine, actor, [text, model, harness]);
+      expect(users.map((all) => all.map(({ name }) => name))).toEqual([["d", "j"], ["h"], ["j"]]);
+
+      expect(await isDefaultJudgeModel(team.engine, actor, model)).toBe(false);
+      await saveDefaultJudgeModel(team.engine.db, actor.workspaceId, "m");
+      expect(await isDefaultJudgeModel(team.engine, actor, model)).toBe(true);
     });
   });
 });

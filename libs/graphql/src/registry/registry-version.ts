@@ -4,10 +4,11 @@ import {
   deleteVersion,
   getVersion,
   getVersions,
+  isDefaultJudgeModel,
   isShared,
-  judgesUsing,
   listScorecards,
   type VersionRow,
+  versionsUsing,
 } from "@scorecast/engine";
 import { builder, type Types } from "../builder.ts";
 import { pageArgs } from "../connection.ts";
@@ -43,8 +44,8 @@ export const versionRefs = forEachKind((kind) => {
   return ref;
 }) as { [K in RegistryKind]: ObjectRef<Types, VersionRow<K>> };
 
-const loadJudges = batched((versions: readonly VersionRow[], { engine, actor }) =>
-  judgesUsing(engine, actor, versions),
+const loadUsers = batched((versions: readonly VersionRow[], { engine, actor }) =>
+  versionsUsing(engine, actor, versions),
 );
 
 RegistryVersionRef.implement({
@@ -74,7 +75,20 @@ RegistryVersionRef.implement({
     usedByJudges: t.field({
       type: [versionRefs.judge],
       description: "Live judge versions that refer to it.",
-      resolve: (version, _, context) => loadJudges(version, context),
+      resolve: async (version, _, context) =>
+        (await loadUsers(version, context)).filter(
+          (user): user is VersionRow<"judge"> => user.kind === "judge",
+        ),
+    }),
+    usedBy: t.field({
+      type: [RegistryVersionRef],
+      description:
+        "Live versions of any kind that refer to it. A dataset does so by its cases' graders.",
+      resolve: (version, _, context) => loadUsers(version, context),
+    }),
+    isDefaultJudgeModel: t.boolean({
+      description: "The workspace's default judge model resolves to it.",
+      resolve: (version, _, { engine, actor }) => isDefaultJudgeModel(engine, actor, version),
     }),
     usedByScorecards: t.field({
       type: ScorecardConnection,

@@ -9,7 +9,7 @@ export type RunInputs = Pick<ScorecardRow, "workspaceId" | "casesUploadId" | "ou
 /** One list of default graders for each distinct set of metrics among the first `cases` cases. */
 export async function defaultGraders(
   db: Db,
-  inputs: RunInputs,
+  inputs: Pick<RunInputs, "casesUploadId">,
   cases: number,
 ): Promise<GraderSpec[][]> {
   const rows = await db.query<{ graders: GraderSpec[] }>(

@@ -18,7 +18,13 @@ export function DeleteVersionDialog(props: {
 }) {
   const { entry, version } = props;
   const ref = `${entry.name}@${version.version}`;
-  const judges = useUsage(entry, version).usage?.usedByJudges ?? [];
+  const { usage } = useUsage(entry, version);
+  const users = [
+    ...(usage?.usedBy ?? []).map(
+      (user) => `${user.kind.toLowerCase()} ${user.name}@${user.version}`,
+    ),
+    ...(usage?.isDefaultJudgeModel ? ["the workspace's default judge model"] : []),
+  ];
   return (
     <ActionDialog
       danger
@@ -36,9 +42,9 @@ export function DeleteVersionDialog(props: {
           {version.tags.join(", ")}
         </Notice>
       )}
-      {judges.length > 0 && (
-        <Notice tone="warn" title="These judges refer to it">
-          {judges.map((judge) => `${judge.name}@${judge.version}`).join(", ")}
+      {users.length > 0 && (
+        <Notice tone="warn" title="These refer to it">
+          {users.join(", ")}
         </Notice>
       )}
     </ActionDialog>

@@ -7,6 +7,7 @@ import { href, useUrlState } from "../../lib/use-url-state.ts";
 import {
   EmptyNote,
   ErrorNotice,
+  Notice,
   Pager,
   Section,
   StatusBadge,
@@ -17,13 +18,14 @@ import {
   TimeAgo,
   Tr,
 } from "../../ui/index.ts";
-import { kinds, registryHref } from "../kinds.ts";
+import { kinds } from "../kinds.ts";
 import type { Entry, Version } from "./use-entry.ts";
 
 const Usage = graphql(`
   query VersionUsage($kind: RegistryKind!, $ref: String!, $after: String) {
     registryVersion(kind: $kind, ref: $ref) {
-      usedByJudges { id name version }
+      isDefaultJudgeModel
+      usedBy { id kind name version }
       usedByScorecards(first: 25, after: $after) {
         nodes { id name status createdAt verdicts { passRate } }
         pageInfo { hasNextPage endCursor }
@@ -43,18 +45,23 @@ export function UsedBy({ entry, version }: { entry: Entry; version: Version }) {
   const { usage, error } = useUsage(entry, version, params.get("after"));
   if (error) return <ErrorNotice error={error} retry={refresh} />;
   if (!usage) return <TableSkeleton rows={3} />;
-  const { usedByJudges: judges, usedByScorecards: scorecards } = usage;
+  const { usedBy: users, isDefaultJudgeModel, usedByScorecards: scorecards } = usage;
   return (
     <div className="space-y-5">
-      {entry.kind !== "dataset" && entry.kind !== "judge" && (
-        <Section level={3} title="Judges">
-          {judges.length === 0 ? (
-            <EmptyNote>No judge refers to version {version.version}.</EmptyNote>
+      {isDefaultJudgeModel && <Notice>It is this workspace's default judge model.</Notice>}
+      {entry.kind !== "dataset" && (
+        <Section level={3} title="Registry entries">
+          {users.length === 0 ? (
+            <EmptyNote>No entry refers to version {version.version}.</EmptyNote>
           ) : (
             <ul className="flex flex-wrap gap-x-4 gap-y-1">
-              {judges.map(({ id, name, version }) => (
+              {users.map(({ id, kind, name, version }) => (
                 <li key={id} className="wrap-anywhere">
-                  <Link className="link" href={registryHref("judge", { name, version })}>
+                  <span className="text-muted">{kind.toLowerCase()} </span>
+                  <Link
+                    className="link"
+                    href={href("/registry", { kind: kind.toLowerCase(), name, version })}
+                  >
                     {name}@{version}
                   </Link>
                 </li>

@@ -1,19 +1,30 @@
 import { type RegistryKind, registryKinds } from "@scorecast/core";
-import type { VersionRow } from "@scorecast/store";
+import {
+  type Actor,
+  deleteVersion,
+  diffVersions,
+  type Engine,
+  isDefaultJudgeModel,
+  isLive,
+  isShared,
+  kinds,
+  latestOf,
+  listEntries,
+  listScorecards,
+  moveTag,
+  registerEntry,
+  removeTag,
+  requireEntry,
+  requireVersion,
+  setVersionTags,
+  tagHistory,
+  tagsOf,
+  type VersionRow,
+  validateEntry,
+  versionsUsing,
+} from "@scorecast/engine";
 import { z } from "zod";
-import type { Actor } from "../access/actor.ts";
-import type { Engine } from "../engine.ts";
-import { listScorecards } from "../scorecards/queries.ts";
-import { registerEntry } from "./bundle.ts";
-import { kinds } from "./check-bundle.ts";
-import { deleteVersion } from "./delete-version.ts";
-import { diffVersions } from "./diff-versions.ts";
-import { isLive, isShared, latestOf, tagsOf } from "./entry.ts";
-import { pageFields, type RoutedOperation, routed } from "./operation.ts";
-import { judgesUsing, listEntries, tagHistory } from "./queries.ts";
-import { requireEntry, requireVersion } from "./resolve.ts";
-import { validateEntry } from "./validate.ts";
-import { moveTag, removeTag, setVersionTags } from "./version-tags.ts";
+import { type Operation, operation, pageFields } from "./operation.ts";
 
 const id = z.string();
 const version = z.string().describe('A version, a tag or "latest".');
@@ -40,14 +51,14 @@ function versionJson(actor: Actor, row: VersionRow) {
   };
 }
 
-function operationsOf(kind: RegistryKind): RoutedOperation[] {
+function operationsOf(kind: RegistryKind): Operation[] {
   const { plural, schema } = registryKinds[kind];
   const spec = { input: schema as z.ZodType, checksItself: true };
   const entryOf = ({ db }: Engine, actor: Actor, name: string) =>
     requireEntry(db, actor.workspaceId, kind, name, "id");
 
   return [
-    routed({
+    operation({
       name: `create_${kind}`,
       routes: [`POST /${plural}`],
       description: `Registers a ${kind}. Versions never change: without "version", new content gets the next minor.`,
@@ -58,7 +69,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
         return { ...versionJson(actor, version), warnings };
       },
     }),
-    routed({
+    operation({
       name: `validate_${kind}`,
       routes: [`POST /${plural}/validate`],
       description: `Lists every problem that registering a ${kind} would meet. Stores nothing.`,
@@ -66,7 +77,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
       ...spec,
       run: (engine, actor, input) => validateEntry(engine, actor, kind, input),
     }),
-    routed({
+    operation({
       name: `list_${plural}`,
       routes: [`GET /${plural}`],
       description: `Lists the workspace's ${plural} and the shared ones, each with its latest version.`,
@@ -86,7 +97,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
         return { nodes: entries, pageInfo };
       },
     }),
-    routed({
+    operation({
       name: `get_${kind}`,
       routes: [`GET /${plural}/:id/versions/:version`, `GET /${plural}/:id`],
       description: `Reads one version of a ${kind}, by default the latest.`,
@@ -95,7 +106,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
       run: async ({ db }, actor, ref) =>
         versionJson(actor, await requireVersion(db, actor.workspaceId, kind, ref)),
     }),
-    routed({
+    operation({
       name: `list_${kind}_versions`,
       routes: [`GET /${plural}/:id/versions`],
       description: `Lists the live versions of a ${kind}, highest first.`,
@@ -106,7 +117,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
         return { versions: versions.filter(isLive).map((row) => versionJson(actor, row)) };
       },
     }),
-    routed({
+    operation({
       name: `diff_${kind}`,
       routes: [`GET /${plural}/:id/diff`],
       description: `Says what changed between two versions of a ${kind}.`,
@@ -120,15 +131,15 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
         return { ...diff, from: diff.from.version, to: diff.to.version };
       },
     }),
-    routed({
+    operation({
       name: `get_${kind}_usage`,
       routes: [`GET /${plural}/:id/versions/:version/usage`],
-      description: `Lists the judges and the scorecards that use a version of a ${kind}.`,
+      description: `Lists the entries and the scorecards that use a version of a ${kind}.`,
       role: "viewer",
       input: z.strictObject({ id, version, ...pageFields }),
       async run(engine, actor, { first, after, ...ref }) {
         const row = await requireVersion(engine.db, actor.workspaceId, kind, ref);
-        const [judges = []] = await judgesUsing(engine, actor, [row]);
+        const [users = []] = await versionsUsing(engine, actor, [row]);
         const { nodes, pageInfo } = await listScorecards(
           engine,
           actor,
@@ -136,7 +147,11 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
           { first, after },
         );
         return {
-          judges: judges.map(({ name, version }) => ({ id: name, version })),
+          judges: users.flatMap(({ kind, name, version }) =>
+            kind === "judge" ? { id: name, version } : [],
+          ),
+          entries: users.map(({ kind, name, version }) => ({ kind, id: name, version })),
+          isDefaultJudgeModel: await isDefaultJudgeModel(engine, actor, row),
           scorecards: {
             nodes: nodes.map(({ id, name, status }) => ({ id, name, status })),
             pageInfo,
@@ -144,7 +159,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
         };
       },
     }),
-    routed({
+    operation({
       name: `delete_${kind}`,
       routes: [`DELETE /${plural}/:id/versions/:version`],
       description: `Deletes one exact version of a ${kind}. Its number is never used again.`,
@@ -153,7 +168,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
       run: async (engine, actor, ref) =>
         versionJson(actor, await deleteVersion(engine, actor, kind, ref)),
     }),
-    routed({
+    operation({
       name: `set_${kind}_version_tags`,
       routes: [`PUT /${plural}/:id/versions/:version/tags`],
       description: `Makes these the only tags of a version of a ${kind}. A tag on another version moves.`,
@@ -162,7 +177,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
       run: async (engine, actor, { tags, ...ref }) =>
         versionJson(actor, await setVersionTags(engine, actor, { kind, ref, tags })),
     }),
-    routed({
+    operation({
       name: `move_${kind}_tag`,
       routes: [`PUT /${plural}/:id/tags/:tag`],
       description: `Puts one tag on a version of a ${kind}.`,
@@ -173,7 +188,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
         return { ...versionJson(actor, moved.version), previousVersion: moved.previousVersion };
       },
     }),
-    routed({
+    operation({
       name: `remove_${kind}_tag`,
       routes: [`DELETE /${plural}/:id/tags/:tag`],
       description: `Takes a tag off a ${kind}.`,
@@ -182,7 +197,7 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
       run: (engine, actor, { id, ...removal }) =>
         removeTag(engine, actor, { kind, name: id, ...removal }),
     }),
-    routed({
+    operation({
       name: `list_${kind}_tags`,
       routes: [`GET /${plural}/:id/tags`],
       description: `Says where the tags of a ${kind} are, and who moved them when.`,
@@ -197,6 +212,4 @@ function operationsOf(kind: RegistryKind): RoutedOperation[] {
 }
 
 /** The one list from which the registry's REST routes and MCP tools are made. */
-export function registryOperations(): RoutedOperation[] {
-  return kinds.flatMap(operationsOf);
-}
+export const registryOperations = kinds.flatMap(operationsOf);

@@ -1,21 +1,17 @@
 import { limits, parseSpec } from "@scorecast/core";
+import { type Actor, type Engine, type RequiredRole, requireRole } from "@scorecast/engine";
 import { z } from "zod";
-import { type Actor, type RequiredRole, requireRole } from "../access/actor.ts";
-import type { Engine } from "../engine.ts";
 
 /** A use case that takes and answers plain JSON, for REST and MCP. */
 export interface Operation {
   /** Its name as an MCP tool. */
   name: string;
   description: string;
+  /** Its REST routes, if it has any. Like `GET /judges/:id`, under `/api`. */
+  routes?: string[];
   role: RequiredRole;
   input: z.ZodType;
   run(engine: Engine, actor: Actor, input: unknown): Promise<object>;
-}
-
-export interface RoutedOperation extends Operation {
-  /** Like `GET /judges/:id`, under `/api`. */
-  routes: string[];
 }
 
 interface Definition<Input> extends Omit<Operation, "input" | "run"> {
@@ -33,13 +29,6 @@ export function operation<Input>({ run, checksItself, ...facts }: Definition<Inp
       return run(engine, actor, checksItself ? (input as Input) : parseSpec(facts.input, input));
     },
   };
-}
-
-export function routed<Input>({
-  routes,
-  ...definition
-}: Definition<Input> & { routes: string[] }): RoutedOperation {
-  return { ...operation(definition), routes };
 }
 
 export const pageFields = {
