@@ -164,7 +164,9 @@ describe.each(databases)("the registry on $name", (database) => {
       await Promise.all([seedShared(team.engine), seedShared(team.engine)]);
       await seedShared(team.engine);
       for (const { id } of builtinRubrics)
-        expect((await getEntry(team.engine, actor, "rubric", id))?.versions).toHaveLength(1);
+        expect((await getEntry(team.engine, actor, "rubric", id))?.versions).toHaveLength(
+          id === "faithfulness" ? 2 : 1,
+        );
     });
 
     test("a judge keeps its refs as written, so it follows a reworded rubric", async () => {
