@@ -6,6 +6,7 @@ import { createLRUCache, type Plugin } from "graphql-yoga";
 import { keyOf } from "../http/rate-limit.ts";
 import { claimOf, endClaim, LimitExceeded, stalledMs, waitToHandleJson } from "../memory-turns.ts";
 import { readBody } from "../rest/respond.ts";
+import { withExactIntegers } from "../rest/with-exact-integers.ts";
 import { answerOnce } from "./answer-within-bounds.ts";
 import { pastLimit } from "./query-limits.ts";
 
@@ -34,7 +35,8 @@ export const useMemoryTurns: Plugin<Exchange, Exchange> = {
         const body = await readBody(req, limits.requestBytes, tooLarge);
         await waitToHandleJson(claimOf(req), body);
         serverContext.requestBytes = body.length;
-        return await requestParser(new fetchAPI.Request(url, { method, headers, body }));
+        const params = await requestParser(new fetchAPI.Request(url, { method, headers, body }));
+        return withExactIntegers(params, body.toString());
       } catch (error) {
         throw error instanceof LimitExceeded ? pastLimit(error.message, 413) : error;
       }

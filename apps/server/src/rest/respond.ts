@@ -11,6 +11,7 @@ import {
   waitToHandleJson,
 } from "../memory-turns.ts";
 import { reportUnexpected } from "../report-unexpected.ts";
+import { withExactIntegers } from "./with-exact-integers.ts";
 
 const MiB = 2 ** 20;
 
@@ -89,7 +90,8 @@ export async function fileOf(request: IncomingMessage): Promise<AsyncIterable<Bu
 export function parseJson(bytes: Uint8Array, path: string): unknown {
   let value: unknown;
   try {
-    value = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    value = withExactIntegers(JSON.parse(text), text);
   } catch {
     throw InvalidSpec.at(path, "This is not JSON. Send valid JSON, in UTF-8.");
   }
