@@ -22,7 +22,7 @@ export async function inGraderThread(
   await threadTurns.take(workspaceId, 1, until.signal);
   const thread = await takeThread();
   const late = `The grader ran for more than ${timeoutMs / 1000} s, and was stopped. ${remedy}`;
-  const timer = setTimeout(() => until.abort(new NotMeasured("TIMEOUT", late)), timeoutMs);
+  const timer = whenOverdue(timeoutMs, () => until.abort(new NotMeasured("TIMEOUT", late)));
   let reply: GraderReply;
   try {
     thread.postMessage(job);
@@ -33,11 +33,21 @@ export async function inGraderThread(
     if ((error as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
     throw new NotMeasured("SCRIPT_FAILED", `The grader ran out of memory. ${remedy}`);
   } finally {
-    clearTimeout(timer);
+    clearInterval(timer);
   }
   park(thread);
   if ("bug" in reply) throw reply.bug;
   return reply.outcome;
+}
+
+/** A busy machine is no fault of the grader's, so the process must have computed for that long too. */
+function whenOverdue(timeoutMs: number, stop: () => void): NodeJS.Timeout {
+  const before = process.cpuUsage();
+  let rounds = 0;
+  return setInterval(() => {
+    const { user, system } = process.cpuUsage(before);
+    if (++rounds >= 6 || (user + system) / 1000 >= 0.9 * timeoutMs) stop();
+  }, timeoutMs);
 }
 
 async function takeThread(): Promise<Worker> {
