@@ -6,4 +6,5 @@ export const migrations = [
   { name: "004-decisions", load: () => import("./004-decisions.ts") },
   { name: "005-traces", load: () => import("./005-traces.ts") },
   { name: "006-sizes", load: () => import("./006-sizes.ts") },
+  { name: "007-against", load: () => import("./007-against.ts") },
 ];

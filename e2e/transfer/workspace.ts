@@ -87,7 +87,7 @@ export async function fillWorkspace(api: Api, modelUrl: string, longestTask = 10
   const run = { dataset: "sums", outputs, graders: [{ id: "answer-match" }], judges: ["quality"] };
   const id = await reach(api, await start(api, run));
   const savedBaseline = await (await api.fetch(`/api/scorecards/${id}/saved`)).json();
-  await reach(api, await start(api, { ...run, savedBaseline }));
+  await reach(api, await start(api, { ...run, savedBaseline, against: { scorecard: id } }));
   await reach(api, await rescore(api, { id, judges: ["quality@1.0.0"], gate: { baseline: id } }));
   const labels = [{ caseId: "0042", label: "fail", author: "first rater" }];
   await mutate(api, "labelsSet", [
@@ -116,7 +116,7 @@ export function view(api: Api) {
       id name status createdAt finishedAt parent { id } gate { passed checks { name message } }
       verdicts { passRate } metrics { metric mean }
       plan { judges { judge { version } rubric { name version } } }
-      results(first: 5) { nodes { caseId task output trace verdict labels { label author createdAt } scores { metric value reason detail { prompt raw } } } }
+      results(first: 5) { nodes { caseId task output againstOutput trace verdict labels { label author createdAt } scores { metric value reason detail { prompt raw } } } }
     } }
     traces(first: 5) { nodes { id startedAt trace } }
   }`);

@@ -18,6 +18,7 @@ export const ScorecardSummary = graphql(`
     metrics {
       metric kind unit parent measured skipped errored notApplicable passed
       mean passRate interval { low high } distribution { label count } mode
+      pairwise { wins ties losses orderChanged }
     }
     trials { k passAtK passAllK }
     usage { judgeCalls cacheHits inputTokens outputTokens judgeCostUsd harnessCostUsd }
@@ -29,6 +30,7 @@ export const ScorecardSummary = graphql(`
       dataset { name version }
       harness { name version }
       model { name version }
+      against { scorecardId name }
       trials
       concurrency
       runtime

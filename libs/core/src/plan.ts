@@ -22,6 +22,14 @@ export interface PlanStep extends PinnedScorer {
   list: (typeof stepLists)[number];
 }
 
+/** The outputs that pairwise judges compare with. The run has its own copy of them. */
+export interface PinnedAgainst {
+  /** Where they came from. Null for recorded outputs. */
+  scorecard: { id: string; name: string } | null;
+  /** Equal for the same outputs on the same cases. */
+  hash: string;
+}
+
 /** Everything that a scorecard's results depend on, fixed at submit. */
 export interface Plan {
   dataset: Pinned<"dataset">;
@@ -30,6 +38,7 @@ export interface Plan {
   steps: PlanStep[];
   /** What the refs of the cases' own graders lead to. Null if the run's graders replace those. */
   casePins: PinTable | null;
+  against?: PinnedAgainst | undefined;
   /** The metrics that must pass for a case to pass, whatever their authority. */
   required?: string[] | undefined;
   /** The model of inline judges, and of a judging harness that names none. */

@@ -45,6 +45,8 @@ export const savedScorecardSchema = z.object({
   judges: z.array(z.object({ metric: z.string(), hash: z.string() })),
   metrics: z.array(metricSchema),
   required: z.array(z.string()).optional(),
+  /** The hash of the outputs that its pairwise judges compared with. */
+  against: z.string().optional(),
   /** Those that bear on its figures. */
   warnings: z.array(z.string()).optional(),
   filesHashed: z.boolean().optional(),
@@ -98,6 +100,11 @@ export function withCaveats(
         `${metric} differs in content (rubric, prompt or model), so a difference may be the judge's.`,
       );
     }
+  }
+  if (baseline.against && candidate.against && baseline.against !== candidate.against) {
+    warnings.push(
+      "Their pairwise judges compared with different outputs, so a difference in a win rate may come from those.",
+    );
   }
   const [before, after] = [baseline, candidate].map(
     ({ required = [] }) => [...required].sort().join(", ") || "none",

@@ -12,6 +12,7 @@ export * from "./queue/jobs.ts";
 export * from "./queue/run-pool.ts";
 export * from "./queue/workers.ts";
 export * from "./registry/index.ts";
+export * from "./scorecards/copy-against.ts";
 export * from "./scorecards/egress-slots.ts";
 export * from "./scorecards/ids-starting-with.ts";
 export * from "./scorecards/judge-replies.ts";

@@ -1,4 +1,5 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { againstInput } from "../run/against-input.ts";
 import { followStarted, Started } from "../run/follow-started.ts";
 import { type BaselineFlags, gateInput } from "../run/gate-input.ts";
 import { gradingOf, type RunOverrides } from "../run/plan-runs.ts";
@@ -34,9 +35,13 @@ export async function rescore(
       const { client } = session;
       // A wrong id is no fault of the file, and must not be given a line in it.
       await client.scorecard(id);
+      const against = await againstInput(client, source);
       await followStarted(session, flags, () =>
         located(source, async () =>
-          unwrap((await client.request(Rescore, { input })).scorecardRescore, "ScorecardStarted"),
+          unwrap(
+            (await client.request(Rescore, { input: { ...input, against } })).scorecardRescore,
+            "ScorecardStarted",
+          ),
         ),
       );
     },

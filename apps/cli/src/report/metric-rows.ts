@@ -2,7 +2,7 @@ import type { ScorecardSummary } from "@scorecast/client";
 import { formatInterval, formatValue } from "@scorecast/core";
 import { type Span, toned } from "./blocks.ts";
 
-export type Metric = ScorecardSummary["metrics"][number];
+export type Metric = Omit<ScorecardSummary["metrics"][number], "pairwise">;
 
 export const metricTitles = [
   ">Result",

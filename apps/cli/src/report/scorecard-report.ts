@@ -52,6 +52,22 @@ function passRate({ verdicts }: ScorecardSummary): Span[] {
   ];
 }
 
+function pairwise({ metrics, plan }: ScorecardSummary): Span[][] {
+  return metrics.flatMap(({ metric, pairwise, measured, mean, interval }) => {
+    if (!pairwise || measured === 0) return [];
+    const { wins, ties, losses, orderChanged } = pairwise;
+    const other = plan.against?.name ?? "the other outputs";
+    return [
+      [
+        toned("strong", `Win rate ${formatValue(mean, "RATIO")}`),
+        interval ? ` (95% interval ${formatInterval(interval, "RATIO")})` : "",
+        ` by ${metric} against ${other}: ${wins} won, ${ties} tied, ${losses} lost.`,
+        ` The order changed the answer in ${orderChanged} of ${measured}.`,
+      ],
+    ];
+  });
+}
+
 function usage({ usage }: ScorecardSummary): Span[][] {
   const { judgeCalls, cacheHits, judgeCostUsd, harnessCostUsd } = usage;
   const cost = judgeCostUsd === null ? "cost unknown" : formatValue(judgeCostUsd, "USD");
@@ -154,7 +170,7 @@ export function scorecardReport(scorecard: ScorecardSummary, failed: FailedCase[
   ]);
   return [
     lines(...heading(scorecard)),
-    lines(passRate(scorecard), ...usage(scorecard)),
+    lines(passRate(scorecard), ...pairwise(scorecard), ...usage(scorecard)),
     table(["Metric", ...metricTitles], rows),
     ...details(scorecard, failed),
   ];
@@ -173,7 +189,12 @@ export function combinedReport(entries: { label: string; scorecard: ScorecardSum
   ];
   return [
     ...entries.map(({ scorecard }) =>
-      lines(...heading(scorecard), passRate(scorecard), ...usage(scorecard)),
+      lines(
+        ...heading(scorecard),
+        passRate(scorecard),
+        ...pairwise(scorecard),
+        ...usage(scorecard),
+      ),
     ),
     table(["Metric", "Run", ...metricTitles], rows),
     ...entries.flatMap(({ label, scorecard }) => details(scorecard, [], ` of ${label}`)),

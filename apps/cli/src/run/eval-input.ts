@@ -1,4 +1,5 @@
 import type { Client, RunInput } from "@scorecast/client";
+import { againstInput } from "./against-input.ts";
 import { type BaselineFlags, gateInput } from "./gate-input.ts";
 import { gitMetadata } from "./git-metadata.ts";
 import type { PlannedRun, RunPlan } from "./plan-runs.ts";
@@ -30,8 +31,10 @@ export async function evalInput(
   const ownGraders =
     source.table?.gradersGiven === false &&
     recorded?.mapping.some(({ role }) => role === "graders");
+  const against = await againstInput(client, source);
   const runs = plan.runs.map(({ input }) => ({
     ...input,
+    against,
     outputsUpload: recorded?.id,
     graders: ownGraders ? undefined : input.graders,
   }));

@@ -32,6 +32,7 @@ function pathInFile(path: string): string {
   const field = path
     .replace(/^runs\[\d+\]\.?/, "")
     .replace(/^outputsUpload.*/, "outputs")
+    .replace(/^against\.outputs.*/, "against")
     .replace(/^savedBaseline.*/, "gate.baseline");
   return field.startsWith("gate") ? field : `run${field && "."}${field}`;
 }

@@ -13,6 +13,7 @@ export async function checkTables(source: Source): Promise<string[]> {
   const named = [
     ...datasets.map(({ file }, index) => ({ file, at: `datasets[${index}].file` })),
     { file: run?.outputs?.file, at: "run.outputs.file" },
+    { file: run?.against?.file, at: "run.against.file" },
   ].flatMap(({ file, at }) => (file ? { path: beside(source, file), at } : []));
   for (const { path, at } of named)
     await checkReadable(path).catch((error: Error) => {
@@ -27,7 +28,7 @@ const asFlags = (message: string) =>
     .replace(/"fields", as in fields: \{ (\w+): (.*?) \}/g, "--field $1=$2")
     .replace('the "encoding" option', "--encoding");
 
-async function uploadTable(client: Client, source: Source, options: UploadOptions) {
+export async function uploadTable(client: Client, source: Source, options: UploadOptions) {
   const { filename, as } = options;
   const body = await webStream(filename);
   const upload = await client.upload(body, options).catch((error: unknown) => {

@@ -12,7 +12,7 @@ import { TraceTimeline } from "./trace-timeline.tsx";
 
 export const CaseFields = graphql(
   `fragment CaseFields on CaseResult @_unmask {
-    id caseId trial ordinal task expected output settled verdict tags metadata context
+    id caseId trial ordinal task expected output againstOutput settled verdict tags metadata context
     retrieved relevant: caseField(name: "relevant")
     trace snapshot durationMs costUsd
     labels { question label author }
@@ -47,6 +47,11 @@ export const CaseDetails = memo(function CaseDetails(props: {
         />
       </Section>
       <Answer expected={result.expected} output={result.output} />
+      {result.againstOutput !== null && (
+        <Section level={3} title="Compared with">
+          <CodeBlock prose label="other output" text={result.againstOutput} />
+        </Section>
+      )}
       <Section level={3} title="Scores" description={!result.settled && "More scores are to come."}>
         {result.scores.length > 0 && <ScoreList scores={result.scores} metrics={props.metrics} />}
       </Section>

@@ -24,6 +24,7 @@ const summaries: Record<RegistryKind, (spec: Spec) => unknown[]> = {
   dataset: (spec) => [countOf(Number(spec.caseCount), "case")],
   rubric: (spec) => [criteriaCount(spec), spec.text && "text", spec.promptTemplate && "template"],
   judge: (spec) => [
+    spec.kind === "pairwise" && spec.kind,
     refText(spec.model ?? spec.harness),
     isRecord(spec.rubric) ? refText(spec.rubric) : spec.rubric && "own rubric",
     criteriaCount(spec),

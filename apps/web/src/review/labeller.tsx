@@ -18,16 +18,21 @@ import {
   Section,
   TableSkeleton,
 } from "../ui/index.ts";
+import { ownComesFirst, pairAnswers } from "./pair-order.ts";
 import type { Sitting } from "./review.ts";
 import { type Output, useLabelling } from "./use-labelling.ts";
 
 export function Labeller(sitting: Sitting) {
   const { scorecard, choices } = sitting;
-  const { output, place, progress, given, ready, fault, label, goTo } = useLabelling(sitting);
+  const { output, place, progress, given, pairwise, labellable, ready, fault, label, goTo } =
+    useLabelling(sitting);
   const total = scorecard.resultCount;
   const firstOpen = progress?.firstOpen ?? null;
+  const answers = pairwise
+    ? pairAnswers(output?.id ?? "")
+    : choices.labels.map((text) => ({ text, label: text }));
   useHotkeys({
-    ...Object.fromEntries(choices.labels.map((text, at) => [at + 1, () => label(text)])),
+    ...Object.fromEntries(answers.map((answer, at) => [at + 1, () => label(answer.label)])),
     j: () => goTo(place + 1),
     k: () => goTo(place - 1),
   });
@@ -76,7 +81,12 @@ export function Labeller(sitting: Sitting) {
             />
           </div>
         </div>
-        <Evidence key={output.id} output={output} standard={choices.description} />
+        <Evidence
+          key={output.id}
+          output={output}
+          standard={choices.description}
+          pairwise={pairwise}
+        />
         <fieldset
           aria-busy={!ready}
           aria-label="Your label"
@@ -84,20 +94,22 @@ export function Labeller(sitting: Sitting) {
         >
           <ErrorNotice error={fault} />
           <p className="font-medium">
-            {choices.labels.join() === "pass,fail"
-              ? "Does this output pass?"
-              : "Which label fits this output?"}
+            {pairwise
+              ? "Which answer is better? They are in random order."
+              : choices.labels.join() === "pass,fail"
+                ? "Does this output pass?"
+                : "Which label fits this output?"}
           </p>
           <div className="flex flex-wrap items-center gap-2">
-            {choices.labels.map((text, at) => (
+            {answers.map(({ text, label: value }, at) => (
               <Button
                 key={text}
-                aria-pressed={text === given}
+                aria-pressed={value === given}
                 aria-keyshortcuts={at < 9 ? String(at + 1) : undefined}
-                disabled={output.output === null}
-                variant={text === given ? "primary" : "secondary"}
+                disabled={!labellable}
+                variant={value === given ? "primary" : "secondary"}
                 className="min-w-24 max-w-full"
-                onClick={() => label(text)}
+                onClick={() => label(value)}
               >
                 {at < 9 && (
                   <span aria-hidden className="pointer-coarse:hidden">
@@ -105,7 +117,7 @@ export function Labeller(sitting: Sitting) {
                   </span>
                 )}
                 <span className="truncate">{text}</span>
-                {text === given && <Check />}
+                {value === given && <Check />}
               </Button>
             ))}
             <div className="ml-auto flex items-center gap-2 text-muted text-xs tabular-nums">
@@ -128,8 +140,14 @@ export function Labeller(sitting: Sitting) {
   );
 }
 
-function Evidence({ output, standard }: { output: Output; standard: string | null }) {
+function Evidence(props: { output: Output; standard: string | null; pairwise: boolean }) {
+  const { output, standard, pairwise } = props;
   const { task, expected, context, trace, snapshot } = output;
+  const asked = standard !== null && (
+    <Section level={3} title="What the judge was asked">
+      <CodeBlock prose label="rubric" text={standard} className="max-h-40" />
+    </Section>
+  );
   return (
     <div className="grid gap-4 p-4 @2xl:grid-cols-2">
       <div className="min-w-0 space-y-3">
@@ -147,26 +165,43 @@ function Evidence({ output, standard }: { output: Output; standard: string | nul
           </Disclosure>
         )}
       </div>
-      <div className="min-w-0 space-y-3">
-        <Section level={3} title="Output">
-          {output.output === null ? (
-            <EmptyNote>There is no output to label.</EmptyNote>
-          ) : (
-            <CodeBlock prose label="output" text={output.output} className="max-h-96" />
-          )}
-        </Section>
-        {standard !== null && (
-          <Section level={3} title="What the judge was asked">
-            <CodeBlock prose label="rubric" text={standard} className="max-h-40" />
+      {pairwise ? (
+        <>
+          <div className="min-w-0">{asked}</div>
+          <Pair output={output} />
+        </>
+      ) : (
+        <div className="min-w-0 space-y-3">
+          <Section level={3} title="Output">
+            {output.output === null ? (
+              <EmptyNote>There is no output to label.</EmptyNote>
+            ) : (
+              <CodeBlock prose label="output" text={output.output} className="max-h-96" />
+            )}
           </Section>
-        )}
-        <SnapshotView snapshot={(snapshot ?? {}) as Snapshot} />
-        {Array.isArray(trace) && trace.length > 0 && (
-          <Disclosure summary="Trace">
-            <TraceTimeline trace={trace} />
-          </Disclosure>
-        )}
-      </div>
+          {asked}
+          <SnapshotView snapshot={(snapshot ?? {}) as Snapshot} />
+          {Array.isArray(trace) && trace.length > 0 && (
+            <Disclosure summary="Trace">
+              <TraceTimeline trace={trace} />
+            </Disclosure>
+          )}
+        </div>
+      )}
     </div>
   );
+}
+
+/** It shows no trace or page, which would give away whose answer is whose. */
+function Pair({ output: { id, output, againstOutput } }: { output: Output }) {
+  if (output === null || againstOutput === null)
+    return <EmptyNote>This case has no pair of outputs to compare.</EmptyNote>;
+  const [a, b] = ownComesFirst(id) ? [output, againstOutput] : [againstOutput, output];
+  return Object.entries({ A: a, B: b }).map(([letter, text]) => (
+    <div key={letter} className="min-w-0">
+      <Section level={3} title={`Answer ${letter}`}>
+        <CodeBlock prose label={`answer ${letter}`} text={text} className="max-h-96" />
+      </Section>
+    </div>
+  ));
 }

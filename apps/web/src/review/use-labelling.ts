@@ -1,4 +1,5 @@
 import { graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client";
+import { pairwiseQuestion } from "@scorecast/core";
 import { useEffect } from "react";
 import { useQuery } from "urql";
 import { useAction } from "../lib/use-action.ts";
@@ -11,7 +12,7 @@ const Output = graphql(`
     scorecard(id: $id) {
       results(first: 1, skip: $skip) {
         nodes {
-          id caseId trial task expected output context trace snapshot
+          id caseId trial task expected output againstOutput context trace snapshot
           labels { question author label }
         }
       }
@@ -61,8 +62,11 @@ export function useLabelling({ scorecard, choices, author }: Sitting) {
   // A key that is pressed early must not label an output that the person has not seen.
   const ready = place !== null && !read.fetching && !read.error && !busy;
 
+  const pairwise = question === pairwiseQuestion;
+  const labellable = output?.output != null && (!pairwise || output.againstOutput !== null);
+
   function label(label: string) {
-    if (!ready || !output || output.output === null) return;
+    if (!ready || !output || !labellable) return;
     // The address changes a moment before the page does.
     if (new URLSearchParams(location.search).get("at") !== params.get("at")) return;
     const labels = [{ caseId: output.caseId, trial: output.trial, label }];
@@ -75,5 +79,16 @@ export function useLabelling({ scorecard, choices, author }: Sitting) {
 
   const own = output?.labels.find((each) => each.question === question && each.author === author);
   const fault = error ?? read.error ?? counted.error;
-  return { output, place: place ?? 0, progress, given: own?.label, ready, fault, label, goTo };
+  return {
+    output,
+    place: place ?? 0,
+    progress,
+    given: own?.label,
+    pairwise,
+    labellable,
+    ready,
+    fault,
+    label,
+    goTo,
+  };
 }

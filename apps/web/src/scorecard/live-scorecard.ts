@@ -5,6 +5,7 @@ export const MetricFields = graphql(`
     metric kind unit parent measured skipped errored notApplicable passed mean passRate mode
     interval { low high }
     distribution { label count }
+    pairwise { wins ties losses orderChanged }
     histogram { low high count }
   }
 `);
@@ -42,6 +43,7 @@ export const ScorecardQuery = graphql(
           model { name version }
           harness { name version }
         }
+        against { scorecardId name }
         graders addGraders required trials concurrency cache runtime
       }
       ...LiveFields

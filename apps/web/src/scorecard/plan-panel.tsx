@@ -7,6 +7,15 @@ import { href } from "../lib/use-url-state.ts";
 import { Facts, Section } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";
 
+function Against({ scorecardId, name }: NonNullable<Scorecard["plan"]["against"]>) {
+  if (!scorecardId) return "Recorded outputs";
+  return (
+    <Link className="link" href={href("/scorecard", { id: scorecardId })} prefetch={false}>
+      {name}
+    </Link>
+  );
+}
+
 function pinned(kind: RegistryKind, entry: Scorecard["plan"]["harness"]): ReactNode {
   if (!entry?.version) return entry?.name;
   return (
@@ -79,6 +88,7 @@ export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
             ["Graders", plan.graders === null && "Each case's own"],
             ...graders,
             ...judges,
+            ["Compared with", plan.against && <Against {...plan.against} />],
             ["Required", plan.required.join(", ") || null],
             ["Inline judge model", pinned("model", plan.judgeModel)],
             ["Trials", plan.trials],

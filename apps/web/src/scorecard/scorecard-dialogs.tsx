@@ -6,6 +6,7 @@ import { href } from "../lib/use-url-state.ts";
 import { BudgetField, numberOrNull } from "../start/budget-field.tsx";
 import { draftOf } from "../start/grader-drafts.ts";
 import { GradingFields, gradingInput } from "../start/grading-fields.tsx";
+import { useAgainstField } from "../start/use-against-field.tsx";
 import { ActionDialog } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";
 import { Cancel, Delete, Rescore, Resume, Retry } from "./scorecard-mutations.ts";
@@ -90,6 +91,8 @@ export function RescoreDialog({ scorecard: { id, plan, budgetUsd }, onClose }: P
     required: plan.required.join(", "),
     judges: plan.judges.map(({ ref }) => ref),
   }));
+  const kept = plan.against ? "With none chosen, it keeps the ones that this scorecard had." : "";
+  const { against, field: againstField } = useAgainstField(grading.judges, kept);
   return (
     <ActionDialog
       wide
@@ -102,6 +105,7 @@ export function RescoreDialog({ scorecard: { id, plan, budgetUsd }, onClose }: P
           input: {
             id,
             ...gradingInput(grading),
+            against,
             budgetUsd: numberOrNull(budget),
           },
         });
@@ -109,6 +113,7 @@ export function RescoreDialog({ scorecard: { id, plan, budgetUsd }, onClose }: P
       }}
     >
       <GradingFields value={grading} onChange={setGrading} keepsGraders={plan.graders !== null} />
+      {againstField()}
       <BudgetField value={budget} onChange={setBudget} className="max-w-56" />
     </ActionDialog>
   );

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useId, useState } from "react";
 import { countOf } from "../lib/format.ts";
 import { type Upload, uploadFile } from "../lib/upload-file.ts";
 import { useAction } from "../lib/use-action.ts";
@@ -22,6 +22,7 @@ const roles = {
 
 /** Uploads a table of recorded outputs, and shows how its columns were read. */
 export function OutputsField(props: {
+  label?: string;
   upload: Upload | null;
   onChange: (upload: Upload | null) => void;
   error?: string;
@@ -30,6 +31,7 @@ export function OutputsField(props: {
   const [file, setFile] = useState<File | null>(null);
   const [fields, setFields] = useState<Record<string, string>>({});
   const [encoding, setEncoding] = useState("");
+  const columnList = useId();
   const { run, busy, error } = useAction();
 
   const read = (chosen: File) =>
@@ -47,7 +49,7 @@ export function OutputsField(props: {
       {Object.entries(roles).map(([role, label]) => (
         <Field key={role} label={label}>
           <Input
-            list="output-columns"
+            list={columnList}
             placeholder={
               upload?.mapping.find((found) => found.role === role)?.column ?? "Found by its name"
             }
@@ -66,7 +68,7 @@ export function OutputsField(props: {
       <Button busy={busy} onClick={() => read(file)}>
         Read the file again
       </Button>
-      <datalist id="output-columns">
+      <datalist id={columnList}>
         {columns?.map((column) => (
           <option key={column} value={column} />
         ))}
@@ -76,7 +78,7 @@ export function OutputsField(props: {
   return (
     <div className="space-y-2">
       <fieldset disabled={busy}>
-        <FileDrop label="Recorded outputs file" file={file} onFile={read} />
+        <FileDrop label={props.label ?? "Recorded outputs file"} file={file} onFile={read} />
       </fieldset>
       {busy && <Notice>Reading the file…</Notice>}
       <ErrorNotice error={error} />

@@ -27,6 +27,7 @@ import { GradingFields } from "./grading-fields.tsx";
 import { issueAt } from "./issue-at.ts";
 import { OutputsField } from "./outputs-field.tsx";
 import { firstDraft, type RunDraft, runOf } from "./run-draft.ts";
+import { useAgainstField } from "./use-against-field.tsx";
 import { useEstimate } from "./use-estimate.ts";
 
 const Start = graphql(
@@ -53,7 +54,9 @@ export function StartPage() {
   const { viewer, canWrite } = useViewer();
   const [draft, setDraft] = useState(() => firstDraft(params));
   const set = (changes: Partial<RunDraft>) => setDraft((last) => ({ ...last, ...changes }));
-  const { run, lacks } = runOf(draft);
+  const { against, field: againstField } = useAgainstField(draft.grading.judges);
+  const { run: drafted, lacks } = runOf(draft);
+  const run = drafted && { ...drafted, against };
   const estimate = useEstimate(canWrite ? run : undefined);
   const start = useAction();
   const [started, setStarted] = useState(false);
@@ -132,12 +135,13 @@ export function StartPage() {
               </div>
             </Section>
           </Card>
-          <Card>
+          <Card className="space-y-5">
             <GradingFields
               value={draft.grading}
               onChange={(grading) => set({ grading })}
               issues={estimate.issues}
             />
+            {againstField(errorAt("against"))}
           </Card>
           <Card className="space-y-2">
             <Section title="Run">

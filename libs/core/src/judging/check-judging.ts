@@ -1,23 +1,27 @@
 import { didYouMean } from "../nearest.ts";
 import type { SpecIssue } from "../problems.ts";
 import type { Criterion } from "../specs/rubric.ts";
-import { placeholders } from "./placeholders.ts";
+import { placeholders as usual } from "./placeholders.ts";
 
 type Checked = Partial<Pick<Criterion, "id" | "scale" | "labels">>;
 
 /** The registration check for rubrics and judges alike. Paths are relative to the spec. */
-export function checkJudging(spec: {
-  criteria?: readonly Checked[] | undefined;
-  promptTemplate?: string | undefined;
-}): { issues: SpecIssue[]; warnings: SpecIssue[] } {
+export function checkJudging(
+  spec: { criteria?: readonly Checked[] | undefined; promptTemplate?: string | undefined },
+  { placeholders, needs }: { placeholders: readonly string[]; needs: object } = {
+    placeholders: usual,
+    needs: {},
+  },
+): { issues: SpecIssue[]; warnings: SpecIssue[] } {
   const { criteria = [], promptTemplate } = spec;
   const issues = criteria.flatMap(criterionIssues);
   if (promptTemplate === undefined) return { issues, warnings: [] };
 
   const path = "promptTemplate";
-  if (!promptTemplate.includes("{verdict_instruction}")) {
-    const message = "Add {verdict_instruction} to the template: it tells the judge how to answer.";
-    issues.push({ path, message });
+  const needed = { verdict_instruction: "it tells the judge how to answer", ...needs };
+  for (const [name, why] of Object.entries(needed)) {
+    if (!promptTemplate.includes(`{${name}}`))
+      issues.push({ path, message: `Add {${name}} to the template: ${why}.` });
   }
   const written = new Set(promptTemplate.match(/(?<=\{)[A-Za-z_][\w.-]*(?=\})/g));
   const warnings = [...written]

@@ -16,7 +16,7 @@ export function shortenEvidence(text: string): string {
 }
 
 /** What the system retrieved beats what the case supplies. Passages are numbered. */
-export function contextText(item: Case, observation: Observation): string {
+export function contextText(item: Case, observation: Pick<Observation, "context">): string {
   const context = observation.context ?? item.context ?? "";
   if (typeof context === "string") return context;
   return context.map((passage, index) => `[${index + 1}] ${passageText(passage)}`).join("\n\n");

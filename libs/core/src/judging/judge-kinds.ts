@@ -1,6 +1,7 @@
 import type { ScorerKind } from "../scorers/scorer-kind.ts";
 import { harnessJudge } from "./kinds/harness.ts";
 import { modelJudge } from "./kinds/model.ts";
+import { pairwiseJudge } from "./kinds/pairwise.ts";
 
 /** The kinds of judge that the registry holds. Each `config` is a strict object. */
-export const judgeKinds: readonly ScorerKind[] = [modelJudge, harnessJudge];
+export const judgeKinds: readonly ScorerKind[] = [modelJudge, harnessJudge, pairwiseJudge];

@@ -10,7 +10,7 @@ import {
   shownToJudge,
 } from "./evidence.ts";
 import type { Judging } from "./judging.ts";
-import { placeholders } from "./placeholders.ts";
+import type { placeholders } from "./placeholders.ts";
 import { verdictInstruction } from "./verdict-format.ts";
 
 export interface JudgePrompt {
@@ -23,44 +23,65 @@ export interface JudgePrompt {
 
 type Values = Record<(typeof placeholders)[number], () => string>;
 
-const placeholder = new RegExp(
-  `\\{(?:(${placeholders.join("|")})|(vars|metadata)\\.([^{}\\n]+))\\}`,
-  "g",
-);
+type Fit = (text?: string) => string;
 
-/** Pure, and one pass: what is put in is never searched for placeholders. */
-export function renderPrompt(judging: Judging, given: Case, seen: Observation): JudgePrompt {
-  const { item, observation } = shownToJudge(judging, given, seen);
+/** Cuts evidence to the limit, and remembers whether it had to. */
+export function evidenceFitter(): { fit: Fit; shortened(): boolean } {
   let shortened = false;
   const fit = (text = "") => {
     shortened ||= text.length > evidenceLimit;
     return shortenEvidence(text);
   };
-  const values: Values = {
+  return { fit, shortened: () => shortened };
+}
+
+/** The placeholders that do not depend on an output. */
+export function caseValues(judging: Judging, item: Case, fit: Fit) {
+  return {
     rubric: () => judging.text ?? "",
     criteria: () =>
       judging.criteria.map(({ id, description }) => `- ${id}: ${description}`).join("\n"),
-    verdict_instruction: () => verdictInstruction(judging.criteria),
     task: () => fit(item.task),
     expected: () => fit(item.expected),
+  };
+}
+
+/** One pass: what is put in is never searched for placeholders. */
+export function fillTemplate(
+  template: string,
+  values: Record<string, () => string>,
+  item: Case,
+  fit: Fit,
+): string {
+  return template.replace(
+    /\{(?:(\w+)|(vars|metadata)\.([^{}\n]+))\}/g,
+    (written, name: string | undefined, source: "vars" | "metadata", path: string) => {
+      if (!name) return fit(fieldText(item[source], path));
+      return (Object.hasOwn(values, name) ? values[name]?.() : undefined) ?? written;
+    },
+  );
+}
+
+export function renderPrompt(judging: Judging, given: Case, seen: Observation): JudgePrompt {
+  const { item, observation } = shownToJudge(judging, given, seen);
+  const { fit, shortened } = evidenceFitter();
+  const values: Values = {
+    ...caseValues(judging, item, fit),
+    verdict_instruction: () => verdictInstruction(judging.criteria),
     context: () => fit(contextText(item, observation)),
     final_answer: () => fit(finalAnswer(observation)),
     response: () => fit(observation.output),
     trace: () => fit(renderTrace(observation.trace)),
     dom: () => fit(observation.snapshot.dom),
   };
-  const text =
-    judging.promptTemplate?.replace(
-      placeholder,
-      (_, name: keyof Values | undefined, source: "vars" | "metadata", path: string) =>
-        name ? values[name]() : fit(fieldText(item[source], path)),
-    ) ??
-    defaultPrompt(
-      traceAdds(item, observation) ? values : { ...values, trace: () => "" },
-      fit(item.alternatives?.join("\n")),
-      !judging.withholds?.includes("answer"),
-    );
-  return { text, images: screenshotsOf(observation), shortened };
+  const text = judging.promptTemplate
+    ? fillTemplate(judging.promptTemplate, values, item, fit)
+    : defaultPrompt(
+        traceAdds(item, observation) ? values : { ...values, trace: () => "" },
+        fit(item.alternatives?.join("\n")),
+        !judging.withholds?.includes("answer"),
+      );
+  return { text, images: screenshotsOf(observation), shortened: shortened() };
 }
 
 /** A column may have a dot in its own name; otherwise a dot reaches into JSON. */
@@ -89,7 +110,7 @@ function defaultPrompt(values: Values, alternatives: string, hasAnswer: boolean)
   const criteria = values.criteria();
   const answer = values.final_answer();
   const response = values.response();
-  const sections: [string, string][] = [
+  return joinSections([
     ["Rubric", values.rubric() || (criteria ? "" : plainRubric)],
     ["Criteria", criteria],
     ["Your job", hasAnswer ? briefing : briefing.replace("the answer", "the evidence")],
@@ -103,7 +124,11 @@ function defaultPrompt(values: Values, alternatives: string, hasAnswer: boolean)
     // The one section that stays when empty: an empty answer is still the thing to judge.
     ["Answer to judge", hasAnswer ? fenced(answer) || "The answer is empty." : ""],
     ["Verdict", values.verdict_instruction()],
-  ];
+  ]);
+}
+
+/** Those that are empty are left out. */
+export function joinSections(sections: [string, string][]): string {
   return sections
     .filter(([, body]) => body !== "")
     .map(([title, body]) => `# ${title}\n${body}`)
@@ -111,7 +136,7 @@ function defaultPrompt(values: Values, alternatives: string, hasAnswer: boolean)
 }
 
 /** The fence is longer than any run of backticks inside, so the text needs no escaping. */
-function fenced(text: string): string {
+export function fenced(text: string): string {
   if (text.trim() === "") return "";
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);

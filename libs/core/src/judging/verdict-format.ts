@@ -38,7 +38,7 @@ function rulingSchema({ labels }: Form): JsonObject {
     : strictObject({ reason, score: { type: "number" }, pass: { type: "boolean" } });
 }
 
-function strictObject(properties: JsonObject): JsonObject {
+export function strictObject(properties: JsonObject): JsonObject {
   return {
     type: "object",
     properties,

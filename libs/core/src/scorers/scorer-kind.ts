@@ -36,6 +36,8 @@ export type PlannedScorer<Config, R extends Refs> = Scorer<Config, Partial<R>>;
 export interface Scored {
   case: Case;
   observation: Observation;
+  /** The output that the run's `against` has for this case, if it has one. */
+  against?: string | undefined;
 }
 
 export interface ScorerInput extends Scored {
@@ -85,6 +87,8 @@ export interface ScorerKind<Config = unknown, R extends Refs = Refs> {
   config: z.ZodType<Config>;
   /** It has no use for the answer, so it still runs where a trace holds none. */
   ignoresAnswer?: boolean;
+  /** For a judge: what its schema cannot say, from the fields that fit it. Default: `checkJudging`. */
+  check?(config: Partial<Config>): { issues: SpecIssue[]; warnings: SpecIssue[] };
   /** A grader's metric, if that is not simply its `name` or else its `id`. */
   metricName?(name: string | undefined): string;
   /** The registry entries that it names, each under the name of the field that names it. */

@@ -14,6 +14,8 @@ export interface MetricPlan {
   /** For a criterion, the judge's overall metric. */
   parent?: string | undefined;
   labels?: { label: string; value: number }[] | undefined;
+  /** It sets the output against another, and its labels are `win`, `tie` and `loss`. */
+  pairwise?: boolean | undefined;
   /** Steps, cost and latency improve downwards. */
   lowerIsBetter?: boolean | undefined;
 }

@@ -35,6 +35,22 @@ const fileRunSchema = z
       .strictObject(tableFields)
       .optional()
       .describe("Recorded outputs. Without `file`, a column of the dataset's own file."),
+    against: z
+      .strictObject({
+        scorecard: z
+          .string()
+          .min(1)
+          .optional()
+          .describe("An id, or a name: its latest completed run."),
+        ...tableFields,
+      })
+      .refine(
+        ({ scorecard, file, fields, encoding }) =>
+          scorecard === undefined ? file || fields?.output : !(file || fields || encoding),
+        'Give either "scorecard", or a "file", or the column of the dataset\'s own file in "fields.output".',
+      )
+      .optional()
+      .describe("The outputs that pairwise judges compare with."),
   })
   .refine(({ harness, outputs }) => harness === undefined || outputs === undefined, {
     path: ["outputs"],

@@ -33,6 +33,17 @@ export const runSchema = z.strictObject({
   /** Each is checked by `parseRecordedOutput` as it is stored. */
   outputs: z.array(z.unknown()).optional(),
   outputsUpload: z.string().optional(),
+  against: z
+    .strictObject({
+      scorecard: z.string().min(1).optional(),
+      outputs: z.array(z.unknown()).optional(),
+      outputsUpload: z.string().optional(),
+    })
+    .refine(
+      (given) => Object.keys(given).length === 1,
+      'Give one of "scorecard", "outputs" and "outputsUpload".',
+    )
+    .optional(),
   open: z.boolean().optional(),
   limit: z.int().min(1).optional(),
   gate: gateSchema.optional(),

@@ -44,15 +44,23 @@ function passLabel(text: string): string | undefined {
 }
 
 /** One of the metric's labels as the metric spells it, else `pass` or `fail`, else null. */
-export function normalizeLabel(text: string, metric: Pick<MetricPlan, "labels">): string | null {
+export function normalizeLabel(
+  text: string,
+  metric: Pick<MetricPlan, "labels" | "pairwise">,
+): string | null {
   const { labels = [] } = metric;
-  const canPass = labels.length === 0 || labels.some(({ value }) => value !== 0);
+  const canPass =
+    !metric.pairwise && (labels.length === 0 || labels.some(({ value }) => value !== 0));
   const names = labels.map(({ label }) => label);
   return ownLabel(text, names) ?? (canPass ? passLabel(text) : undefined) ?? null;
 }
 
+/** The question whose labels are on a pair of outputs. No criterion's id has a space. */
+export const pairwiseQuestion = "which is better";
+
 /** What a label for this metric answers: the criterion's id, else `overall`. */
-export function questionOf({ metric }: Pick<MetricPlan, "metric">): string {
+export function questionOf({ metric, pairwise }: Pick<MetricPlan, "metric" | "pairwise">): string {
+  if (pairwise) return pairwiseQuestion;
   return /^judge:[^:]+:(.+)$/.exec(metric)?.[1] ?? "overall";
 }
 

@@ -4,6 +4,7 @@ import { type CauseSummary, summarizeCauses } from "./causes.ts";
 import { type HistogramBin, histogramOf } from "./histogram.ts";
 import { type ConfidenceInterval, meanInterval, rangeOf, rateInterval } from "./intervals.ts";
 import { meanOf } from "./moments.ts";
+import { type PairwiseSummary, pairwiseSummary } from "./pairwise-summary.ts";
 import { passAtK, type TrialSummary } from "./pass-at-k.ts";
 import { emptyMetricTally, type MetricTally, mostNames, type Tally, tallyKey } from "./tally.ts";
 
@@ -41,6 +42,7 @@ export interface MetricSummary {
   histogram: HistogramBin[] | null;
   distribution: LabelCount[] | null;
   mode: string | null;
+  pairwise?: PairwiseSummary;
 }
 
 export interface Summary {
@@ -65,7 +67,10 @@ export function summarize(
       passRate: meanOf(tally.passes),
       interval: rateInterval(tally.passes),
     },
-    metrics: tallied.map(summarizeMetric),
+    metrics: tallied.map((each) => ({
+      ...summarizeMetric(each),
+      ...(each.plan.pairwise && { pairwise: pairwiseSummary(tally, each.plan) }),
+    })),
     trials: Array.from({ length: plan.trials }, (_, index) => passAtK(tally.outcomes, index + 1)),
     causes: summarizeCauses(
       tallied.map(({ plan: { metric, parent }, entry: { causes } }) => ({

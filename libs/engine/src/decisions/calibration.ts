@@ -32,8 +32,8 @@ export interface MetricCalibration extends Omit<Calibration, "disagreements"> {
 }
 
 export function scoreSource(scorecard: ScorecardRow, metric: string): ScoreSource {
-  const { id, casesUploadId, outputsUploadId, plan } = scorecard;
-  return { id, casesUploadId, outputsUploadId, trials: plan.trials, metric };
+  const { id, casesUploadId, outputsUploadId, againstUploadId, plan } = scorecard;
+  return { id, casesUploadId, outputsUploadId, againstUploadId, trials: plan.trials, metric };
 }
 
 /** Null while none of the scorecard's outputs has a label for the question. */

@@ -5,8 +5,10 @@ import {
   InvalidSpec,
   judgeMetric,
   normalizeVersion,
+  ownMetrics,
   type PinnedScorer,
   parseRef,
+  questionOf,
   scorerRefs,
   withMembers,
 } from "@scorecast/core";
@@ -67,7 +69,13 @@ async function shortfall(
     return `could change after it was calibrated, as its refs are not exact. Register a version with ${loose.join(" and ")}, and run it.`;
 
   const metric = judgeMetric(name, criterion ?? undefined);
-  const scope = { workspaceId, dataset, questions: [criterion ?? "overall"] };
+  const scope = {
+    workspaceId,
+    dataset,
+    questions: ownMetrics(judge)
+      .filter((plan) => plan.metric === metric)
+      .map(questionOf),
+  };
   const calibrations = await calibrateVersion(engine, version, scope, judge);
   const { kappa = null, labelled = 0 } = calibrations.find((each) => each.metric === metric) ?? {};
   if (labelled === 0)

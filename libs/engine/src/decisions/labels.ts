@@ -3,6 +3,7 @@ import {
   limits,
   type MetricPlan,
   normalizeLabel,
+  pairwiseQuestion,
   parseSpec,
   questionOf,
   type SpecIssue,
@@ -77,7 +78,7 @@ export async function setLabels(
     try {
       const question = given.question ?? usualQuestion;
       const author = given.author ?? request.author ?? actor.name;
-      const output = outputOf(given, cases.get(given.caseId));
+      const output = outputOf(given, cases.get(given.caseId), question === pairwiseQuestion);
       const label = readLabel(given.label, metricFor(question) ?? {});
       const key = JSON.stringify([output.caseId, output.outputHash, question, author]);
       const earlier = labels.get(key)?.label ?? label;
@@ -100,7 +101,7 @@ export async function setLabels(
   return labels.size;
 }
 
-function outputOf({ caseId, trial }: GivenLabel, found: CaseOutputs | undefined) {
+function outputOf({ caseId, trial }: GivenLabel, found: CaseOutputs | undefined, pair: boolean) {
   const subject = `case "${caseId.slice(0, 200)}"`;
   if (!found)
     throw InvalidSpec.at(
@@ -108,13 +109,16 @@ function outputOf({ caseId, trial }: GivenLabel, found: CaseOutputs | undefined)
       `The scorecard has no ${subject}. Check the id, or drop the row.`,
     );
   const outputs = found.outputs.filter((output) => trial == null || output.trial === trial);
-  const [outputHash, another] = new Set(outputs.map((output) => output.outputHash));
+  const [outputHash, another] = new Set(
+    outputs.flatMap((each) => (pair ? each.pairHash : each.outputHash) ?? []),
+  );
+  const what = pair ? "pair of outputs" : "output";
   if (outputHash === undefined) {
     throw trial == null
-      ? InvalidSpec.at("caseId", `The ${subject} has no output to label. Drop the row.`)
+      ? InvalidSpec.at("caseId", `The ${subject} has no ${what} to label. Drop the row.`)
       : InvalidSpec.at(
           "trial",
-          `The ${subject} has no output in trial ${trial}. Trials count from 0.`,
+          `The ${subject} has no ${what} in trial ${trial}. Trials count from 0.`,
         );
   }
   if (another !== undefined)
@@ -122,7 +126,7 @@ function outputOf({ caseId, trial }: GivenLabel, found: CaseOutputs | undefined)
   return { caseId, inputHash: found.inputHash, outputHash };
 }
 
-function readLabel(text: string, metric: Pick<MetricPlan, "labels">): string {
+function readLabel(text: string, metric: Pick<MetricPlan, "labels" | "pairwise">): string {
   const label = normalizeLabel(text, metric);
   if (label !== null) return label;
   const also = metric.labels ? "" : " (or yes/no, true/false, 1/0)";

@@ -183,6 +183,7 @@ function gradingWarnings(rows: readonly LeaderboardRow[], metric: string | null)
   const gradings = rows.map(({ scorecard: { plan } }) =>
     canonicalJson([
       plan.casePins === null,
+      plan.metrics.some((each) => each.pairwise && each.metric === metric) && plan.against?.hash,
       plan.steps
         .filter((step) => counts(step.metric))
         .map(scorerIdentity)

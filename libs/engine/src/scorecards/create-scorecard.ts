@@ -26,6 +26,7 @@ import { waitingReason } from "../worker/recovery.ts";
 import { RunTools } from "../worker/run-tools.ts";
 import { changeRun } from "./change-run.ts";
 import { pinGate } from "./gate.ts";
+import { pinAgainst } from "./pin-against.ts";
 import { type Grading, pinGrading } from "./pin-grading.ts";
 import { type Pinner, runtimeNotFound } from "./pinner.ts";
 import { requireScorecard } from "./queries.ts";
@@ -59,7 +60,16 @@ export async function createScorecard(
 ): Promise<ScorecardRow> {
   const { engine } = pinner;
   const { db, config } = engine;
-  const plan = await pinPlan(pinner, subject, settings);
+  const { against, againstUploadId } = await pinAgainst(pinner, actor, subject, settings.against);
+  const plan = { ...(await pinPlan(pinner, subject, settings)), against };
+  const comparing = plan.metrics.find(({ pairwise }) => pairwise);
+  if (comparing && !against) {
+    pinner.warnings.add(
+      `${comparing.metric} will be skipped on every case (NO_OUTPUT). It compares two outputs, so set the run's "against" to a scorecard or a file.`,
+    );
+  }
+  if (settings.against && !comparing)
+    pinner.warnings.add('"against" has no effect, as the run has no pairwise judge.');
   if (settings.budgetUsd !== undefined) await requirePrices(plan, subject.origin);
   const { gate, saved } = await pinGate(pinner, settings);
 
@@ -73,6 +83,7 @@ export async function createScorecard(
     versionIds: versionIdsOf(plan),
     casesUploadId: subject.casesUploadId,
     outputsUploadId: subject.outputsUploadId,
+    againstUploadId,
     parentId: subject.parent?.id ?? null,
     origin: subject.origin,
     open,

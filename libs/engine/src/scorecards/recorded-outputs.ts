@@ -1,4 +1,12 @@
-import { InvalidSpec, parseRecordedOutput, type RecordedOutput } from "@scorecast/core";
+import {
+  EntryNotFound,
+  InvalidSpec,
+  parseRecordedOutput,
+  type RecordedOutput,
+  type RunSpec,
+} from "@scorecast/core";
+import { createUpload, findUpload, insertObservations } from "@scorecast/store";
+import type { Pinner } from "./pinner.ts";
 
 /** Checks outputs that came in a request, and refuses two for the same trial of a case. */
 export function parseOutputs(outputs: readonly unknown[]): RecordedOutput[] {
@@ -16,6 +24,31 @@ export function parseOutputs(outputs: readonly unknown[]): RecordedOutput[] {
     places.set(key, index);
     return output;
   });
+}
+
+/** The upload that holds the run's outputs, or that its harness will fill. */
+export async function storeOutputs(
+  { engine, workspaceId }: Pinner,
+  spec: Pick<RunSpec, "outputs" | "outputsUpload">,
+): Promise<string> {
+  if (spec.outputsUpload !== undefined) {
+    const upload = await findUpload(engine.db, workspaceId, spec.outputsUpload);
+    if (!upload)
+      throw new EntryNotFound(
+        `There is no upload "${spec.outputsUpload}". Upload the file again.`,
+        "outputs",
+      );
+    if (upload.outputCount === 0)
+      throw InvalidSpec.at(
+        "outputs",
+        "The file holds no outputs. Name their column in fields.output.",
+      );
+    return upload.id;
+  }
+  const outputs = parseOutputs(spec.outputs ?? []);
+  const id = await createUpload(engine.db, workspaceId);
+  if (outputs.length > 0) await insertObservations(engine.db, workspaceId, id, outputs);
+  return id;
 }
 
 export function unknownCases(dataset: string, caseIds: readonly string[]): InvalidSpec {

@@ -20,6 +20,7 @@ export function savedHeader(scorecard: ScorecardRow): SavedHeader {
       })),
     metrics: plan.metrics,
     required: plan.required,
+    against: plan.metrics.some(({ pairwise }) => pairwise) ? plan.against?.hash : undefined,
     warnings: warningsOf(scorecard).filter(bearsOnFigures),
     filesHashed: true,
   };

@@ -9,10 +9,7 @@ import {
   runSchema,
 } from "@scorecast/core";
 import {
-  createUpload,
   findScorecardByKey,
-  findUpload,
-  insertObservations,
   lockIdempotencyKey,
   type ScorecardRow,
   surveyOutputs,
@@ -21,7 +18,7 @@ import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { createScorecard } from "./create-scorecard.ts";
 import { type Pinner, pinned } from "./pinner.ts";
-import { parseOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
+import { storeOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
 import { type Started, type Submission, submit, within } from "./submit.ts";
 
 export async function startScorecard(engine: Engine, actor: Actor, run: unknown): Promise<Started> {
@@ -152,26 +149,4 @@ async function pinHarness(pinner: Pinner, spec: RunSpec): Promise<PinnedHarness 
     );
   }
   return harness;
-}
-
-/** The upload that holds the run's outputs, or that its harness will fill. */
-async function storeOutputs({ engine, workspaceId }: Pinner, spec: RunSpec): Promise<string> {
-  if (spec.outputsUpload !== undefined) {
-    const upload = await findUpload(engine.db, workspaceId, spec.outputsUpload);
-    if (!upload)
-      throw new EntryNotFound(
-        `There is no upload "${spec.outputsUpload}". Upload the file again.`,
-        "outputs",
-      );
-    if (upload.outputCount === 0)
-      throw InvalidSpec.at(
-        "outputs",
-        "The file holds no outputs. Name their column in fields.output.",
-      );
-    return upload.id;
-  }
-  const outputs = parseOutputs(spec.outputs ?? []);
-  const id = await createUpload(engine.db, workspaceId);
-  if (outputs.length > 0) await insertObservations(engine.db, workspaceId, id, outputs);
-  return id;
 }

@@ -24,13 +24,12 @@ import {
   scorerMetrics,
   taskOf,
   withMembers,
-  withoutReasoning,
 } from "@scorecast/core";
 import { findCase, readRange } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { machineOf } from "../worker/machine.ts";
-import { RunTools } from "../worker/run-tools.ts";
+import { lessReasoning, RunTools } from "../worker/run-tools.ts";
 import { Pinner } from "./pinner.ts";
 import { requireScorecard } from "./queries.ts";
 import { getResult } from "./results.ts";
@@ -47,6 +46,7 @@ export interface JudgeTryRequest {
   trial?: number;
   case?: unknown;
   output?: string;
+  against?: string;
 }
 
 const tryTimeoutMs = 120_000;
@@ -54,11 +54,11 @@ const tryTimeoutMs = 120_000;
 /** The exact prompt for one case. No call is made. */
 export async function previewJudge(engine: Engine, actor: Actor, request: JudgeTryRequest) {
   requireRole(actor, "viewer");
-  const { judge, item, observation } = await assemble(engine, actor, request);
+  const { judge, scored } = await assemble(engine, actor, request);
   if (judge.unavailable?.code === "RUBRIC_NOT_FOUND")
     throw new EntryNotFound(judge.unavailable.reason, "rubric");
   const { kind, scorer } = openScorer(judge);
-  const prompt = kind.preview?.(scorer, { case: item, observation });
+  const prompt = kind.preview?.(scorer, scored);
   if (!prompt) throw InvalidSpec.at("judge", `A ${kind.id} sends no prompt of its own.`);
   return prompt;
 }
@@ -70,7 +70,7 @@ export async function tryJudge(
   request: JudgeTryRequest,
 ): Promise<StepResult> {
   requireRole(actor, "member");
-  const { judge, item, observation } = await assemble(engine, actor, request);
+  const { judge, scored } = await assemble(engine, actor, request);
   const here = engine.config.mode === "shared" ? [null] : [null, "default"];
   if (withMembers(judge).some(({ runtime }) => !here.includes(runtime))) {
     throw InvalidSpec.at(
@@ -83,7 +83,11 @@ export async function tryJudge(
   const machine = machineOf(engine);
   const plan = { steps: [], casePins: null };
   const tools = new RunTools(engine, actor.workspaceId, plan, { machine, signal });
-  const workbench = machine.workbench({ case: item, restore: observation.snapshot, signal });
+  const workbench = machine.workbench({
+    case: scored.case,
+    restore: scored.observation.snapshot,
+    signal,
+  });
   // Somebody is waiting for the answer, so an outage is reported and not sat out.
   const waiting = (_reason: string, failure?: string) => {
     if (failure) throw new RunMustPause(failure);
@@ -91,7 +95,7 @@ export async function tryJudge(
   const control = { signal, admit() {}, spend() {}, waiting };
   try {
     const earlier: Score[] = [];
-    const input = { case: item, observation, workbench, earlier };
+    const input = { ...scored, workbench, earlier };
     const run = async (scorer: PinnedScorer) => (await tools.prepare(scorer)).run(input, control);
     for (const member of judge.members) earlier.push(...(await run(member)).scores);
     const { scores, detail } = await run(judge);
@@ -111,12 +115,13 @@ export async function tryJudge(
 async function assemble(engine: Engine, actor: Actor, request: JudgeTryRequest) {
   const pinner = new Pinner(engine, actor.workspaceId);
   const judge = await judgeToTry(pinner, request);
-  const { item, stored, keepReasoning } = await caseToTry(pinner, actor, request);
+  const { item, stored, against, keepReasoning } = await caseToTry(pinner, actor, request);
   const observation =
     request.output === undefined && stored
       ? stored
       : parseRecordedOutput({ caseId: item.id, output: request.output ?? "" }).observation;
-  return { judge, item, observation: keepReasoning ? observation : withoutReasoning(observation) };
+  const scored = { case: item, observation, against: request.against ?? against };
+  return { judge, scored: keepReasoning ? scored : lessReasoning(scored) };
 }
 
 /** An editor's draft may not have an id yet. */
@@ -162,7 +167,12 @@ async function caseToTry(
   pinner: Pinner,
   actor: Actor,
   request: JudgeTryRequest,
-): Promise<{ item: Case; stored?: Observation | undefined; keepReasoning?: boolean | undefined }> {
+): Promise<{
+  item: Case;
+  stored?: Observation | undefined;
+  against?: string | undefined;
+  keepReasoning?: boolean | undefined;
+}> {
   const { engine } = pinner;
   const { scorecardId, dataset, caseId } = request;
   const noSuchCase = () => new EntryNotFound(`There is no case "${caseId}" there.`, "caseId");
@@ -179,7 +189,7 @@ async function caseToTry(
       : [];
     if (!trial) throw noSuchCase();
     const { keepReasoning } = scorecard.plan;
-    return { item: trial.case, stored: trial.observation, keepReasoning };
+    return { item: trial.case, stored: trial.observation, against: trial.against, keepReasoning };
   }
   if (dataset !== undefined && caseId !== undefined) {
     const item = await findCase(

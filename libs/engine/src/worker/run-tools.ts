@@ -14,7 +14,6 @@ import {
   caseScorers,
   type Embedder,
   type MetricPlan,
-  type Observation,
   ownMetrics,
   type PinnedHarness,
   type PinnedScorer,
@@ -22,10 +21,12 @@ import {
   type PreparedScorer,
   prepareScorer,
   type ReplyCache,
+  type Scored,
   type ScorerInput,
   type ScorerTools,
   type SecretReader,
   type StepResult,
+  textWithoutReasoning,
   withoutReasoning,
 } from "@scorecast/core";
 import { retryWhileTransient, type Trial } from "@scorecast/store";
@@ -80,15 +81,15 @@ export class RunTools {
   }
 
   async run(step: Step, input: ScorerInput, control: CallControl): Promise<StepResult> {
-    const seen = { ...input, observation: this.#seen(input.observation) };
+    const seen = this.#seen(input);
     return this.#deadline.run(step.scorer, seen) ?? (await step.ready()).run(seen, control);
   }
 
   /** Shows the plan's steps a whole job's cases, which they can look up in the cache at once. */
   async anticipate(trials: readonly Trial[]): Promise<void> {
-    const fresh = trials.flatMap(({ case: item, observation, stepsDone }) =>
+    const fresh = trials.flatMap(({ case: item, observation, against, stepsDone }) =>
       observation && !observation.failure && stepsDone === 0
-        ? { case: item, observation: this.#seen(observation) }
+        ? this.#seen({ case: item, observation, against })
         : [],
     );
     if (fresh.length === 0) return;
@@ -109,8 +110,8 @@ export class RunTools {
     return prepareScorer(scorer, this.#tools);
   }
 
-  #seen(observation: Observation): Observation {
-    return this.#plan.keepReasoning ? observation : withoutReasoning(observation);
+  #seen<T extends Scored>(scored: T): T {
+    return this.#plan.keepReasoning ? scored : lessReasoning(scored);
   }
 
   #stepsOf(scorer: PinnedScorer, holder?: PinnedScorer): Step[] {
@@ -121,6 +122,15 @@ export class RunTools {
       { scorer, metrics: ownMetrics(scorer, holder), ready },
     ];
   }
+}
+
+export function lessReasoning<T extends Scored>(scored: T): T {
+  const { observation, against } = scored;
+  return {
+    ...scored,
+    observation: withoutReasoning(observation),
+    against: against && textWithoutReasoning(against),
+  };
 }
 
 export function scorerTools(deps: HarnessDeps, cache: ReplyCache | undefined): ScorerTools {

@@ -150,7 +150,13 @@ class TrialRun {
   private async measure(step: Step, observation: Observation): Promise<StepResult> {
     const { run, job, trial, workbench } = this;
     const { metric, runtime } = step.scorer;
-    const input = { case: trial.case, observation, workbench, earlier: trial.scores };
+    const input = {
+      case: trial.case,
+      observation,
+      against: trial.against,
+      workbench,
+      earlier: trial.scores,
+    };
     const result = await this.guarded(
       () => run.tools.run(step, input, run.control(job.ticket, metric)),
       () => notMeasured(step.metrics, internalError),

@@ -76,6 +76,11 @@ export const CaseResultRef = builder.objectRef<CaseResult>("CaseResult").impleme
       description: "Null when none was recorded.",
       resolve: fromOutput((output) => output),
     }),
+    againstOutput: t.string({
+      ...nullable,
+      description: "What pairwise judges compare the output with. Null when there is none.",
+      resolve: from("against")((output) => output),
+    }),
     taskPreview: t.string({ ...preview, resolve: fromPreview(({ task }) => task) }),
     expectedPreview: t.string({
       ...nullable,

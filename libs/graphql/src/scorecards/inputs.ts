@@ -28,6 +28,16 @@ export const RecordedOutputInput = builder.inputType("RecordedOutputInput", {
   }),
 });
 
+const AgainstInput = builder.inputType("AgainstInput", {
+  description: "The outputs that pairwise judges compare with.",
+  isOneOf: true,
+  fields: (t) => ({
+    scorecard: t.string({ description: "An id, or a name: its latest completed run." }),
+    outputs: t.field({ type: [RecordedOutputInput] }),
+    outputsUpload: t.string({ description: "The id of an upload that holds recorded outputs." }),
+  }),
+});
+
 type InputFields = Parameters<Parameters<typeof builder.inputType>[1]["fields"]>[0];
 
 /** What a run and a re-score have in common. */
@@ -44,6 +54,7 @@ function gradingFields(t: InputFields) {
       description: 'Refs. "quality@2.0.0 as new" runs one under another id.',
     }),
     judgeModel: t.string(),
+    against: t.field({ type: AgainstInput }),
     concurrency: t.int(),
     budgetUsd: t.float(),
     cache: t.boolean(),
@@ -105,11 +116,13 @@ export function runSpecOf(input: {
   graders?: object[] | null | undefined;
   addGraders?: object[] | null | undefined;
   outputs?: object[] | null | undefined;
+  against?: { outputs?: object[] | null | undefined } | null | undefined;
 }): unknown {
   return given({
     ...input,
     graders: input.graders?.map(given),
     addGraders: input.addGraders?.map(given),
     outputs: input.outputs?.map(given),
+    against: input.against && runSpecOf(input.against),
   });
 }

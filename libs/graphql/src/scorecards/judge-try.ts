@@ -21,6 +21,7 @@ const TryInput = builder.inputType("JudgeTryInput", {
     trial: t.int(),
     case: t.field({ type: "JSON", description: "A case's spec." }),
     output: t.string({ description: "In place of the stored one." }),
+    against: t.string({ description: "For a pairwise judge, the other output." }),
   }),
 });
 

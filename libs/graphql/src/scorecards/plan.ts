@@ -1,4 +1,11 @@
-import { choicesOf, entryOf, type PinKind, type PinnedScorer, type Plan } from "@scorecast/core";
+import {
+  choicesOf,
+  entryOf,
+  type PinKind,
+  type PinnedAgainst,
+  type PinnedScorer,
+  type Plan,
+} from "@scorecast/core";
 import { builder } from "../builder.ts";
 
 export const PinnedVersionRef = builder
@@ -35,6 +42,15 @@ const PinnedJudgeRef = builder.objectRef<PinnedScorer>("PinnedJudge").implement(
   }),
 });
 
+const AgainstRef = builder.objectRef<PinnedAgainst>("PinnedAgainst").implement({
+  description:
+    "Both fields are null for recorded outputs. The scorecard may have been deleted since.",
+  fields: (t) => ({
+    scorecardId: t.id({ nullable: true, resolve: ({ scorecard }) => scorecard?.id }),
+    name: t.string({ nullable: true, resolve: ({ scorecard }) => scorecard?.name }),
+  }),
+});
+
 export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
   description: "The exact versions and settings of a run, fixed when it was submitted.",
   fields: (t) => ({
@@ -64,6 +80,11 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
     judges: t.field({
       type: [PinnedJudgeRef],
       resolve: ({ steps }) => steps.filter(({ list }) => list === "judges"),
+    }),
+    against: t.expose("against", {
+      type: AgainstRef,
+      nullable: true,
+      description: "What pairwise judges compare with. Null if the run named nothing.",
     }),
     trials: t.exposeInt("trials"),
     concurrency: t.exposeInt("concurrency"),

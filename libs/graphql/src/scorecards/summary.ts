@@ -4,6 +4,7 @@ import type {
   HistogramBin,
   LabelCount,
   MetricSummary,
+  PairwiseSummary,
   TrialSummary,
   VerdictSummary,
 } from "@scorecast/core";
@@ -52,6 +53,17 @@ const HistogramBinRef = builder.objectRef<HistogramBin>("HistogramBin").implemen
   }),
 });
 
+const PairwiseRef = builder.objectRef<PairwiseSummary>("PairwiseSummary").implement({
+  fields: (t) => ({
+    wins: t.exposeInt("wins"),
+    ties: t.exposeInt("ties"),
+    losses: t.exposeInt("losses"),
+    orderChanged: t.exposeInt("orderChanged", {
+      description: "The part of ties in which the two orders gave different answers.",
+    }),
+  }),
+});
+
 export const MetricSummaryRef = builder.objectRef<MetricSummary>("MetricSummary").implement({
   description: "Rates and means are over measured scores. Over none they are null.",
   fields: (t) => ({
@@ -84,6 +96,11 @@ export const MetricSummaryRef = builder.objectRef<MetricSummary>("MetricSummary"
       type: [LabelCountRef],
       nullable: true,
       description: "Only for CATEGORICAL.",
+    }),
+    pairwise: t.expose("pairwise", {
+      type: PairwiseRef,
+      nullable: true,
+      description: "Only for a pairwise judge, whose mean counts a win as 1 and a tie as 0.5.",
     }),
     mode: t.exposeString("mode", { nullable: true, description: "Only for CATEGORICAL." }),
   }),

@@ -1,4 +1,4 @@
-import type { Score } from "@scorecast/core";
+import { pairwiseQuestion, type Score } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
@@ -6,7 +6,7 @@ import { outputHashSql } from "./labels.ts";
 
 /** Where to look for scores: one metric of one scorecard. */
 export interface ScoreSource
-  extends Pick<ScorecardRow, "id" | "casesUploadId" | "outputsUploadId"> {
+  extends Pick<ScorecardRow, "id" | "casesUploadId" | "outputsUploadId" | "againstUploadId"> {
   trials: number;
   metric: string;
 }
@@ -110,7 +110,7 @@ function resultsWith(
   db: Db,
   workspaceId: string,
   sources: readonly ScoreSource[],
-  outputs: readonly OutputKey[],
+  outputs: readonly Search[],
 ): Promise<
   (OutputKey &
     Pick<LabelledOutput, "scorecardId" | "ordinal" | "trial"> & { at: number; scores: Score[] })[]
@@ -123,10 +123,12 @@ function resultsWith(
        (select coalesce(jsonb_agg(score - 'reason'), '[]')
         from jsonb_array_elements(r.scores) as score) as scores
      from json_to_recordset($2) as s (at int, id uuid, "casesUploadId" uuid,
-       "outputsUploadId" uuid, trials int)
+       "outputsUploadId" uuid, "againstUploadId" uuid, trials int)
+     cross join unnest($5::text[]) as question
      cross join lateral (
        select * from (
-         select case_id, trial, ${outputHashSql} as hash from observations as o
+         select case_id, trial, ${outputHashSql("question", 's."againstUploadId"')} as hash
+         from observations as o
          where upload_id = s."outputsUploadId" and case_id = any($3) offset 0) as hashed
        where hash || case_id = any($4) offset 0) as o
      cross join lateral (
@@ -142,6 +144,8 @@ function resultsWith(
       JSON.stringify(sources.map((source, at) => ({ ...source, at }))),
       [...new Set(outputs.map(({ caseId }) => caseId))],
       [...new Set(outputs.map(({ outputHash, caseId }) => outputHash + caseId))],
+      // All other questions are about one output, and so share a hash.
+      [...new Set(outputs.map(({ question }) => (question === pairwiseQuestion ? question : "")))],
     ],
   );
 }

@@ -1,3 +1,4 @@
+import { pairwiseQuestion } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableJson, storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
@@ -21,11 +22,19 @@ export interface LabelRow {
 
 export type NewLabel = OutputKey & Pick<LabelRow, "question" | "label" | "author">;
 
-/** Of the observation `o`. */
-export const outputHashSql = "encode(sha256(convert_to(o.output, 'UTF8')), 'base64')";
+const hashSql = (of: string) => `encode(sha256(convert_to(${of}.output, 'UTF8')), 'base64')`;
+
+/** Of the observation `o` and the output that it is set against. Null if there is none. */
+const pairHashSql = (againstUpload: string) => `${hashSql("o")} || (
+  select ${hashSql("a")} from observations as a
+  where a.upload_id = ${againstUpload} and a.case_id = o.case_id and a.trial = o.trial)`;
+
+/** What a label for the observation `o` is on: its output, or to say which is better, the pair. */
+export const outputHashSql = (question: string, againstUpload: string) =>
+  `case when ${question} = '${pairwiseQuestion}' then ${pairHashSql(againstUpload)} else ${hashSql("o")} end`;
 
 export interface CaseOutputs extends Omit<OutputKey, "outputHash"> {
-  outputs: { trial: number; outputHash: string }[];
+  outputs: { trial: number; outputHash: string; pairHash: string | null }[];
 }
 
 /** Those of `caseIds` that are part of the run, each with the outputs that it has so far. */
@@ -36,7 +45,8 @@ export function findCaseOutputs(
 ): Promise<CaseOutputs[]> {
   return db.query(
     `select c.case_id as "caseId", c.input_hash as "inputHash", (
-       select coalesce(json_agg(json_build_object('trial', o.trial, 'outputHash', ${outputHashSql})), '[]')
+       select coalesce(json_agg(json_build_object('trial', o.trial, 'outputHash', ${hashSql("o")},
+         'pairHash', ${pairHashSql("$6")})), '[]')
        from observations as o
        where o.workspace_id = $1 and o.upload_id = $3 and o.case_id = c.case_id) as outputs
      from unnest($4::text[]) as wanted (case_id)
@@ -49,6 +59,7 @@ export function findCaseOutputs(
       scorecard.outputsUploadId,
       caseIds.map(storableText),
       scorecard.total / scorecard.plan.trials,
+      scorecard.againstUploadId,
     ],
   );
 }
@@ -88,7 +99,7 @@ export async function findLabels(
        where workspace_id = $1 and dataset = $2 and case_id = wanted.case_id offset 0) as l
      where l.input_hash = (select input_hash from cases where upload_id = $3 and case_id = l.case_id)
        and l.output_hash = (
-         select ${outputHashSql} from observations as o
+         select ${outputHashSql("l.question", "$7")} from observations as o
          where o.upload_id = $4 and o.case_id = l.case_id and o.trial = wanted.trial)
      order by l.created_at, l.question, l.author`,
     [
@@ -98,6 +109,7 @@ export async function findLabels(
       scorecard.outputsUploadId,
       results.map(({ caseId }) => caseId),
       results.map(({ trial }) => trial),
+      scorecard.againstUploadId,
     ],
   );
   const labels = results.map((): LabelRow[] => []);
@@ -137,13 +149,13 @@ export async function findLabelProgress(
          where upload_id = $3 and case_id = l.case_id and input_hash = l.input_hash limit 1) as c
        cross join lateral (
          select trial from observations as o
-         where upload_id = $4 and case_id = l.case_id and ${outputHashSql} = l.output_hash
+         where upload_id = $4 and case_id = l.case_id and ${outputHashSql("$6", "$9")} = l.output_hash
          offset 0) as o
        where l.workspace_id = $1 and l.dataset = $5 and l.question = $6 and l.author = $7),
      first_open as (
        select ordinal from results as r
        where ordinal not in (select ordinal from done) and (
-         select true from observations
+         select ${outputHashSql("$6", "$9")} is not null from observations as o
          where upload_id = $4 and case_id = r.case_id and trial = r.trial)
        order by ordinal limit 1)
      select
@@ -160,6 +172,7 @@ export async function findLabelProgress(
       storableText(question),
       storableText(author),
       scorecard.plan.trials,
+      scorecard.againstUploadId,
     ],
   );
   return progress ?? { labelled: 0, firstOpen: null };

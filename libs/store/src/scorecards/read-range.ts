@@ -11,6 +11,7 @@ export interface Trial {
   trial: number;
   case: Case;
   observation: Observation | undefined;
+  against?: string | undefined;
   stepsDone: number;
   verdict: CaseVerdict | null;
   scores: StoredScore[];
@@ -34,6 +35,7 @@ interface Row {
   case: Case | null;
   output: string | null;
   evidence: Evidence | null;
+  against: string | null;
   result: Pick<Trial, "stepsDone" | "verdict" | "scores"> | null;
 }
 
@@ -50,12 +52,14 @@ export async function readRanges(
        case when bytes > $8 then null else data end as case,
        case when bytes > $8 then null else output end as output,
        case when bytes > $8 then null else evidence end as evidence,
+       case when bytes > $8 then null else against end as against,
        (select json_build_object('stepsDone', steps_done, 'verdict', verdict, 'scores', scores)
         from case_results where workspace_id = $1 and scorecard_id = $2 and ordinal = n) as result
      from unnest($5::int[], $6::int[]) with ordinality as wanted (first, last, range)
      cross join lateral (
-       select n, c.data, o.output, o.evidence, c.bytes + coalesce(o.bytes, 0) as bytes,
-         sum(c.bytes + coalesce(o.bytes, 0))
+       select n, c.data, o.output, o.evidence, a.output as against,
+         c.bytes + coalesce(o.bytes, 0) + coalesce(a.bytes, 0) as bytes,
+         sum(c.bytes + coalesce(o.bytes, 0) + coalesce(a.bytes, 0))
            over (rows between unbounded preceding and 1 preceding) as before
        from generate_series(wanted.first, wanted.last) as n
        cross join lateral (
@@ -64,6 +68,9 @@ export async function readRanges(
        left join lateral (
          select output, evidence, bytes from observations
          where upload_id = $4 and case_id = c.case_id and trial = n % $7 limit 1) as o on true
+       left join lateral (
+         select output, bytes from observations
+         where upload_id = $9 and case_id = c.case_id and trial = n % $7 limit 1) as a on true
      ) as trial
      where coalesce(before, 0) < ${rangeBytes}`,
     [
@@ -75,6 +82,7 @@ export async function readRanges(
       ranges.map(({ to }) => to - 1),
       trials,
       maxTrialBytes,
+      scorecard.againstUploadId,
     ],
   );
 
@@ -91,6 +99,7 @@ export async function readRanges(
         trial: ordinal % trials,
         case: row.case,
         observation: output === null ? undefined : observationOf({ output, evidence }),
+        against: row.against ?? undefined,
         stepsDone: result?.stepsDone ?? 0,
         verdict: result?.verdict ?? null,
         scores: result?.scores ?? [],

@@ -8,6 +8,7 @@ export interface ResultParts {
   case: Case;
   inputHash: string;
   context: Observation["context"] | null;
+  against: string | null;
   output: string | null;
   evidence: Partial<Omit<Observation, "output">> | null;
   harness: { durationMs: number | null; costUsd: number | null };
@@ -20,6 +21,7 @@ const expressions: Record<keyof ResultParts, string> = {
   case: "c.data",
   inputHash: "c.input_hash",
   context: "coalesce(o.evidence->'context', c.data->'context')",
+  against: "a.output",
   output: "o.output",
   evidence: "o.evidence",
   harness: "json_build_object('durationMs', o.duration_ms, 'costUsd', o.cost_usd)",
@@ -36,6 +38,7 @@ const sizes = {
   // Postgres parses both whole to find it.
   context: "c.bytes + coalesce(o.bytes - octet_length(o.output), 0)",
   output: "octet_length(o.output)",
+  against: "a.bytes",
   evidence: "o.bytes - octet_length(o.output)",
 };
 
@@ -79,12 +82,16 @@ async function readEach<Value>(
      left join lateral (
        select * from observations
        where upload_id = $2 and case_id = c.case_id and trial = wanted.trial limit 1) as o on true
+     left join lateral (
+       select * from observations
+       where upload_id = $5 and case_id = c.case_id and trial = wanted.trial limit 1) as a on true
      order by wanted.place`,
     [
       scorecard.casesUploadId,
       scorecard.outputsUploadId,
       results.map(({ caseOrdinal }) => caseOrdinal),
       results.map(({ trial }) => trial),
+      scorecard.againstUploadId,
     ],
   );
   return rows.map(({ value }) => value);

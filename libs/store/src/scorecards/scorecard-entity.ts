@@ -47,6 +47,8 @@ export interface ScorecardRow {
   versionIds: string[];
   casesUploadId: string;
   outputsUploadId: string;
+  /** The outputs that pairwise judges compare with, under this run's own case ids and trials. */
+  againstUploadId: string | null;
   parentId: string | null;
   origin: ScorecardOrigin;
   /** True while a service may still add outputs. */
@@ -91,6 +93,7 @@ export const scorecardEntity = new EntitySchema<ScorecardRow>({
     versionIds: { type: "array" },
     casesUploadId: { type: "uuid" },
     outputsUploadId: { type: "uuid" },
+    againstUploadId: { type: "uuid", nullable: true },
     parentId: { type: "uuid", nullable: true },
     origin: { type: "text" },
     open: { type: "boolean" },

@@ -22,15 +22,17 @@ export async function insertScorecard(db: Db, scorecard: NewScorecard): Promise<
   await db.query(
     `insert into scorecards (id, workspace_id, name, status, plan, version_ids, cases_upload_id,
        outputs_upload_id, parent_id, origin, open, metadata, warnings, budget_usd, gate,
-       idempotency_key, host, total, work, tally, usage, created_by, created_at)
+       idempotency_key, host, total, work, tally, usage, created_by, created_at,
+       against_upload_id)
      select id, "workspaceId", name, 'QUEUED', plan, "versionIds", "casesUploadId",
        "outputsUploadId", "parentId", origin, open, metadata, warnings, "budgetUsd", gate,
-       "idempotencyKey", "soleWorkerId", total, work, tally, usage, "createdBy", clock_timestamp()
+       "idempotencyKey", "soleWorkerId", total, work, tally, usage, "createdBy", clock_timestamp(),
+       "againstUploadId"
      from json_to_record($1) as given (id uuid, "workspaceId" text, name text, plan json,
        "versionIds" uuid[], "casesUploadId" uuid, "outputsUploadId" uuid, "parentId" uuid,
        origin text, open boolean, metadata json, warnings json, "budgetUsd" float8, gate json,
        "idempotencyKey" text, "soleWorkerId" text, total int, work json, tally json, usage json,
-       "createdBy" text)`,
+       "createdBy" text, "againstUploadId" uuid)`,
     [storableJson(scorecard)],
   );
 }

@@ -18,7 +18,8 @@ export interface MovedTable {
 const inUse = (column: string) => `workspace_id in ($1, '${sharedWorkspace}') and ${column} in (
   select upload_id from registry_versions where workspace_id = $1
   union select cases_upload_id from scorecards where workspace_id = $1
-  union select outputs_upload_id from scorecards where workspace_id = $1)`;
+  union select outputs_upload_id from scorecards where workspace_id = $1
+  union select against_upload_id from scorecards where workspace_id = $1)`;
 
 /** What an export holds, each table after those that it refers to. */
 export const movedTables: readonly MovedTable[] = [
@@ -34,7 +35,14 @@ export const movedTables: readonly MovedTable[] = [
   { name: "version_tags", refers: { version_id: "registry_versions" } },
   { name: "version_tag_changes", orderBy: "id" },
   { name: "tag_protections" },
-  { name: "scorecards", refers: { cases_upload_id: "uploads", outputs_upload_id: "uploads" } },
+  {
+    name: "scorecards",
+    refers: {
+      cases_upload_id: "uploads",
+      outputs_upload_id: "uploads",
+      against_upload_id: "uploads",
+    },
+  },
   { name: "case_results", refers: { scorecard_id: "scorecards" } },
   { name: "step_details", refers: { scorecard_id: "scorecards" } },
   { name: "saved_baselines", refers: { scorecard_id: "scorecards" } },

@@ -1,4 +1,4 @@
-import { evidenceKinds, placeholders, withheldKinds } from "@scorecast/core";
+import { evidenceKinds, pairTemplate, placeholders, withheldKinds } from "@scorecast/core";
 import { useState } from "react";
 import { Checkbox, Disclosure, FieldError, Segmented } from "../../ui/index.ts";
 import { listOf } from "../spec.ts";
@@ -41,6 +41,7 @@ export function JudgeForm() {
   const [source, setSource] = useState<"own" | "registered">(
     typeof spec.rubric === "string" ? "own" : "registered",
   );
+  const pairwise = spec.kind === "pairwise";
   const [otherRubric, setOtherRubric] = useState<unknown>();
   const switchSource = (next: typeof source) => {
     setSource(next);
@@ -52,7 +53,11 @@ export function JudgeForm() {
       <FieldGroup title="Who judges">
         <KindField
           of="judge"
-          options={{ model: "A model", harness: "An agent, run as a harness" }}
+          options={{
+            model: "A model",
+            harness: "An agent, run as a harness",
+            pairwise: "A model that compares two outputs",
+          }}
         />
         {spec.kind === "harness" ? (
           <>
@@ -71,18 +76,27 @@ export function JudgeForm() {
           onChange={switchSource}
         />
         {source === "own" ? (
-          <TextField path={["rubric"]} label="Rubric text" rows={3} placeholder={guidance} />
+          <TextField
+            path={["rubric"]}
+            label="Rubric text"
+            rows={3}
+            placeholder={pairwise ? "What makes one answer better than another?" : guidance}
+          />
         ) : (
           <RefField kind="rubric" />
         )}
-        <NumberField
-          path={["passThreshold"]}
-          label="Pass threshold"
-          placeholder="0 to 1"
-          hint="For the overall score. Left empty, every criterion must pass."
-        />
+        {!pairwise && (
+          <NumberField
+            path={["passThreshold"]}
+            label="Pass threshold"
+            placeholder="0 to 1"
+            hint="For the overall score. Left empty, every criterion must pass."
+          />
+        )}
       </FieldGroup>
-      <CriteriaEditor hint="Optional. A judge's own criteria take the place of its rubric's." />
+      {!pairwise && (
+        <CriteriaEditor hint="Optional. A judge's own criteria take the place of its rubric's." />
+      )}
       <Template />
     </>
   );
@@ -128,15 +142,18 @@ function EvidenceChoice({
 }
 
 function Template() {
-  const [present] = useState(useCurrentEditor().spec.promptTemplate !== undefined);
-  const names = [...placeholders, "vars.name", "metadata.name"].map((name) => `{${name}}`);
+  const { spec } = useCurrentEditor();
+  const [present] = useState(spec.promptTemplate !== undefined);
+  const own = spec.kind === "pairwise" ? pairTemplate : { placeholders, needs: {} };
+  const braced = (names: string[]) => names.map((name) => `{${name}}`).join(" ");
+  const needed = braced([...Object.keys(own.needs), "verdict_instruction"]);
   const field = (
     <TextField
       code
       path={["promptTemplate"]}
       label="Prompt template"
       rows={5}
-      hint={`Must hold {verdict_instruction}. Placeholders: ${names.join(" ")}`}
+      hint={`Must hold ${needed}. Placeholders: ${braced([...own.placeholders, "vars.name", "metadata.name"])}`}
     />
   );
   return (

@@ -48,6 +48,7 @@ export function VersionTabs({ entry, version }: Shown) {
       {tab === "definition" && <SpecView kind={kind} spec={specOf(version.spec)} />}
       {tab === "try" && (
         <TryPanel
+          kind={specOf(version.spec).kind}
           subject={
             kind === "judge"
               ? { judge: ref }

@@ -7,6 +7,7 @@ import { useViewer } from "../../shell/viewer.tsx";
 import { useEntries } from "../../start/use-entries.ts";
 import { Button, Card, ErrorNotice, Field, Notice, Section, Textarea } from "../../ui/index.ts";
 import { ModelPicker } from "../model-picker.tsx";
+import { specOf } from "../spec.ts";
 import { PromptPreview } from "./prompt-preview.tsx";
 import { useCasePicker } from "./use-case-picker.tsx";
 
@@ -25,12 +26,16 @@ const example = {
   task: "What is the capital of Australia?",
   expected: "Canberra",
   output: "The capital of Australia is Canberra.",
+  against: "",
 };
 
 /** Shows the prompt that a judge or a rubric gives for one case, and runs it when asked. */
 export function TryPanel({
   subject,
+  kind = specOf(subject.draft).kind,
 }: {
+  /** Of a judge that is named by its ref. */
+  kind?: unknown;
   subject: Pick<TryInput, "judge" | "draft" | "rubricDraft">;
 }) {
   const { viewer, canWrite } = useViewer();
@@ -45,6 +50,7 @@ export function TryPanel({
   const defaultModel = viewer?.workspace.defaultJudgeModel;
   const model = chosenModel ?? (defaultModel ? "" : (models?.[0]?.name ?? ""));
   const isRubric = subject.rubricDraft !== undefined;
+  const pairwise = kind === "pairwise";
   const isTyped = !picked.dataset && !picked.scorecardId;
   const input: TryInput | null =
     isTyped || picked.caseId
@@ -52,6 +58,7 @@ export function TryPanel({
           ...subject,
           ...(isRubric && model && { draft: { kind: "model", model } }),
           ...picked,
+          ...(pairwise && (typed.against || !picked.scorecardId) && { against: typed.against }),
           ...(picked.dataset && { output: datasetOutput }),
           ...(isTyped && {
             case: { task: typed.task, expected: typed.expected || undefined },
@@ -99,6 +106,13 @@ export function TryPanel({
                 />
               </Field>
             )}
+            {pairwise &&
+              typedField(
+                "against",
+                picked.scorecardId
+                  ? "Output to compare with, if not the scorecard's own"
+                  : "Output to compare with",
+              )}
             {isRubric && canWrite && (
               <ModelPicker
                 label="Try with"
@@ -114,7 +128,9 @@ export function TryPanel({
                 <Button icon={FlaskConical} busy={busy} disabled={!input} onClick={tryIt}>
                   Try it
                 </Button>
-                <span className="text-muted text-xs">Calls the judge once. Nothing is stored.</span>
+                <span className="text-muted text-xs">
+                  Calls the judge {pairwise ? "twice" : "once"}. Nothing is stored.
+                </span>
               </div>
             )}
             <ErrorNotice error={error} />

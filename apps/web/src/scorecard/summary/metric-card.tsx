@@ -14,7 +14,9 @@ export function MetricCard({ summary, criteria }: { summary: Metric; criteria: M
         <div className="flex items-baseline justify-between gap-3">
           <h2 className="wrap-anywhere font-semibold">{summary.metric}</h2>
           <p hidden={heading} className="flex max-w-3/5 shrink-0 items-baseline gap-1.5">
-            <span className="shrink-0 text-muted text-xs">{figureNames[summary.kind]}</span>
+            <span className="shrink-0 text-muted text-xs">
+              {summary.pairwise ? "win rate" : figureNames[summary.kind]}
+            </span>
             <span className="truncate font-semibold text-base tabular-nums">
               {headline(summary)}
             </span>

@@ -8,6 +8,7 @@ import { fills, ProportionBar } from "./proportion-bar.tsx";
 export function MetricChart({ summary }: { summary: Metric }) {
   const { metric, kind, measured, passed } = summary;
   if (measured === 0) return null;
+  if (summary.pairwise) return <Outcomes {...summary} {...summary.pairwise} />;
   if (kind === "CATEGORICAL") return <Distribution summary={summary} />;
   if (kind === "NUMERIC") return <Histogram summary={summary} />;
   return (
@@ -22,6 +23,25 @@ export function MetricChart({ summary }: { summary: Metric }) {
         },
       ]}
     />
+  );
+}
+
+function Outcomes(props: Metric & NonNullable<Metric["pairwise"]>) {
+  const { metric, measured, wins, ties, losses, orderChanged } = props;
+  return (
+    <div>
+      <ProportionBar
+        shares={[
+          { label: "won", count: wins, fill: fills.pass, filter: { metric, label: "win" } },
+          { label: "tied", count: ties, fill: fills.unmeasured, filter: { metric, label: "tie" } },
+          { label: "lost", count: losses, fill: fills.fail, filter: { metric, label: "loss" } },
+        ]}
+      />
+      <p className="text-muted text-xs">
+        The order changed the answer in {formatCount(orderChanged)} of {formatCount(measured)}.
+        {orderChanged > 0 && " Those are ties."} A tie counts as half a win.
+      </p>
+    </div>
   );
 }
 
