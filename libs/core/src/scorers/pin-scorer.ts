@@ -2,7 +2,7 @@ import { harnessNeedsModel } from "../harness/check-harness.ts";
 import { judgeMetric } from "../scores/metric-plan.ts";
 import type { Cause } from "../scores/score.ts";
 import type { ContentOf } from "../specs/kinds.ts";
-import { formatRef, parseRef } from "../specs/refs.ts";
+import { formatRef, parseSelection } from "../specs/refs.ts";
 import type { Pin, PinnedHarness, PinnedScorer, ScorerChoice, ScorerSource } from "./pinned.ts";
 import { configOf, kindOf } from "./scorer.ts";
 import type { ScorerRef } from "./scorer-kind.ts";
@@ -102,12 +102,6 @@ export function scorerRefs(source: ScorerSource): ScorerRef[] {
 /** A judge that need not be registered. */
 export function draftJudge(name: string, content: ContentOf<"judge">): ScorerSource {
   return { judge: name, entry: { versionId: null, name, version: null, content } };
-}
-
-export function parseSelection(selection: string): { ref: string; id: string } {
-  const [ref = "", keyword, alias, ...rest] = selection.trim().split(/\s+/);
-  if (keyword === "as" && alias && rest.length === 0) return { ref, id: alias };
-  return { ref: selection.trim(), id: parseRef(selection.trim()).name };
 }
 
 export function usesModel({ content }: PinnedHarness): boolean {

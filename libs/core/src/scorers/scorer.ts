@@ -7,6 +7,7 @@ import { InvalidSpec } from "../problems.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import { type Cause, NotMeasured, type StepResult, unmeasured } from "../scores/score.ts";
 import { parseSpec } from "../specs/parse-spec.ts";
+import { questionOf } from "../statistics/calibrate.ts";
 import { noAnswerInTrace } from "../traces/trace-case.ts";
 import type { PinnedScorer, ScorerSource } from "./pinned.ts";
 import { type ReadyScorer, type ScorerKind, type ScorerTools, substance } from "./scorer-kind.ts";
@@ -44,7 +45,10 @@ export function ownMetrics(pinned: PinnedScorer, holder?: PinnedScorer): MetricP
   return kind.metrics(scorer).map((planned) => {
     const flipped = isNegated(pinned) && planned.kind === "NUMERIC" && !planned.parent;
     const plan = flipped ? { ...planned, lowerIsBetter: !planned.lowerIsBetter } : planned;
-    return holder ? { ...plan, authority: "none", parent: holder.metric } : plan;
+    if (!holder) return plan;
+    // A member answers what it would alone, so the same labels serve it in and out of its holder.
+    const question = questionOf({ ...plan, metric: plan.metric.replace(holder.metric, "judge") });
+    return { ...plan, authority: "none", parent: holder.metric, question };
   });
 }
 

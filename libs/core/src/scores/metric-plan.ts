@@ -11,11 +11,13 @@ export interface MetricPlan {
   kind: MetricKind | null;
   unit: MetricUnit;
   authority: Authority;
-  /** For a criterion, the judge's overall metric. */
+  /** For a criterion or a member, the judge's overall metric. */
   parent?: string | undefined;
   labels?: { label: string; value: number }[] | undefined;
   /** It sets the output against another, and its labels are `win`, `tie` and `loss`. */
   pairwise?: boolean | undefined;
+  /** What people's labels for it answer, if its name does not say. Null: nothing to ask them. */
+  question?: string | null | undefined;
   /** Steps, cost and latency improve downwards. */
   lowerIsBetter?: boolean | undefined;
 }

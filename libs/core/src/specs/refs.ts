@@ -20,6 +20,13 @@ export function formatRef(ref: Ref): string {
   return selector === undefined ? name : `${name}@${selector}`;
 }
 
+/** A judge's ref, which may end in `as <id>`. */
+export function parseSelection(selection: string): { ref: string; id: string } {
+  const [ref = "", keyword, alias, ...rest] = selection.trim().split(/\s+/);
+  if (keyword === "as" && alias && rest.length === 0) return { ref, id: alias };
+  return { ref: selection.trim(), id: parseRef(selection.trim()).name };
+}
+
 /** `1` and `1.2` mean `1.0.0` and `1.2.0`. Null for what is no version, such as a tag. */
 export function normalizeVersion(text: string): string | null {
   if (/^\d+$/.test(text)) return validSemver(`${text}.0.0`);

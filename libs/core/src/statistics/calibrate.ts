@@ -59,9 +59,9 @@ export function normalizeLabel(
 export const pairwiseQuestion = "which is better";
 
 /** What a label for this metric answers: the criterion's id, else `overall`. */
-export function questionOf({ metric, pairwise }: Pick<MetricPlan, "metric" | "pairwise">): string {
-  if (pairwise) return pairwiseQuestion;
-  return /^judge:[^:]+:(.+)$/.exec(metric)?.[1] ?? "overall";
+export function questionOf(plan: Pick<MetricPlan, "metric" | "pairwise" | "question">): string {
+  if (plan.pairwise) return pairwiseQuestion;
+  return plan.question ?? /^judge:[^:]+:(.+)$/.exec(plan.metric)?.[1] ?? "overall";
 }
 
 export function calibrate(metric: MetricPlan, items: readonly LabelledScore[]): Calibration {

@@ -84,14 +84,21 @@ export function summarize(
 
 /** The selected graders and judges that have no measured score. */
 export function measuredNothing(summary: {
-  metrics: readonly Pick<MetricSummary, "metric" | "parent" | "measured">[];
+  metrics: readonly Pick<MetricSummary, "metric" | "parent" | "measured" | "notApplicable">[];
 }): string[] {
   const measuring = new Set(
     summary.metrics.filter(({ measured }) => measured > 0).map((m) => m.parent ?? m.metric),
   );
-  return summary.metrics
-    .filter(({ metric, parent }) => !parent && !measuring.has(metric))
-    .map(({ metric }) => metric);
+  return (
+    summary.metrics
+      .filter(({ parent, measured }) => !parent && measured === 0)
+      // A judge's parts speak for it only where it has no overall score to give.
+      .filter(
+        ({ metric, notApplicable }) =>
+          !measuring.has(metric) || (metric.startsWith("judge:") && notApplicable === 0),
+      )
+      .map(({ metric }) => metric)
+  );
 }
 
 /** The plan, with each script followed by those of `seen` that it named itself. */

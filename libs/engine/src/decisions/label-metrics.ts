@@ -46,11 +46,8 @@ export interface LabelChoices {
 export function labelChoices(scorecard: ScorecardRow): LabelChoices[] {
   const passing = summaryOf(scorecard).metrics.filter(({ passRate }) => passRate !== null);
   const descriptions = describeMetrics(scorecard.plan);
-  const metrics = labelMetrics(scorecard);
-  // Whether a pairwise judge kept to its answer is no question for people.
-  const pairwise = new Set(metrics.filter((plan) => plan.pairwise).map(({ metric }) => metric));
-  return metrics
-    .filter(({ parent }) => !pairwise.has(parent ?? ""))
+  return labelMetrics(scorecard)
+    .filter(({ question }) => question !== null)
     .filter(({ metric, labels }) => labels || passing.some((each) => each.metric === metric))
     .map((plan) => ({
       metric: plan.metric,

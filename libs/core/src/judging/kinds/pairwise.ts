@@ -43,6 +43,7 @@ export const pairwiseJudge = askingJudge({
       unit: "RATIO",
       authority: "none",
       parent: metric,
+      question: null,
     },
   ],
   asks: (judge) => [[judge.metric, judgingOf(judge).text]],
