@@ -20,6 +20,12 @@ test("the only dataset, the only harness that is no judge's, and all judges are 
   expect(outputs).toBeUndefined();
 });
 
+test("a panel's members are not also run by default", async () => {
+  const members = ["a", "b", "c"].map((id) => `{ id: ${id}, kind: model, model: m, rubric: Good }`);
+  const judges = `judges: [${members}, { id: jury, kind: panel, judges: [a, b as other] }]`;
+  expect(planRuns(await sourceOf(dataset, judges), {}).runs[0].input.judges).toEqual(["c", "jury"]);
+});
+
 test("an empty list of judges means none", async () => {
   const judges = "judges: [{ id: j, kind: model, model: m, rubric: Good }]";
   const { runs } = planRuns(await sourceOf(dataset, judges, "run: { judges: [] }"), {});

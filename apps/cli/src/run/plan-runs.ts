@@ -25,14 +25,15 @@ export interface RunPlan {
 }
 
 /** How to score, as a run and a re-score both take it. */
-export function gradingOf({ spec, path }: Source, overrides: RunOverrides) {
+export function gradingOf(source: Source, overrides: RunOverrides) {
+  const { spec, path } = source;
   const run = spec.run ?? {};
   return {
     name: overrides.name ?? run.name,
     graders: run.graders,
     addGraders: run.addGraders,
     required: run.required,
-    judges: run.judges?.map(formatRef) ?? spec.judges?.map(({ id }) => id).filter(isFirst),
+    judges: run.judges?.map(formatRef) ?? defaultJudges(source),
     judgeModel: run.judgeModel && formatRef(run.judgeModel),
     concurrency: overrides.concurrency ?? run.concurrency,
     budgetUsd: overrides.budgetUsd ?? run.budgetUsd,
@@ -43,7 +44,12 @@ export function gradingOf({ spec, path }: Source, overrides: RunOverrides) {
   };
 }
 
-const isFirst = (id: string, index: number, all: string[]) => all.indexOf(id) === index;
+/** The file's judges, less those that run as members of another. */
+function defaultJudges(source: Source): string[] | undefined {
+  const { judges } = source.spec;
+  const members = namedByJudges(source, "judge");
+  return judges && [...new Set(judges.map(({ id }) => id))].filter((id) => !members.includes(id));
+}
 
 function namedByJudges({ spec }: Source, wanted: "harness" | "judge"): string[] {
   return (spec.judges ?? [])

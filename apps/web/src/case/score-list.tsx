@@ -16,7 +16,7 @@ export const ScoreFields = graphql(`
 `);
 type Score = ResultOf<typeof ScoreFields>;
 
-/** Each grader's or judge's score with its reason; criteria sit under their judge. */
+/** Each grader's or judge's score with its reason; criteria and members sit under their judge. */
 export function ScoreList(props: { scores: readonly Score[]; metrics?: readonly MetricLook[] }) {
   const { scores, metrics } = props;
   const isPartOf = (part: Score, whole: Score) => part.metric.startsWith(`${whole.metric}:`);
@@ -33,6 +33,7 @@ export function ScoreList(props: { scores: readonly Score[]; metrics?: readonly 
                 {parts.map((part) => (
                   <li key={part.metric}>
                     <ScoreLine score={part} whole={whole} metrics={metrics} />
+                    {part.detail && <Detail detail={part.detail} />}
                   </li>
                 ))}
               </ul>

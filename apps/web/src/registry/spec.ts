@@ -25,6 +25,7 @@ const summaries: Record<RegistryKind, (spec: Spec) => unknown[]> = {
   rubric: (spec) => [criteriaCount(spec), spec.text && "text", spec.promptTemplate && "template"],
   judge: (spec) => [
     spec.kind === "pairwise" && spec.kind,
+    spec.kind === "panel" && `panel of ${listOf(spec.judges).map(refText).join(", ")}`,
     refText(spec.model ?? spec.harness),
     isRecord(spec.rubric) ? refText(spec.rubric) : spec.rubric && "own rubric",
     criteriaCount(spec),

@@ -42,6 +42,13 @@ export const ScorecardQuery = graphql(
           rubric { name version }
           model { name version }
           harness { name version }
+          members {
+            name ref
+            judge { name version }
+            rubric { name version }
+            model { name version }
+            harness { name version }
+          }
         }
         against { scorecardId name }
         graders addGraders required trials concurrency cache runtime

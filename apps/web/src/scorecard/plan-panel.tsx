@@ -58,7 +58,11 @@ export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
       />,
     ],
   );
-  const judges = plan.judges.map(
+  const withMembers = plan.judges.flatMap((judge) => [
+    judge,
+    ...judge.members.map((member) => ({ ...member, name: `${judge.name}:${member.name}` })),
+  ]);
+  const judges = withMembers.map(
     ({ name, ref, judge, rubric, model, harness }): [string, ReactNode] => [
       `judge:${name}`,
       <Facts

@@ -5,7 +5,7 @@ import type { Ruling } from "./read-ruling.ts";
 import type { Verdict } from "./read-verdict.ts";
 
 /** Equal to a threshold passes, also where floating point leaves it a hair short. */
-const reaches = (value: number, threshold: number) => value >= threshold - 1e-9;
+export const reaches = (value: number, threshold: number) => value >= threshold - 1e-9;
 
 /** Applies weights and thresholds to a verdict. The overall score comes first. */
 export function verdictScores(

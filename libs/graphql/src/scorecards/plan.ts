@@ -28,7 +28,8 @@ const pinOf = (kind: PinKind) => ({
 });
 const idOf = ({ metric }: PinnedScorer) => metric.slice(metric.lastIndexOf(":") + 1);
 
-const PinnedJudgeRef = builder.objectRef<PinnedScorer>("PinnedJudge").implement({
+const PinnedJudgeRef = builder.objectRef<PinnedScorer>("PinnedJudge");
+PinnedJudgeRef.implement({
   fields: (t) => ({
     name: t.string({ description: "The id in its metrics.", resolve: idOf }),
     ref: t.string({
@@ -39,6 +40,7 @@ const PinnedJudgeRef = builder.objectRef<PinnedScorer>("PinnedJudge").implement(
     rubric: t.field(pinOf("rubric")),
     model: t.field(pinOf("model")),
     harness: t.field(pinOf("harness")),
+    members: t.expose("members", { type: [PinnedJudgeRef], description: "Those of a panel." }),
   }),
 });
 

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Checkbox, Disclosure, FieldError, Segmented } from "../../ui/index.ts";
 import { listOf } from "../spec.ts";
 import { CriteriaEditor } from "./criteria-editor.tsx";
+import { PanelForm } from "./panel-form.tsx";
 import { KindField, ModelField, RefField } from "./ref-fields.tsx";
 import { FieldGroup, NumberField, TextField } from "./spec-fields.tsx";
 import { useCurrentEditor, useSpecField } from "./use-editor.ts";
@@ -48,17 +49,29 @@ export function JudgeForm() {
     setOtherRubric(spec.rubric);
     set(["rubric"], otherRubric);
   };
+  const kindField = (
+    <KindField
+      of="judge"
+      options={{
+        model: "A model",
+        harness: "An agent, run as a harness",
+        pairwise: "A model that compares two outputs",
+        panel: "A panel of judges",
+      }}
+    />
+  );
+  if (spec.kind === "panel") {
+    return (
+      <>
+        <FieldGroup title="Who judges">{kindField}</FieldGroup>
+        <PanelForm />
+      </>
+    );
+  }
   return (
     <>
       <FieldGroup title="Who judges">
-        <KindField
-          of="judge"
-          options={{
-            model: "A model",
-            harness: "An agent, run as a harness",
-            pairwise: "A model that compares two outputs",
-          }}
-        />
+        {kindField}
         {spec.kind === "harness" ? (
           <>
             <RefField kind="harness" />

@@ -3,6 +3,7 @@ import {
   formatValue,
   isRecord,
   parseRef,
+  parseSelection,
   type RegistryKind,
 } from "@scorecast/core";
 import Link from "next/link";
@@ -19,6 +20,8 @@ const labels = new Map(
     provider: "Provider",
     model: "Model",
     harness: "Harness",
+    judges: "Members",
+    combine: "Combined by",
     rubric: "Rubric",
     text: "Text",
     passThreshold: "Pass threshold",
@@ -82,6 +85,12 @@ function Value({ kind, name, value }: { kind: RegistryKind; name: string; value:
     (name === "rubric" && isRecord(value))
   )
     return <RefLink kind={name} text={refText(value)} />;
+  if (name === "judges" && Array.isArray(value))
+    return value.map(refText).map((text) => (
+      <p key={text}>
+        <RefLink kind="judge" text={text} />
+      </p>
+    ));
   if (name === "price" && isRecord(value))
     return `$${value.input} in and $${value.output} out, per million tokens`;
   if (name === "command") return <code className="text-xs">{JSON.stringify(value)}</code>;
@@ -92,7 +101,7 @@ function Value({ kind, name, value }: { kind: RegistryKind; name: string; value:
 }
 
 function RefLink({ kind, text }: { kind: RegistryKind; text: string }) {
-  const { name, selector } = parseRef(text);
+  const { name, selector } = parseRef(parseSelection(text).ref);
   const { entries } = useEntries(kinds[kind].api);
   // A model may be a provider's own name, which has no page.
   if (kind === "model" && !entries?.some((entry) => entry.name === name)) return text;

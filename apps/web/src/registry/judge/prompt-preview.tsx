@@ -47,7 +47,10 @@ export function PromptPreview(props: { input: VariablesOf<typeof Preview>["input
         {shown && <CodeBlock label="prompt" text={shown.prompt} className="max-h-[32rem]" />}
         {preview?.__typename === "EntryNotFound" && <EmptyNote>{preview.message}</EmptyNote>}
         {preview?.__typename === "InvalidSpec" && (
-          <EmptyNote>The prompt appears once the definition is complete and valid.</EmptyNote>
+          <EmptyNote>
+            {preview.issues.find(({ path }) => path === "judge")?.message ??
+              "The prompt appears once the definition is complete and valid."}
+          </EmptyNote>
         )}
       </Section>
     </Card>
