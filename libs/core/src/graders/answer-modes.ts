@@ -5,7 +5,7 @@ import { describeDifference, firstDifference } from "./json-difference.ts";
 import { finalMath, sameMath } from "./math/same-math.ts";
 import { patternCompiler } from "./pattern.ts";
 import { pickedChoice } from "./read-choice.ts";
-import { lastNumber, sameNumber } from "./read-number.ts";
+import { echoedNumber, lastNumber, sameNumber } from "./read-number.ts";
 import { normalizedText, unitsAgree } from "./words.ts";
 
 /** An output, as one mode has read it. */
@@ -15,7 +15,7 @@ export interface Reading {
   /** Why it matches none of these answers. */
   mismatch(answers: string[]): string;
 }
-type Mode = (output: string, ignoreCase: boolean) => Reading;
+type Mode = (output: string, ignoreCase: boolean, task: string) => Reading;
 
 const plain = (text: string) => text.replaceAll("\r\n", "\n").normalize("NFC").trim();
 const listed = (texts: string[]) => texts.slice(0, 5).map(quoted).join(" or ");
@@ -74,12 +74,18 @@ export const answerModes = {
       (await patternCompiler())((ignoreCase ? "(?i)" : "") + answer).test(output.trim()),
     mismatch: (answers) => `The output does not match ${listed(answers)}.`,
   }),
-  "last-number"(output) {
+  "last-number"(output, _ignoreCase, task) {
     const given = lastNumber(output);
+    const echoed = echoedNumber(output, task);
     return {
       matches(answer) {
         const wanted = lastNumber(answer, true) ?? holdsNo("number", answer);
         if (!given) return false;
+        if (echoed && sameNumber(wanted, echoed) !== false) {
+          const ask =
+            "Its last number may only repeat the question. Ask for the answer in \\boxed{}, or use a judge.";
+          cannotTell(echoed.text, wanted.text, ask);
+        }
         const remedy = 'Use mode "math" for formulas, or "contains" for times, dates and codes.';
         return sameNumber(wanted, given) ?? cannotTell(given.text, wanted.text, remedy);
       },

@@ -120,6 +120,29 @@ export function lastNumber(given: string, whole = false): NumberReading | undefi
   return { text: shown, value, maybe: [] };
 }
 
+/**
+ * In "She eats 72 eggs in 12 weeks", the 12 may only repeat the question. If so, this is a reading
+ * that might be any of that sentence's numbers.
+ */
+export function echoedNumber(output: string, task: string): NumberReading | undefined {
+  if (lastBoxed(output) !== undefined) return undefined;
+  const sentences = output.slice(-reach).split(/\n|[.!?] /);
+  const sentence = sentences.findLast((each) => /\d/.test(each)) ?? "";
+  const numbers = [...sentence.matchAll(numeral)];
+  const last = numbers.at(-1);
+  if (!last || numbers.length < 2) return undefined;
+  // What follows a sign or "is" has been worked out, whatever the question holds.
+  if (/(?:[=≈:>#]|\b(?:is|are|was|be|equals)) *[*\p{Sc}-]*$/u.test(sentence.slice(0, last.index)))
+    return undefined;
+  const asked = new Set(task.match(numeral));
+  const own = numbers.map(([written]) => written).filter((written) => !asked.has(written));
+  if (!asked.has(last[0]) || own.length === 0) return undefined;
+  return {
+    text: sentence.trim(),
+    maybe: [last[0], ...own].map(ratioOf).filter((ratio) => ratio !== undefined),
+  };
+}
+
 /** Undefined where it depends on how one of them is read. */
 export function sameNumber(a: NumberReading, b: NumberReading): boolean | undefined {
   const equal = (x: Ratio, y: Ratio) => x[0] * y[1] === y[0] * x[1];

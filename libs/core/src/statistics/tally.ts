@@ -6,7 +6,7 @@ import { addToGrid, type Grid } from "./histogram.ts";
 import { addCase, emptyMoments, type Moments } from "./moments.ts";
 
 /** Something about a trial that its scorecard warns of. */
-export type TrialNote = "borrowedContext" | "unreadSentinel";
+export type TrialNote = "borrowedContext" | "unreadSentinel" | "cutOff";
 
 export interface SettledTrial {
   verdict: CaseVerdict;

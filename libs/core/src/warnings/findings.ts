@@ -22,7 +22,7 @@ export function findings(tally: Tally, trials: number): string[] {
       ([metric, count]) =>
         `${counted(count)} passed although ${metric} failed ${count === 1 ? "it" : "them"}. ${remedies.overruled(metric)}`,
     );
-  const { borrowedContext, unreadSentinel } = tally.notes ?? {};
+  const { borrowedContext, unreadSentinel, cutOff } = tally.notes ?? {};
   if (borrowedContext) {
     warnings.push(
       `The harness returned no context for ${counted(borrowedContext)}, so the answer was judged against the dataset's context. ${remedies.borrowedContext}`,
@@ -31,6 +31,11 @@ export function findings(tally: Tally, trials: number): string[] {
   if (unreadSentinel) {
     warnings.push(
       `The output of ${counted(unreadSentinel)} holds the sentinel line ${sentinelLine}, which was not read. ${remedies.unreadSentinel}`,
+    );
+  }
+  if (cutOff) {
+    warnings.push(
+      `The reply to ${counted(cutOff)} was cut off at the token cap, and is graded as it stands. Raise the model's "maxTokens".`,
     );
   }
   if (tally.namedCut) {

@@ -21,5 +21,7 @@ export function trialNotes(
   const borrowed = harness && observation.context === undefined && item.context?.length;
   if (borrowed && mayUseOwnContext(harness) && steps.some(({ scorer }) => judgesByContext(scorer)))
     notes.push("borrowedContext");
+  if (observation.trace.some((event) => event.type === "error" && event.stop === "truncated"))
+    notes.push("cutOff");
   return notes.length > 0 ? notes : undefined;
 }

@@ -169,6 +169,17 @@ describe("a green gate means that everything asked for was checked", () => {
     expect(warningsOf(await kit.run(cases, run, bundle))).toEqual(expected);
   });
 
+  test("replies that the token cap cut off are counted in a warning", async () => {
+    await kit.worker();
+    kit.models.reply = ({ prompt }) => ({ text: "0", cutOff: prompt.includes("task 1.") });
+    const bundle = { ...kit.judgeBundle(), harnesses: [{ id: "h", kind: "model", model: "m" }] };
+    const run = { harness: "h", graders: [{ id: "answer-match" }] };
+    const scorecard = await kit.reach(await kit.start(someCases(2), run, bundle));
+    expect(warningsOf(scorecard)).toEqual([
+      expect.stringMatching(/^The reply to 1 case was cut off/),
+    ]);
+  });
+
   test("a scorecard is found by its id, a unique start of it, or its name", async () => {
     await kit.worker();
     const run = { graders: [match], name: "nightly" };

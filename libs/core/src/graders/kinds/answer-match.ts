@@ -35,7 +35,8 @@ export const answerMatch = defineGrader({
   effort: ({ mode = "" }) => (["regex", "math"].includes(mode) ? "unbounded" : "by-size"),
   async grade({ mode = "exact", expect, require: needed, ignoreCase = false }, input) {
     const answers = acceptedAnswers(expect, input.case);
-    const reading: Reading = answerModes[mode](input.observation.output, ignoreCase);
+    const { output } = input.observation;
+    const reading: Reading = answerModes[mode](output, ignoreCase, input.case.task);
     const all = needed === "all";
     const untold: NotMeasured[] = [];
     // One match settles "any", and one miss settles "all", whatever the other answers give.
