@@ -1,4 +1,6 @@
 export { gradesOf } from "./cases/relevant.ts";
+export * from "./cases/turns.ts";
+export * from "./conversations/index.ts";
 export * from "./exact-json.ts";
 export * from "./graders/index.ts";
 export * from "./harness/index.ts";

@@ -21,6 +21,7 @@ export const limits = {
   graderMs: 10_000,
   criteria: 50,
   trials: 100,
+  turns: 100,
   concurrency: 1024,
   pageRows: 500,
   usualPageRows: 50,

@@ -1,3 +1,4 @@
+import type { SimulatedUser } from "./conversations/simulated-user.ts";
 import type { GraderSpec } from "./graders/grader-spec.ts";
 import {
   entryOf,
@@ -34,6 +35,7 @@ export interface PinnedAgainst {
 export interface Plan {
   dataset: Pinned<"dataset">;
   harness?: PinnedHarness | undefined;
+  user?: SimulatedUser | undefined;
   /** What scores every case, in order. */
   steps: PlanStep[];
   /** What the refs of the cases' own graders lead to. Null if the run's graders replace those. */
@@ -83,6 +85,7 @@ export function pinnedVersions(plan: Plan): [RegistryKind, Pinned<RegistryKind>]
   type Version = [RegistryKind, Pinned<RegistryKind> | null | undefined];
   const scorers = plan.steps.flatMap(withMembers);
   const pins = [plan.casePins ?? {}, ...scorers.map(({ pins }) => pins)].flatMap(Object.values);
+  if (plan.user) pins.push(plan.user.player);
   const versions: Version[] = [
     ["dataset", plan.dataset],
     ["harness", plan.harness],

@@ -69,12 +69,13 @@ function pairwise({ metrics, plan }: ScorecardSummary): Span[][] {
 }
 
 function usage({ usage }: ScorecardSummary): Span[][] {
-  const { judgeCalls, cacheHits, judgeCostUsd, harnessCostUsd } = usage;
-  const cost = judgeCostUsd === null ? "cost unknown" : formatValue(judgeCostUsd, "USD");
+  const { judgeCalls, cacheHits, judgeCostUsd, harnessCostUsd, userCalls, userCostUsd } = usage;
+  const cost = (usd: number | null) => (usd === null ? "cost unknown" : formatValue(usd, "USD"));
   const parts = [
     judgeCalls + cacheHits > 0 &&
-      `Judges: ${plural(judgeCalls, "call")}, ${cacheHits} from the cache, ${cost}`,
+      `Judges: ${plural(judgeCalls, "call")}, ${cacheHits} from the cache, ${cost(judgeCostUsd)}`,
     harnessCostUsd && `Harness: ${formatValue(harnessCostUsd, "USD")}`,
+    userCalls > 0 && `Simulated user: ${plural(userCalls, "call")}, ${cost(userCostUsd)}`,
   ].filter(Boolean);
   return parts.length > 0 ? [[toned("faint", parts.join(" · "))]] : [];
 }

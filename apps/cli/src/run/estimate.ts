@@ -9,7 +9,7 @@ const Estimate = graphql(
       ... on EvalEstimate {
         runs {
           name cases trials harnessRuns judgeCalls inputTokens outputTokens judgeCostUsd
-          harnessInputTokens harnessOutputTokens harnessCostUsd costUsd
+          harnessInputTokens harnessOutputTokens harnessCostUsd userCalls userCostUsd costUsd
         }
         warnings
       }
@@ -42,9 +42,11 @@ export function estimateReport({ runs }: Awaited<ReturnType<typeof estimate>>): 
       tokens(run.inputTokens, run.outputTokens),
       usd(run.judgeCostUsd),
     ];
+    const user = ["", "", "", "simulated user", `${run.userCalls}`, "", usd(run.userCostUsd)];
     return [
       [run.name, `${run.cases}`, `${run.trials}`, "in all", "", "", usd(run.costUsd)],
       ...(run.harnessRuns > 0 || run.harnessCostUsd === null ? [harness] : []),
+      ...(run.userCalls > 0 ? [user] : []),
       scoring,
     ];
   });

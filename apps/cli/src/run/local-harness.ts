@@ -5,6 +5,7 @@ import {
   type Case,
   type CaseSpec,
   casesIn,
+  defaultMaxTurns,
   formatRef,
   type HarnessSpec,
   type ModelSpec,
@@ -50,6 +51,9 @@ const Close = graphql(
 export interface LocalHarness {
   harness: HarnessSpec;
   model: ModelSpec | undefined;
+  user:
+    | { instructions: string; maxTurns: number; model?: ModelSpec; harness?: HarnessSpec }
+    | undefined;
   dir: string;
 }
 
@@ -69,8 +73,18 @@ export function localHarness(source: Source, { input }: PlannedRun): LocalHarnes
     throw wrongAt(source, "run", "--local-harness needs a harness, and this run has none.");
   const harness = defined(source.spec.harnesses, "harness", input.harness);
   const model = harness.kind === "model" && harness.model ? formatRef(harness.model) : input.model;
+  const { user } = input;
   return {
     harness,
+    user: user
+      ? {
+          instructions: user.instructions,
+          maxTurns: user.maxTurns ?? defaultMaxTurns,
+          ...(user.harness
+            ? { harness: defined(source.spec.harnesses, "harness", user.harness) }
+            : { model: defined(source.spec.models, "model", user.model ?? "") }),
+        }
+      : undefined,
     model: model ? defined(source.spec.models, "model", model) : undefined,
     dir: input.dir ?? process.cwd(),
   };

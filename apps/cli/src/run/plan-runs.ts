@@ -71,9 +71,12 @@ function harnessRefs(source: Source): Ref[] {
   const { run, harnesses = [] } = source.spec;
   if (run?.harness) return [run.harness].flat();
   if (run?.outputs) return [];
-  // A judge's harness is not the system under test.
+  // A judge's harness, or the simulated user's, is not the system under test.
   const judging = namedByJudges(source, "harness");
-  const ids = harnesses.map(({ id }) => id).filter((id) => !judging.includes(id));
+  const playsUser = run?.user?.harness && parseRef(run.user.harness).name;
+  const ids = harnesses
+    .map(({ id }) => id)
+    .filter((id) => !judging.includes(id) && id !== playsUser);
   if (ids.length <= 1) return ids;
   const remedy = `Set "run.harness" to one of ${ids.join(", ")}, or to a list of them.`;
   throw wrongAt(source, "run", `Which harness should run? ${remedy}`);
@@ -97,7 +100,12 @@ export function planRuns(source: Source, overrides: RunOverrides & { limit?: num
   const dataset = datasetRef(source);
   const harnesses = harnessRefs(source).map(formatRef);
   const models = [run.model ?? []].flat().map(formatRef);
-  const common = { ...gradingOf(source, overrides), dataset, trials: run.trials };
+  const user = run.user && {
+    ...run.user,
+    model: run.user.model && formatRef(run.user.model),
+    harness: run.user.harness && formatRef(run.user.harness),
+  };
+  const common = { ...gradingOf(source, overrides), dataset, user, trials: run.trials };
   const orNone = (refs: string[]) => (refs.length > 0 ? [...new Set(refs)] : [undefined]);
 
   const runs = orNone(harnesses).flatMap((harness) =>

@@ -4,6 +4,7 @@ import { memo } from "react";
 import { countOf, formatJson } from "../lib/format.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import { CodeBlock, Disclosure, Facts, Section, Segmented, TextDiff } from "../ui/index.ts";
+import { ChatView, TurnFields } from "./chat-view.tsx";
 import { PassageList } from "./passage-list.tsx";
 import { ScoreFields, ScoreList } from "./score-list.tsx";
 import type { MetricLook } from "./score-value.tsx";
@@ -16,9 +17,10 @@ export const CaseFields = graphql(
     retrieved relevant: caseField(name: "relevant")
     trace snapshot durationMs costUsd
     labels { question label author }
+    turns { ...TurnFields }
     scores { ...ScoreFields }
   }`,
-  [ScoreFields],
+  [TurnFields, ScoreFields],
 );
 export type CaseFields = ResultOf<typeof CaseFields>;
 
@@ -46,7 +48,10 @@ export const CaseDetails = memo(function CaseDetails(props: {
           ]}
         />
       </Section>
-      <Answer expected={result.expected} output={result.output} />
+      {result.turns.length > 0 && <ChatView turns={result.turns} />}
+      {(result.turns.length === 0 || result.expected !== null) && (
+        <Answer expected={result.expected} output={result.output} />
+      )}
       {result.againstOutput !== null && (
         <Section level={3} title="Compared with">
           <CodeBlock prose label="other output" text={result.againstOutput} />

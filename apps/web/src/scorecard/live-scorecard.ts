@@ -19,7 +19,7 @@ const LiveFields = graphql(
     verdicts { pass fail undecided passRate interval { low high } }
     metrics { ...MetricFields }
     trials { k passAtK passAllK }
-    usage { judgeCalls cacheHits inputTokens outputTokens judgeCostUsd harnessCostUsd }
+    usage { judgeCalls cacheHits inputTokens outputTokens judgeCostUsd harnessCostUsd userCalls userCostUsd }
     causes { status code reason metrics count }
     gate { passed baselineId checks { name passed message } }
   }`,
@@ -36,6 +36,7 @@ export const ScorecardQuery = graphql(
         harness { name version }
         model { name version }
         judgeModel { name version }
+        user { kind name version instructions maxTurns }
         judges {
           name ref
           judge { name version }

@@ -89,6 +89,15 @@ export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
             ["Dataset", pinned("dataset", plan.dataset)],
             ["Outputs", pinned("harness", plan.harness) ?? "Recorded"],
             ["Model", pinned("model", plan.model)],
+            [
+              "Simulated user",
+              plan.user && (
+                <>
+                  {pinned(plan.user.kind === "model" ? "model" : "harness", plan.user)}, for at most{" "}
+                  {plan.user.maxTurns} turns: {plan.user.instructions}
+                </>
+              ),
+            ],
             ["Graders", plan.graders === null && "Each case's own"],
             ...graders,
             ...judges,
@@ -126,6 +135,7 @@ export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
             ],
             ["Judge cost", judged && cost(usage.judgeCostUsd)],
             ["Harness cost", usage.harnessCostUsd !== null && cost(usage.harnessCostUsd)],
+            ["Simulated user's cost", usage.userCalls > 0 && cost(usage.userCostUsd)],
             [
               "Scorecard id",
               <code key="id" className="text-xs">

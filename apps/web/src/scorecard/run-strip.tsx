@@ -28,7 +28,7 @@ function formatRate(perSecond: number): string {
 }
 
 function spend({ usage, budgetUsd }: Scorecard): string | null {
-  const known = (usage.judgeCostUsd ?? 0) + (usage.harnessCostUsd ?? 0);
+  const known = (usage.judgeCostUsd ?? 0) + (usage.harnessCostUsd ?? 0) + (usage.userCostUsd ?? 0);
   if (usage.judgeCalls > 0 && usage.judgeCostUsd === null) {
     return `${known > 0 ? `${formatValue(known, "USD")} spent, ` : ""}judge price unknown`;
   }

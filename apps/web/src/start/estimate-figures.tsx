@@ -20,10 +20,11 @@ export function EstimateFigures({ estimate, issues, current }: ReturnType<typeof
     ["Trials of each", run.trials > 1 && formatCount(run.trials)],
     ["Harness runs", run.harnessRuns > 0 && formatCount(run.harnessRuns)],
     ["Harness cost", run.harnessRuns > 0 && about(run.harnessCostUsd)],
+    ["Simulated user", run.userCalls > 0 && about(run.userCostUsd)],
     ["Judge calls", formatCount(run.judgeCalls)],
     ["Judge tokens", judged && `about ${formatValue(run.inputTokens + run.outputTokens, "COUNT")}`],
     ["Judge cost", judged && about(run.judgeCostUsd)],
-    ["Cost in all", judged && run.harnessRuns > 0 && about(run.costUsd)],
+    ["Cost in all", (judged || run.userCalls > 0) && run.harnessRuns > 0 && about(run.costUsd)],
   ] as const;
   return (
     <>

@@ -3,6 +3,7 @@ import type { Upload } from "../lib/upload-file.ts";
 import { numberOrNull } from "./budget-field.tsx";
 import { draftOf } from "./grader-drafts.ts";
 import { type Grading, gradingInput } from "./grading-fields.tsx";
+import { noUser, type UserDraft, userInput } from "./user-fields.tsx";
 
 /** The start form, as it is typed. */
 export interface RunDraft {
@@ -10,6 +11,7 @@ export interface RunDraft {
   source: "harness" | "outputs";
   harness: string;
   model: string;
+  user: UserDraft;
   upload: Upload | null;
   grading: Grading;
   name: string;
@@ -30,6 +32,7 @@ export function firstDraft(params: URLSearchParams): RunDraft {
     source: "harness",
     harness: params.get("harness") ?? "",
     model: "",
+    user: noUser,
     upload: null,
     grading: {
       graders: judges.length ? [] : [draftOf({ id: "answer-match" })],
@@ -62,7 +65,7 @@ export function runOf(
     const run = {
       dataset,
       ...(source === "harness"
-        ? { harness, model: draft.model.trim() || null }
+        ? { harness, model: draft.model.trim() || null, user: userInput(draft.user) }
         : { outputsUpload: upload?.id }),
       ...scoring,
       // An empty list would say that no judge is meant to count, and silence the warning.

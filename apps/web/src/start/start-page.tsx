@@ -29,6 +29,7 @@ import { OutputsField } from "./outputs-field.tsx";
 import { firstDraft, type RunDraft, runOf } from "./run-draft.ts";
 import { useAgainstField } from "./use-against-field.tsx";
 import { useEstimate } from "./use-estimate.ts";
+import { UserFields } from "./user-fields.tsx";
 
 const Start = graphql(
   `mutation StartFromForm($input: ScorecardStartInput!) {
@@ -124,6 +125,13 @@ export function StartPage() {
                   value={draft.harness}
                   onChange={(harness) => set({ harness })}
                   error={errorAt("harness")}
+                />
+              )}
+              {draft.source === "harness" && (
+                <UserFields
+                  value={draft.user}
+                  onChange={(user) => set({ user })}
+                  errorAt={errorAt}
                 />
               )}
               <div hidden={draft.source !== "outputs"}>

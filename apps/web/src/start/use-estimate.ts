@@ -20,7 +20,7 @@ const Estimate = graphql(
         warnings
         runs {
           name cases trials harnessRuns judgeCalls inputTokens outputTokens judgeCostUsd
-          harnessInputTokens harnessOutputTokens harnessCostUsd costUsd
+          harnessInputTokens harnessOutputTokens harnessCostUsd userCalls userCostUsd costUsd
         }
       }
       ...ProblemFields

@@ -5,6 +5,7 @@ import {
   type ErrorCode,
   NotMeasured,
   type SecretReader,
+  type Snapshot,
   type TemplateValues,
 } from "@scorecast/core";
 import type { Outbound } from "../outbound/create-outbound.ts";
@@ -28,6 +29,8 @@ export interface Attempt {
   values: TemplateValues;
   timeoutSec: number;
   workbench: CaseWorkbench;
+  /** What a conversation's earlier turns changed in the folder. */
+  earlier: Snapshot;
   deps: HarnessDeps;
   control: CallControl;
   /** Collects the secret values that the harness could repeat. */

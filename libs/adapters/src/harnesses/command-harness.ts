@@ -1,6 +1,7 @@
 import {
   describeEnd,
   exactJson,
+  harnessJson,
   isUrlTarget,
   NotMeasured,
   protocols,
@@ -41,7 +42,7 @@ export async function runCommandHarness(
   const launch = {
     command: harness.command.map((arg) => renderHarnessTemplate(arg, values)),
     env: await environmentOf(harness, attempt),
-    stdin: `${exactJson({ ...values.input, egressUrl: values.egressUrl })}\n`,
+    stdin: `${exactJson(harnessJson(values))}\n`,
     network: harness.network,
     timeoutSec,
     signal: control.signal,

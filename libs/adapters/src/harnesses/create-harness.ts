@@ -3,6 +3,7 @@ import {
   type Case,
   harnessInput,
   InvalidSpec,
+  joinSnapshots,
   NotMeasured,
   type Observation,
   type PinnedHarness,
@@ -26,7 +27,14 @@ import { type Role, readDelivery } from "./read-delivery.ts";
 
 /** A failure is an observation too. Throws only `RunMustPause`, and what `control` throws. */
 export type HarnessRunner = (
-  input: { case: Case; trial: number; workbench: CaseWorkbench },
+  input: {
+    case: Case;
+    trial: number;
+    workbench: CaseWorkbench;
+    conversationId?: string;
+    /** In a conversation, the turns before this one. */
+    before?: Observation;
+  },
   control: CallControl,
 ) => Promise<Observation>;
 
@@ -45,15 +53,18 @@ export async function createHarness(
       ? modelHarness(harness, model, deps)
       : (attempt: Attempt) => withAttempts(harness, attempt, role);
 
-  return async ({ case: given, trial, workbench }, control) => {
+  return async ({ case: given, trial, workbench, conversationId, before }, control) => {
     const limit = given.timeoutSec ?? harness.timeoutSec;
     const values = {
       input: harnessInput(given, trial),
+      conversationId,
+      turn: before?.turns && before.turns.length + 1,
       dir: workbench.dir,
       model: model?.content.model,
     };
     const timeoutSec = limit ?? caps.harnessSec;
-    const attempt: Attempt = { values, timeoutSec, workbench, deps, control, hidden: [] };
+    const earlier = before?.snapshot ?? {};
+    const attempt: Attempt = { values, timeoutSec, earlier, workbench, deps, control, hidden: [] };
     const started = performance.now();
     let seen: Observation;
     try {
@@ -66,7 +77,7 @@ export async function createHarness(
     const observation = hideSecrets(seen, attempt.hidden);
     // Graders must find what a re-score would: a folder that agrees with the stored snapshot.
     const inPlace = harness.kind === "command" && workbench.hasRepo && observation === seen;
-    if (!inPlace) await workbench.reset(observation.snapshot);
+    if (!inPlace) await workbench.reset(joinSnapshots(earlier, observation.snapshot));
     return observation;
   };
 }
@@ -86,7 +97,7 @@ async function withAttempts(harness: HarnessOf<"command" | "http">, attempt: Att
         const tries = made === 1 ? "" : `Gave up after ${made} attempts. `;
         throw new NotMeasured(error.code, tries + error.reason);
       }
-      await workbench.reset();
+      await workbench.reset(attempt.earlier);
       await backOff(made + 1, control.signal, { askedMs: error.waitMs });
     }
   }

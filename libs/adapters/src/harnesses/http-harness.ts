@@ -1,4 +1,4 @@
-import { exactJson, renderHarnessTemplate, renderJsonTemplate } from "@scorecast/core";
+import { exactJson, harnessJson, renderHarnessTemplate, renderJsonTemplate } from "@scorecast/core";
 import { type Attempt, type HarnessOf, type HarnessResponse, readSecret } from "./attempt.ts";
 import { callService, renderUrl } from "./call-service.ts";
 import { readEventStream } from "./read-event-stream.ts";
@@ -12,7 +12,7 @@ export async function callHttpHarness(
   attempt: Attempt,
 ): Promise<HarnessResponse> {
   const { values } = attempt;
-  const { input, egressUrl } = values;
+  const { egressUrl } = values;
   const url = renderUrl(harness.url, attempt);
   const headers: Record<string, string> = { "content-type": "application/json" };
   if (egressUrl) headers["x-scorecast-egress-url"] = egressUrl;
@@ -23,7 +23,7 @@ export async function callHttpHarness(
         : (await readSecret(attempt, value.secret, url.origin)).trim();
   }
   const body =
-    harness.body === undefined ? { ...input, egressUrl } : renderJsonTemplate(harness.body, values);
+    harness.body === undefined ? harnessJson(values) : renderJsonTemplate(harness.body, values);
 
   const started = performance.now();
   const { text, isEventStream } = await callService(

@@ -1,10 +1,9 @@
 import {
-  type Message,
+  modelMessages,
   NotMeasured,
   type Observation,
   type Pinned,
   parseExactJson,
-  renderHarnessTemplate,
   type TraceEvent,
   type Transport,
   toolOf,
@@ -38,15 +37,7 @@ export function modelHarness(
       );
     transports.set(timeoutSec, transport);
 
-    const render = (role: string, template: string) => ({
-      role,
-      content: renderHarnessTemplate(template, values),
-    });
-    const own = harness.prompt === undefined ? values.input.messages : undefined;
-    const messages: Message[] = [
-      ...(harness.system === undefined ? [] : [render("system", harness.system)]),
-      ...(own?.length ? own : [render("user", harness.prompt ?? "{{task}}")]),
-    ];
+    const messages = modelMessages(harness, values);
 
     const send = await transport;
     // Timed from the last admitted attempt: waiting out a rate limit is not the model's latency.

@@ -13,7 +13,7 @@ export type Measurement = Omit<MeasuredScore, "metric" | "status"> & {
 interface PlainGrader<Config>
   extends Pick<
     ScorerKind<Config>,
-    "id" | "summary" | "config" | "problem" | "files" | "effort" | "ignoresAnswer"
+    "id" | "summary" | "config" | "problem" | "files" | "eachTurn" | "effort" | "ignoresAnswer"
   > {
   plan(config: Config): Omit<MetricPlan, "metric">;
   /** Further metrics that it always gives, each named as its `Measurement` is. */

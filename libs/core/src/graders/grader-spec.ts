@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { eachTurn } from "../cases/turns.ts";
 import type { JsonObject } from "../json.ts";
 import type { ScorerKind } from "../scorers/scorer-kind.ts";
 import { idSchema } from "../specs/common.ts";
@@ -8,6 +9,7 @@ export type GraderSpec = {
   id: string;
   name?: string | undefined;
   not?: boolean | undefined;
+  eachTurn?: boolean | undefined;
   config?: JsonObject | undefined;
 };
 
@@ -26,6 +28,7 @@ function specOf({ id, summary, config: own, metricName }: ScorerKind) {
       id: z.literal(id),
       name: (metricName ? idSchema : graderName).optional(),
       not,
+      eachTurn,
       config: config.safeParse({}).success ? config.optional() : config,
     })
     .describe(summary);

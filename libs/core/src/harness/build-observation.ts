@@ -22,6 +22,13 @@ const observationFields = {
   costUsd: z.number().min(0).optional(),
 };
 const deliveredSchema = z.object(observationFields);
+const playedTurnSchema = deliveredSchema.omit({ trace: true, snapshot: true }).extend({
+  user: z.string(),
+  output: z.string(),
+  traceFrom: z.int().min(0),
+  traceIsEmpty: z.boolean().optional(),
+  noAnswer: z.boolean().optional(),
+});
 const recordedSchema = z.strictObject({
   caseId: z.union([caseIdSchema, z.int().transform(String)]),
   trial: z
@@ -33,6 +40,7 @@ const recordedSchema = z.strictObject({
   // The rest of an observation, from a client that ran the harness itself.
   traceIsEmpty: z.boolean().optional(),
   noAnswer: z.boolean().optional(),
+  turns: z.array(playedTurnSchema).max(limits.turns).optional(),
   failure: z
     .strictObject({
       code: z.enum([...skipCodes, "HARNESS_FAILED", "TIMEOUT", "PROVIDER_ERROR", "INTERNAL"]),
@@ -59,6 +67,8 @@ export function parseRecordedOutput(value: unknown, at: PropertyKey[] = []): Rec
   const { caseId, trial = 0, failure, traceIsEmpty } = recorded;
   const observation = observationOf(recorded, at, failure && "");
   if (failure) observation.failure = failure;
+  if (recorded.turns)
+    requireObservationFits(Object.assign(observation, { turns: recorded.turns }), at);
   if (recorded.noAnswer) observation.noAnswer = true;
   if (traceIsEmpty === false) delete observation.traceIsEmpty;
   return { caseId, trial, observation };

@@ -2,6 +2,7 @@ export * from "./build-observation.ts";
 export * from "./check-harness.ts";
 export * from "./egress.ts";
 export * from "./folder-path.ts";
+export * from "./model-messages.ts";
 export * from "./observation.ts";
 export * from "./parse-json-text.ts";
 export * from "./passages.ts";

@@ -72,6 +72,19 @@ export interface HarnessFailure extends Cause {
   blame: "harness" | "outside";
 }
 
+export interface UserMessage {
+  content: string;
+  /** The simulated user leaves once this is answered. */
+  last?: boolean;
+}
+
+/** A user's message and its reply, whose events are in the conversation's trace from `traceFrom`. */
+export interface PlayedTurn
+  extends Omit<Observation, "trace" | "snapshot" | "failure" | "turns" | "unfinished"> {
+  user: string;
+  traceFrom: number;
+}
+
 export interface Observation {
   output: string;
   /** It was to come from a trace that holds none, so `output` is unknown and not empty. */
@@ -86,6 +99,10 @@ export interface Observation {
   durationMs?: number | undefined;
   costUsd?: number | undefined;
   failure?: HarnessFailure | undefined;
+  /** Of a conversation. */
+  turns?: PlayedTurn[] | undefined;
+  /** The conversation is still being played, and a later observation will replace this one. */
+  unfinished?: { next?: UserMessage } | undefined;
 }
 
 export interface RecordedOutput {

@@ -1,15 +1,16 @@
 import { exactJson } from "../exact-json.ts";
 import type { Observation, TraceEvent } from "./observation.ts";
 
-/** The last assistant message of the trace, else the output. */
-export function finalAnswer({ output, trace }: Pick<Observation, "output" | "trace">): string {
+/** The last assistant message of the trace, or of its last turn, else the output. */
+export function finalAnswer(observation: Pick<Observation, "output" | "trace" | "turns">): string {
+  const trace = observation.trace.slice(observation.turns?.at(-1)?.traceFrom);
   const from = (role: string) => (event: TraceEvent) =>
     event.type === "message" && event.role === role && event.content !== "";
   // What came before the question that the model was last called with is an earlier turn's answer.
   const called = trace.findLastIndex(({ type }) => type === "llm_call");
   const asked = trace.slice(0, called + 1).findLastIndex(from("user"));
   const last = trace.slice(asked + 1).findLast(from("assistant"));
-  return last?.type === "message" ? last.content : output;
+  return last?.type === "message" ? last.content : observation.output;
 }
 
 /** A trace as text for a judge. Times and costs are left out, so equal runs give equal prompts. */

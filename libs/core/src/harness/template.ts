@@ -13,9 +13,17 @@ export type HarnessInput = ReturnType<typeof harnessInput>;
 
 export interface TemplateValues {
   input: HarnessInput;
+  conversationId?: string | undefined;
+  /** From 1. Only a conversation has turns. */
+  turn?: number | undefined;
   dir?: string | undefined;
   model?: string | undefined;
   egressUrl?: string | undefined;
+}
+
+/** What a command reads, and a service gets where there is no `body`. */
+export function harnessJson({ input, conversationId, turn, egressUrl }: TemplateValues) {
+  return { ...input, ...(turn && { conversationId, turn }), egressUrl };
 }
 
 const placeholders: Record<string, (values: TemplateValues) => unknown> = {
@@ -24,6 +32,8 @@ const placeholders: Record<string, (values: TemplateValues) => unknown> = {
   context: ({ input }) => [input.context ?? []].flat().join("\n\n"),
   case_id: ({ input }) => input.id,
   trial: ({ input }) => String(input.trial),
+  conversation_id: ({ conversationId }) => conversationId,
+  turn: ({ turn = 1 }) => String(turn),
   dir: ({ dir }) => dir,
   model: ({ model }) => model,
   egress_url: ({ egressUrl }) => egressUrl,

@@ -46,6 +46,10 @@ export function withoutReasoning(observation: Observation): Observation {
   const seen = known.get(observation) ?? {
     ...observation,
     output: textWithoutReasoning(observation.output),
+    turns: observation.turns?.map((turn) => ({
+      ...turn,
+      output: textWithoutReasoning(turn.output),
+    })),
     trace: observation.trace.map((event) =>
       event.type === "message" && event.role === "assistant"
         ? { ...event, content: textWithoutReasoning(event.content) }

@@ -1,3 +1,4 @@
+import { expectedText, scriptOf } from "../cases/turns.ts";
 import type { Observation } from "../harness/observation.ts";
 import { passageText } from "../harness/passages.ts";
 import type { Cause } from "../scores/score.ts";
@@ -26,9 +27,16 @@ export function contextText(item: Case, observation: Pick<Observation, "context"
 export function shownToJudge({ withholds }: Judging, item: Case, seen: Observation) {
   return {
     item: withholds?.includes("expected")
-      ? { ...item, expected: undefined, alternatives: undefined }
+      ? {
+          ...item,
+          expected: undefined,
+          alternatives: undefined,
+          turns: item.turns && scriptOf(item).map(({ content }) => content),
+        }
       : item,
-    observation: withholds?.includes("answer") ? { ...seen, output: "", trace: [] } : seen,
+    observation: withholds?.includes("answer")
+      ? { ...seen, output: "", trace: [], turns: undefined }
+      : seen,
   };
 }
 
@@ -37,7 +45,7 @@ export function screenshotsOf({ snapshot: { screenshot } }: Observation): string
 }
 
 const evidence: Record<EvidenceKind, [string, (item: Case, seen: Observation) => unknown]> = {
-  expected: ["an expected answer", (item) => item.expected?.trim()],
+  expected: ["an expected answer", (item) => expectedText(item)?.trim()],
   context: ["a context", (item, seen) => contextText(item, seen).trim()],
   trace: ["a trace", (_, seen) => seen.trace.length],
   dom: ["the page's DOM", (_, seen) => seen.snapshot.dom?.trim()],

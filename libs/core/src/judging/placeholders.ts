@@ -6,6 +6,7 @@ export const placeholders = [
   "expected",
   "final_answer",
   "response",
+  "conversation",
   "trace",
   "dom",
   "context",

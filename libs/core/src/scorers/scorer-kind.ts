@@ -91,6 +91,8 @@ export interface ScorerKind<Config = unknown, R extends Refs = Refs> {
   check?(config: Partial<Config>): { issues: SpecIssue[]; warnings: SpecIssue[] };
   /** A grader's metric, if that is not simply its `name` or else its `id`. */
   metricName?(name: string | undefined): string;
+  /** It scores each turn of a conversation, unless a grader's own `eachTurn` says otherwise. */
+  eachTurn?(config: Config): boolean | undefined;
   /** The registry entries that it names, each under the name of the field that names it. */
   refs?(config: Config): R;
   /** The scorers that it holds. They run before it, decide nothing, and have metrics under its own. */

@@ -1,3 +1,4 @@
+import { scoreTurns, turnsToScore } from "../conversations/score-turns.ts";
 import { graderKinds } from "../graders/grader-kinds.ts";
 import { negate } from "../graders/negate.ts";
 import { canonicalJson } from "../json.ts";
@@ -10,7 +11,13 @@ import { parseSpec } from "../specs/parse-spec.ts";
 import { questionOf } from "../statistics/calibrate.ts";
 import { noAnswerInTrace } from "../traces/trace-case.ts";
 import type { PinnedScorer, ScorerSource } from "./pinned.ts";
-import { type ReadyScorer, type ScorerKind, type ScorerTools, substance } from "./scorer-kind.ts";
+import {
+  type ReadyScorer,
+  type Scored,
+  type ScorerKind,
+  type ScorerTools,
+  substance,
+} from "./scorer-kind.ts";
 
 /** A judge that was not found is planned as the plainest one. */
 export function kindOf(source: ScorerSource): ScorerKind {
@@ -39,6 +46,33 @@ export function openScorer({ source, metric, pins, members }: PinnedScorer) {
 const isNegated = ({ source }: PinnedScorer) =>
   "grader" in source && (source.grader.not === true || source.grader.config?.not === true);
 
+/** Whether it was told to score each turn of a conversation. Undefined leaves that to its kind. */
+function eachTurnSetting({ source }: PinnedScorer): boolean | undefined {
+  return "grader" in source
+    ? source.grader.eachTurn
+    : (source.entry?.content as JudgeOfTurns)?.eachTurn;
+}
+type JudgeOfTurns = { eachTurn?: boolean } | undefined;
+
+/** The turns that it scores one by one. Undefined where it scores the case as a whole. */
+export function turnsFor<T extends Scored>(pinned: PinnedScorer, scored: T): T[] | undefined {
+  const setting = eachTurnSetting(pinned);
+  const isConversation = scored.observation.turns ?? scored.case.turns;
+  const wanted =
+    setting ?? (isConversation && kindOf(pinned.source).eachTurn?.(configOf(pinned.source)));
+  return wanted ? turnsToScore(scored, setting === true) : undefined;
+}
+
+/** Calls `score` for the whole case, or for each turn where the scorer goes by turns. */
+export function scoreCase<T extends Scored>(
+  pinned: PinnedScorer,
+  input: T,
+  score: (part: T) => Promise<StepResult>,
+): Promise<StepResult> {
+  const turns = turnsFor(pinned, input);
+  return turns ? scoreTurns(input, turns, ownMetrics(pinned), score) : score(input);
+}
+
 /** Without its members'. `holder` is the scorer that it is a member of, which alone decides. */
 export function ownMetrics(pinned: PinnedScorer, holder?: PinnedScorer): MetricPlan[] {
   const { kind, scorer } = openScorer(pinned);
@@ -66,6 +100,7 @@ export function scorerIdentity(pinned: PinnedScorer): string {
     { ...(scorer.config as object), ...Object.fromEntries(pins) },
   ];
   const more = [...pinned.members.map(scorerIdentity), ...(isNegated(pinned) ? ["not"] : [])];
+  if (eachTurnSetting(pinned) !== undefined) more.push(`eachTurn ${eachTurnSetting(pinned)}`);
   return canonicalJson(more.length > 0 ? [own, ...more] : own);
 }
 

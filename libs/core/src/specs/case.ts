@@ -3,6 +3,7 @@ import { caseField, caseFieldTraits } from "../cases/case-field.ts";
 import { env } from "../cases/env.ts";
 import { expectedTools } from "../cases/expected-tools.ts";
 import { relevant } from "../cases/relevant.ts";
+import { scriptOf, turns } from "../cases/turns.ts";
 import { jsonAsText } from "../exact-json.ts";
 import { graderSpecSchema } from "../graders/grader-spec.ts";
 import { isRecord } from "../json.ts";
@@ -54,6 +55,7 @@ export const caseSpecSchema = z.strictObject({
   metadata: jsonObjectSchema.optional(),
   relevant,
   expectedTools,
+  turns,
 });
 
 export const caseFields = Object.entries(caseSpecSchema.shape).map(([name, schema]) => ({
@@ -76,9 +78,10 @@ export function caseInput(given: Case): Omit<Case, "id"> {
   return Object.fromEntries(asked);
 }
 
-/** Without a `task`, it is the text rendering of the messages or vars. */
-export function taskOf({ task, messages, vars }: CaseSpec): string | undefined {
+/** Without a `task`, it is the first turn, or the text rendering of the messages or vars. */
+export function taskOf({ task, turns, messages, vars }: CaseSpec): string | undefined {
   if (task !== undefined) return task;
+  if (turns) return scriptOf({ turns })[0]?.content;
   if (messages?.length)
     return messages.map(({ role, content }) => `${role}: ${content}`).join("\n\n");
   const entries = Object.entries(vars ?? {});

@@ -5,6 +5,7 @@ import { datasetSchema } from "./dataset.ts";
 import { fieldsSchema } from "./fields.ts";
 import { gateSchema } from "./gate.ts";
 import { runFields } from "./run.ts";
+import { userSchema } from "./user.ts";
 
 const tableFields = {
   file: z.string().min(1).optional().describe("A table, relative to the eval file."),
@@ -31,6 +32,7 @@ const fileRunSchema = z
     dataset: refSchema.optional().describe("Left out: the file's only dataset."),
     harness: refsSchema.optional().describe("Left out: the file's only one. A list runs each."),
     model: refsSchema.optional().describe("The harness's model. A list runs each."),
+    user: userSchema.optional().describe("Plays the user of each case's conversation."),
     outputs: z
       .strictObject(tableFields)
       .optional()

@@ -15,3 +15,4 @@ export * from "./refs.ts";
 export * from "./rubric.ts";
 export * from "./run.ts";
 export * from "./schema-walk.ts";
+export * from "./user.ts";

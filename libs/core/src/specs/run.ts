@@ -3,6 +3,7 @@ import { graderSpecSchema } from "../graders/grader-spec.ts";
 import { limits } from "../limits.ts";
 import { idSchema, jsonObjectSchema, refSchema } from "./common.ts";
 import { gateSchema } from "./gate.ts";
+import { userSchema } from "./user.ts";
 
 /** The settings that an eval file's `run` and the API share. */
 export const runFields = {
@@ -27,6 +28,7 @@ export const runFields = {
 
 export const runSchema = z.strictObject({
   ...runFields,
+  user: userSchema.optional(),
   dataset: refSchema,
   harness: refSchema.optional(),
   model: refSchema.optional(),

@@ -1,4 +1,5 @@
 import { placeholdersOf } from "../harness/check-harness.ts";
+import { placeholdersIn } from "../harness/template.ts";
 import type { PinnedHarness, PinnedScorer } from "../scorers/pinned.ts";
 import { openScorer } from "../scorers/scorer.ts";
 
@@ -38,7 +39,14 @@ export interface FieldUse {
 export function fieldUses(
   harness: PinnedHarness | undefined,
   scorers: readonly PinnedScorer[],
+  instructions = "",
 ): FieldUse[] {
+  const ofUser = placeholdersIn(instructions)
+    .filter((name) => name.startsWith("vars."))
+    .map((field) => ({
+      field,
+      consequence: `The simulated user's instructions name {{${field}}}, so it cannot speak.`,
+    }));
   const ofHarness = (harness ? placeholdersOf(harness.content) : []).flatMap(({ name }) => {
     if (name !== "context" && !name.startsWith("vars.")) return [];
     const effect = name === "context" ? "it is sent empty" : "the harness cannot run";
@@ -55,5 +63,5 @@ export function fieldUses(
       consequence: `The template of ${scorer.metric} names {${field}}, so the judge sees nothing there.`,
     })),
   );
-  return [...ofHarness, ...ofJudges];
+  return [...ofHarness, ...ofUser, ...ofJudges];
 }

@@ -36,7 +36,7 @@ import { warnOfGaps } from "./warn-of-gaps.ts";
 /** What is to be scored, and where its outputs come from. */
 export interface Subject
   extends RunInputs,
-    Pick<Plan, "dataset" | "harness" | "trials" | "producedOn"> {
+    Pick<Plan, "dataset" | "harness" | "user" | "trials" | "producedOn"> {
   origin: ScorecardOrigin;
   cases: number;
   parent?: ScorecardRow | undefined;
@@ -46,7 +46,7 @@ export interface Subject
 
 export type Settings = Omit<
   RunSpec,
-  "dataset" | "harness" | "model" | "outputs" | "outputsUpload" | "limit" | "trials"
+  "dataset" | "harness" | "user" | "model" | "outputs" | "outputsUpload" | "limit" | "trials"
 >;
 
 const defaultConcurrency = 4;
@@ -127,6 +127,7 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
     ...grading,
     dataset,
     harness,
+    user: subject.user,
     trials,
     producedOn,
     dir,
@@ -167,6 +168,7 @@ export async function requirePrices(plan: Plan, origin: ScorecardOrigin): Promis
     Object.values,
   );
   if (plan.harness && origin !== "RESCORE") pins.push({ ...plan.harness, kind: "harness" });
+  if (plan.user && origin !== "RESCORE") pins.push(plan.user.player);
   const called = pins.map((pin) =>
     pin.kind === "harness"
       ? pin.content.kind === "model" && pin.model

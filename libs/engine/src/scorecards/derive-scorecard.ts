@@ -10,6 +10,7 @@ import { type Started, submit } from "./submit.ts";
 const rescoreSchema = runSchema.omit({
   dataset: true,
   harness: true,
+  user: true,
   model: true,
   outputs: true,
   outputsUpload: true,
@@ -100,13 +101,14 @@ async function finishedScorecard(engine: Engine, actor: Actor, id: string): Prom
 
 function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
   const { workspaceId, casesUploadId, outputsUploadId, total } = parent;
-  const { dataset, harness, trials, producedOn } = parent.plan;
+  const { dataset, harness, user, trials, producedOn } = parent.plan;
   return {
     workspaceId,
     casesUploadId,
     outputsUploadId,
     dataset,
     harness,
+    user,
     trials,
     producedOn,
     parent,

@@ -3,7 +3,7 @@ import { casesIn, type ExpectedCall, type Range } from "@scorecast/core";
 import { readRange, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { harnessCalls, scorerCalls } from "./estimate-case.ts";
+import { expectedCalls } from "./estimate-case.ts";
 import { type EvalRequest, startRuns } from "./start-scorecard.ts";
 import { submit } from "./submit.ts";
 
@@ -21,6 +21,8 @@ export interface ScorecardEstimate {
   harnessInputTokens: number | null;
   harnessOutputTokens: number | null;
   harnessCostUsd: number | null;
+  userCalls: number;
+  userCostUsd: number | null;
   costUsd: number | null;
 }
 
@@ -63,7 +65,11 @@ const sampleLength = 20;
 /** Prices the calls for cases spread over the run. Cache hits and second asks are left out. */
 async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<ScorecardEstimate> {
   const { plan, total, open } = scorecard;
-  const calls = { harness: [] as ExpectedCall[], scorers: [] as ExpectedCall[] };
+  const calls = {
+    harness: [] as ExpectedCall[],
+    user: [] as ExpectedCall[],
+    scorers: [] as ExpectedCall[],
+  };
   let sampled = 0;
 
   for (const range of sample(total)) {
@@ -71,8 +77,8 @@ async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<Scorec
       sampled += 1;
       if (plan.unavailable || (observation ? observation.failure : !plan.harness && !open))
         continue;
-      if (plan.harness && !observation) calls.harness.push(...harnessCalls(plan.harness, item));
-      calls.scorers.push(...scorerCalls(plan, item, observation));
+      const own = await expectedCalls(plan, item, observation);
+      for (const part of ["harness", "user", "scorers"] as const) calls[part].push(...own[part]);
     }
   }
 
@@ -80,12 +86,13 @@ async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<Scorec
   // An open run's outputs are yet to be made, somewhere else.
   const unseen = open || calls.harness.some(({ model }) => !model);
   const harness = unseen ? undefined : await priced(calls.harness, total / sampled);
+  const user = await priced(calls.user, total / sampled);
   const harnessCostUsd = harness?.costUsd ?? null;
   return {
     name: scorecard.name,
     cases: casesIn(total, plan.trials),
     trials: plan.trials,
-    harnessRuns: plan.harness && !plan.unavailable ? total : 0,
+    harnessRuns: Math.round((calls.harness.length * total) / sampled),
     judgeCalls: scorers.calls,
     inputTokens: scorers.inputTokens,
     outputTokens: scorers.outputTokens,
@@ -93,8 +100,11 @@ async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<Scorec
     harnessInputTokens: harness?.inputTokens ?? null,
     harnessOutputTokens: harness?.outputTokens ?? null,
     harnessCostUsd,
-    costUsd:
-      harnessCostUsd === null || scorers.costUsd === null ? null : harnessCostUsd + scorers.costUsd,
+    userCalls: user.calls,
+    userCostUsd: user.costUsd,
+    costUsd: [harnessCostUsd, user.costUsd, scorers.costUsd].reduce((sum, part) =>
+      sum === null || part === null ? null : sum + part,
+    ),
   };
 }
 

@@ -17,6 +17,7 @@ import {
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { createScorecard } from "./create-scorecard.ts";
+import { pinUser } from "./pin-user.ts";
 import { type Pinner, pinned } from "./pinner.ts";
 import { storeOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
 import { type Started, type Submission, submit, within } from "./submit.ts";
@@ -98,6 +99,7 @@ export async function startRun(
     origin: harness ? ("RUN" as const) : ("INGEST" as const),
     dataset: pinned(dataset),
     harness,
+    user: await pinUser(pinner, spec),
     producedOn: harness && (spec.runtime ?? "default"),
     cases: Math.min(spec.limit ?? Number.POSITIVE_INFINITY, dataset.content.caseCount),
     trials,

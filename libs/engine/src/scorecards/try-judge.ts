@@ -21,6 +21,7 @@ import {
   type Score,
   type SpecOf,
   type StepResult,
+  scoreCase,
   scorerMetrics,
   taskOf,
   withMembers,
@@ -96,7 +97,8 @@ export async function tryJudge(
   try {
     const earlier: Score[] = [];
     const input = { ...scored, workbench, earlier };
-    const run = async (scorer: PinnedScorer) => (await tools.prepare(scorer)).run(input, control);
+    const run = (scorer: PinnedScorer) =>
+      scoreCase(scorer, input, async (part) => (await tools.prepare(scorer)).run(part, control));
     for (const member of judge.members) earlier.push(...(await run(member)).scores);
     const { scores, detail } = await run(judge);
     return { scores: [...scores, ...earlier], detail };

@@ -8,9 +8,16 @@ export function noUsage(): Usage {
   return { harness: noSpend(), judges: {} };
 }
 
-/** The account of the judge with that metric, or of the harness. */
+/** No metric has this name. */
+export const userAccount = ":user";
+
+/** The account of the judge with that metric, of the simulated user, or of the harness. */
 export function accountOf(usage: Usage, judgeMetric: string | null): Spend {
   if (judgeMetric === null) return usage.harness;
+  if (judgeMetric === userAccount) {
+    usage.user ??= noSpend();
+    return usage.user;
+  }
   usage.judges[judgeMetric] ??= noSpend();
   return usage.judges[judgeMetric];
 }
@@ -22,6 +29,7 @@ function addSpend(total: Spend, spend: Spend): Spend {
 
 export function addUsage(total: Usage, usage: Usage): void {
   addSpend(total.harness, usage.harness);
+  if (usage.user) addSpend(accountOf(total, userAccount), usage.user);
   for (const [metric, spend] of Object.entries(usage.judges))
     addSpend(accountOf(total, metric), spend);
 }
@@ -36,7 +44,7 @@ export function costOf(spend: Spend): number | null {
 }
 
 export function spentUsd(usage: Usage): number {
-  return usage.harness.costUsd + judgeSpend(usage).costUsd;
+  return usage.harness.costUsd + (usage.user?.costUsd ?? 0) + judgeSpend(usage).costUsd;
 }
 
 /** A sum of prices may fall short of the budget that it equals by a rounding error. */

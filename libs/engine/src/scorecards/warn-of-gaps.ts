@@ -19,7 +19,7 @@ export async function warnOfGaps(
   subject: RunInputs & { cases: number },
   settings: Pick<RunSpec, "graders" | "addGraders" | "required" | "gate">,
 ): Promise<void> {
-  const uses = fieldUses(plan.harness, scorers);
+  const uses = fieldUses(plan.harness, scorers, plan.user?.instructions);
   const survey = await surveyCases(pinner.engine.db, subject, {
     graders: settings.graders && [...settings.graders, ...(settings.addGraders ?? [])],
     fields: uses.map(({ field }) => field),

@@ -100,6 +100,13 @@ const scorerSchema = z.object({
 const planSchema = z.object({
   dataset: pin,
   harness: harnessPin.optional(),
+  user: z
+    .object({
+      player: harnessPin.extend({ kind: z.enum(["model", "harness"]) }),
+      instructions: z.string(),
+      maxTurns: z.int().min(1).max(limits.turns),
+    })
+    .optional(),
   steps: z.array(scorerSchema.extend({ list: z.enum(stepLists), members: z.array(scorerSchema) })),
   casePins: pins.nullable(),
   required: z.array(z.string()).optional(),

@@ -1,6 +1,7 @@
 import { endJob, noteCommit, ordinalsOf, type SettledTrial, tallyCase } from "@scorecast/core";
 import {
   type Db,
+  deleteUnfinished,
   insertDetails,
   insertObservations,
   insertReplies,
@@ -34,6 +35,10 @@ export async function commitBatch(
     const results = jobs.flatMap((job) => [...job.results.values()]);
 
     if (observations.length > 0) {
+      const conversations = observations.filter(
+        ({ observation }) => observation.turns || observation.failure,
+      );
+      await deleteUnfinished(tx, scorecard.outputsUploadId, conversations);
       await insertObservations(tx, run.workspaceId, scorecard.outputsUploadId, observations);
     }
     const earlier = await earlierTrials(tx, scorecard, results);

@@ -1,8 +1,9 @@
+import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { createHarness, createMachine, createOutbound } from "@scorecast/adapters";
+import { createMachine, createOutbound, createTrialRunner } from "@scorecast/adapters";
 import {
   type Case,
   type ContentOf,
@@ -12,12 +13,15 @@ import {
   type Pinned,
   parseSpec,
   type RecordedOutput,
+  type SimulatedUser,
 } from "@scorecast/core";
 
 export interface LocalHarnessOptions {
   /** A harness's spec, and that of the model it calls. */
   harness: unknown;
   model?: unknown;
+  /** The simulated user, with the spec of the model or the harness that plays it. */
+  user?: (Omit<SimulatedUser, "player"> & { model?: unknown; harness?: unknown }) | undefined;
   dir: string;
   /** The user's environment, which also stands in for the secret store. */
   env: Record<string, string | undefined>;
@@ -39,6 +43,15 @@ function unregistered<K extends "harness" | "model">({
   id: string;
 }): Pinned<K> {
   return { versionId: null, name: id, version: null, content: content as ContentOf<K> };
+}
+
+function userOf({ user }: LocalHarnessOptions): SimulatedUser | undefined {
+  if (!user) return undefined;
+  const { model, harness, ...part } = user;
+  const player: SimulatedUser["player"] = harness
+    ? { kind: "harness", ...unregistered<"harness">(parseSpec(harnessSchema, harness)) }
+    : { kind: "model", ...unregistered<"model">(parseSpec(modelSchema, model)) };
+  return { ...part, player };
 }
 
 /** Runs a harness on this machine with no database, for a server elsewhere to judge. */
@@ -78,7 +91,11 @@ export async function* runHarnessLocally(
 
   try {
     const deps = { machine, outbound, dir, egress, secrets: { read: fromEnv, setting: fromEnv } };
-    const run = await createHarness({ ...unregistered<"harness">(spec), model }, deps);
+    const run = await createTrialRunner(
+      { ...unregistered<"harness">(spec), model },
+      userOf(options),
+      deps,
+    );
     const observe = async ({
       item,
       trial,
@@ -88,9 +105,10 @@ export async function* runHarnessLocally(
     }): Promise<RecordedOutput> => {
       const workbench = machine.workbench({ case: item, dir, signal });
       try {
+        const control = { signal, admit() {}, spend() {}, waiting: options.waiting };
         const observation = await run(
-          { case: item, trial, workbench },
-          { signal, admit() {}, spend() {}, waiting: options.waiting },
+          { case: item, trial, workbench, conversationId: randomUUID(), async keep() {} },
+          { harness: control, user: control },
         );
         return { caseId: item.id, trial, observation };
       } finally {

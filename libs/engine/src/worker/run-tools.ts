@@ -1,12 +1,12 @@
 import {
   createEmbedder,
-  createHarness,
   createHarnessTransport,
   createModelTransport,
+  createTrialRunner,
   type HarnessDeps,
-  type HarnessRunner,
   type Machine,
   modelIdentity,
+  type TrialRunner,
 } from "@scorecast/adapters";
 import {
   type CallControl,
@@ -26,7 +26,9 @@ import {
   type ScorerTools,
   type SecretReader,
   type StepResult,
+  scoreCase,
   textWithoutReasoning,
+  turnsFor,
   withoutReasoning,
 } from "@scorecast/core";
 import { retryWhileTransient, type Trial } from "@scorecast/store";
@@ -49,7 +51,7 @@ export interface ToolOptions {
   cache?: ReplyCache | undefined;
 }
 
-type RunPlan = Pick<Plan, "steps" | "casePins" | "dir" | "keepReasoning">;
+type RunPlan = Pick<Plan, "steps" | "casePins" | "dir" | "keepReasoning" | "user">;
 
 /** Turns a plan into steps and a harness. Each is made once, when it is first needed. */
 export class RunTools {
@@ -58,7 +60,7 @@ export class RunTools {
   readonly #tools: ScorerTools;
   readonly #steps: Step[];
   readonly #deadline: GraderDeadline;
-  #harness: Promise<HarnessRunner> | undefined;
+  #harness: Promise<TrialRunner> | undefined;
 
   constructor(engine: Engine, workspaceId: string, plan: RunPlan, options: ToolOptions) {
     this.#plan = plan;
@@ -81,8 +83,10 @@ export class RunTools {
   }
 
   async run(step: Step, input: ScorerInput, control: CallControl): Promise<StepResult> {
-    const seen = this.#seen(input);
-    return this.#deadline.run(step.scorer, seen) ?? (await step.ready()).run(seen, control);
+    return scoreCase(step.scorer, input, async (given) => {
+      const seen = this.#seen(given);
+      return this.#deadline.run(step.scorer, seen) ?? (await step.ready()).run(seen, control);
+    });
   }
 
   /** Shows the plan's steps a whole job's cases, which they can look up in the cache at once. */
@@ -97,12 +101,16 @@ export class RunTools {
     await Promise.allSettled(
       this.#steps
         .filter(({ scorer }) => scorer.runtime === null)
-        .map(async (step) => (await step.ready()).anticipate?.(fresh)),
+        .map(async (step) =>
+          (await step.ready()).anticipate?.(
+            fresh.filter((scored) => !turnsFor(step.scorer, scored)),
+          ),
+        ),
     );
   }
 
-  harness(harness: PinnedHarness): Promise<HarnessRunner> {
-    this.#harness ??= createHarness(harness, this.#deps);
+  harness(harness: PinnedHarness): Promise<TrialRunner> {
+    this.#harness ??= createTrialRunner(harness, this.#plan.user, this.#deps);
     return this.#harness;
   }
 

@@ -12,7 +12,8 @@ import {
   trialNotes,
 } from "@scorecast/core";
 import type { Job, Trial } from "@scorecast/store";
-import { accountOf } from "../scorecards/usage.ts";
+import { accountOf, userAccount } from "../scorecards/usage.ts";
+import { uuidOf } from "../sha256.ts";
 import { Interrupted, type LiveRun } from "./live-run.ts";
 import type { Step } from "./run-tools.ts";
 
@@ -79,7 +80,8 @@ class TrialRun {
     const skipCause =
       plan.unavailable ?? ((job.range.strikes ?? 0) >= maxStrikes ? crashedWorkers : undefined);
 
-    if (!trial.observation && !skipCause && plan.harness && origin !== "RESCORE") {
+    const unobserved = !trial.observation || trial.observation.unfinished;
+    if (unobserved && !skipCause && plan.harness && origin !== "RESCORE") {
       await this.observe(plan.harness);
     }
 
@@ -127,8 +129,15 @@ class TrialRun {
     const observation = await this.guarded(
       async () =>
         (await run.tools.harness(harness))(
-          { case: trial.case, trial: trial.trial, workbench },
-          run.control(job.ticket, null),
+          {
+            case: trial.case,
+            trial: trial.trial,
+            workbench,
+            conversationId: uuidOf(`${run.scorecard.id} ${trial.ordinal}`),
+            kept: trial.observation,
+            keep: (unfinished) => this.store(unfinished),
+          },
+          { harness: run.control(job.ticket, null), user: run.control(job.ticket, userAccount) },
         ),
       (): Observation => ({
         output: "",
@@ -137,6 +146,13 @@ class TrialRun {
         failure: { ...internalError, blame: "outside" },
       }),
     );
+    await this.store(observation);
+  }
+
+  private async store(observation: Observation): Promise<void> {
+    const { run, job, trial } = this;
+    // A turn that an aborted process reported is no result.
+    run.signal.throwIfAborted();
     trial.observation = observation;
     run.batch.addObservation(job.ticket, {
       caseId: trial.case.id,

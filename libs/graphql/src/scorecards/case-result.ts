@@ -1,4 +1,4 @@
-import { retrievedIds } from "@scorecast/core";
+import { chatOf, retrievedIds } from "@scorecast/core";
 import {
   type CaseResult,
   getResults,
@@ -10,6 +10,7 @@ import { builder, type Context } from "../builder.ts";
 import { connectionOf } from "../connection.ts";
 import { batchedOnce, entity } from "../entity.ts";
 import { type CaseScore, CaseScoreRef } from "./case-score.ts";
+import { TurnRef } from "./conversation.ts";
 import { ScoreStatusEnum } from "./summary.ts";
 
 /** Returns a maker of resolvers, which share one read of that part for a whole page of results. */
@@ -118,6 +119,17 @@ export const CaseResultRef = builder.objectRef<CaseResult>("CaseResult").impleme
       ...json,
       description: "Trace events.",
       resolve: fromEvidence((evidence) => evidence?.trace),
+    }),
+    turns: t.field({
+      type: [TurnRef],
+      description: "Its conversation so far. Empty for any other case.",
+      async resolve(result, args, context) {
+        const [item, evidence] = await Promise.all([
+          fromCase((item) => item)(result, args, context),
+          fromEvidence((evidence) => evidence)(result, args, context),
+        ]);
+        return chatOf(item, { output: "", trace: [], snapshot: {}, ...evidence });
+      },
     }),
     snapshot: t.field({
       ...json,

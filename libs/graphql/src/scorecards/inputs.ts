@@ -1,10 +1,12 @@
 import { builder } from "../builder.ts";
+import { UserInput } from "./conversation.ts";
 
 export const GraderInput = builder.inputType("GraderInput", {
   fields: (t) => ({
     id: t.string({ required: true }),
     name: t.string(),
     not: t.boolean({ description: "Swaps pass and fail." }),
+    eachTurn: t.boolean({ description: "Scores every turn of a conversation." }),
     config: t.field({ type: "JSON" }),
   }),
 });
@@ -19,6 +21,10 @@ export const RecordedOutputInput = builder.inputType("RecordedOutputInput", {
     context: t.field({ type: "JSON", description: "Text, or passages: each text or {id, text}." }),
     retrieved: t.idList({ description: "The ids of the documents that were found, best first." }),
     noAnswer: t.boolean({ description: "The answer was not recorded, so it is not graded." }),
+    turns: t.field({
+      type: "JSON",
+      description: "Of a conversation that the client played: [{user, output, traceFrom}].",
+    }),
     failure: t.field({
       type: "JSON",
       description: "A harness that the client ran failed: {code, reason, blame}.",
@@ -82,6 +88,7 @@ export const StartInput = builder.inputType("ScorecardStartInput", {
     dataset: t.string({ required: true }),
     harness: t.string(),
     model: t.string(),
+    user: t.field({ type: UserInput }),
     outputs: t.field({ type: [RecordedOutputInput] }),
     outputsUpload: t.string({ description: "The id of an upload that holds recorded outputs." }),
     open: t.boolean({ description: "Outputs are added later, until scorecardClose." }),
@@ -116,6 +123,7 @@ export function runSpecOf(input: {
   graders?: object[] | null | undefined;
   addGraders?: object[] | null | undefined;
   outputs?: object[] | null | undefined;
+  user?: object | null | undefined;
   against?: { outputs?: object[] | null | undefined } | null | undefined;
 }): unknown {
   return given({
@@ -123,6 +131,7 @@ export function runSpecOf(input: {
     graders: input.graders?.map(given),
     addGraders: input.addGraders?.map(given),
     outputs: input.outputs?.map(given),
+    user: input.user && given(input.user),
     against: input.against && runSpecOf(input.against),
   });
 }

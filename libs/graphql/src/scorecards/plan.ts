@@ -7,6 +7,7 @@ import {
   type Plan,
 } from "@scorecast/core";
 import { builder } from "../builder.ts";
+import { SimulatedUserRef } from "./conversation.ts";
 
 export const PinnedVersionRef = builder
   .objectRef<{ name: string; version: string | null }>("PinnedVersion")
@@ -62,6 +63,11 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
       ...optional,
       description: "The harness's.",
       resolve: ({ harness }) => harness?.model,
+    }),
+    user: t.expose("user", {
+      type: SimulatedUserRef,
+      nullable: true,
+      description: "Null when none is simulated.",
     }),
     judgeModel: t.expose("judgeModel", { ...optional, description: "That of inline judges." }),
     graders: t.field({

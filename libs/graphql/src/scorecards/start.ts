@@ -42,6 +42,13 @@ const EstimateRef = builder.objectRef<ScorecardEstimate>("ScorecardEstimate").im
       nullable: true,
       description: "Null when a judge's model has no price.",
     }),
+    userCalls: t.exposeInt("userCalls", {
+      description: "The simulated user's, if it uses all its turns.",
+    }),
+    userCostUsd: t.exposeFloat("userCostUsd", {
+      nullable: true,
+      description: "Null when its price is unknown.",
+    }),
     harnessInputTokens: t.exposeFloat("harnessInputTokens", {
       nullable: true,
       description: "Null for a harness that is no model.",

@@ -28,6 +28,15 @@ export const UsageRef = builder.objectRef<ScorecardRow["usage"]>("ScorecardUsage
       description: "Null when no harness ran, or its cost is unknown.",
       resolve: ({ harness }) => (harness.calls > 0 ? costOf(harness) : null),
     }),
+    userCalls: t.int({
+      description: "The simulated user's.",
+      resolve: ({ user }) => user?.calls ?? 0,
+    }),
+    userCostUsd: t.float({
+      nullable: true,
+      description: "Null when no user was simulated, or its cost is unknown.",
+      resolve: ({ user }) => user && costOf(user),
+    }),
     cacheHits: t.int({ resolve: (usage) => judgeSpend(usage).cacheHits }),
     inputTokens: t.float({ resolve: (usage) => judgeSpend(usage).inputTokens }),
     outputTokens: t.float({ resolve: (usage) => judgeSpend(usage).outputTokens }),

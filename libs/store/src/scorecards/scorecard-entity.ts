@@ -26,6 +26,8 @@ export interface Spend {
 
 export interface Usage {
   harness: Spend;
+  /** The simulated user's, once it has made a call. */
+  user?: Spend;
   /** By the judge's overall metric. */
   judges: Record<string, Spend>;
 }

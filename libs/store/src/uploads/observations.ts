@@ -48,6 +48,21 @@ export async function insertObservations(
   );
 }
 
+/** Makes room for later states of conversations. A finished observation is never replaced. */
+export async function deleteUnfinished(
+  db: Db,
+  uploadId: string,
+  keys: readonly ObservationKey[],
+): Promise<void> {
+  if (keys.length === 0) return;
+  await db.query(
+    `delete from observations o using unnest($2::text[], $3::int[]) as key (case_id, trial)
+     where upload_id = $1 and o.case_id = key.case_id and o.trial = key.trial
+       and evidence->'unfinished' is not null`,
+    [uploadId, keys.map(({ caseId }) => storableText(caseId)), keys.map(({ trial }) => trial)],
+  );
+}
+
 /** Where an uploaded output stood in its file. */
 export async function observationPlace(
   db: Db,

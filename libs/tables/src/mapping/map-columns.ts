@@ -1,4 +1,4 @@
-import { isOtlp } from "@scorecast/core";
+import { caseSpecSchema, isOtlp } from "@scorecast/core";
 import { firstCaseColumns, isResultHeader } from "../export/csv-form.ts";
 import type { RawRow } from "../formats/format.ts";
 import { parseEmbedded } from "../formats/parse-json.ts";
@@ -95,6 +95,13 @@ export function mapColumns(
     if (outputRoles.includes(role) ? as === "cases" : as === "outputs") continue;
     if (promptfoo && !["vars", "metadata", ...outputRoles].includes(role)) continue;
     if (role === "choices" && !roles.task) continue;
+    // Turns would take the place of the input that such a table has always had.
+    if (
+      role === "turns" &&
+      (roles.task || roles.messages) &&
+      !columns.every((name) => name in caseSpecSchema.shape)
+    )
+      continue;
     const { fits = Boolean, tentative } = shapes[role] ?? {};
     const fitting = free([plainName(role)]).filter((name) => {
       const values = sample.map((row) => filledAt(row, { name, path: [] }));

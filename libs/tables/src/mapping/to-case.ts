@@ -9,6 +9,7 @@ import type { Mapping } from "./map-columns.ts";
 import { readPromptfoo } from "./promptfoo.ts";
 import { readContext, readList, readShaped } from "./row-reader.ts";
 import { isMessageList, shapes, toMessages } from "./shapes.ts";
+import { spreadReferences } from "./turn-references.ts";
 
 type Entries = [string, Json][];
 
@@ -42,6 +43,8 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   if (image !== undefined) spec.image = toText(image);
   for (const { name, schema, column } of ownColumns)
     set(name, asWritten(schema, readShaped(row, mapping, name, column?.fromText)) as never);
+
+  spreadReferences(spec, report);
 
   const vars: Entries = [];
   const metadata: Entries = [];

@@ -99,6 +99,13 @@ export function JudgeForm() {
           <RefField kind="rubric" />
         )}
         {!pairwise && (
+          <Checkbox
+            label="In a conversation, score each turn"
+            checked={spec.eachTurn === true}
+            onChange={({ target }) => set(["eachTurn"], target.checked || undefined)}
+          />
+        )}
+        {!pairwise && (
           <NumberField
             path={["passThreshold"]}
             label="Pass threshold"

@@ -25,6 +25,7 @@ const labels = new Map(
     rubric: "Rubric",
     text: "Text",
     passThreshold: "Pass threshold",
+    eachTurn: "Scores each turn",
     promptTemplate: "Prompt template",
     requires: "Requires",
     withholds: "Withholds",

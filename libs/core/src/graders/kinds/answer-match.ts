@@ -31,6 +31,7 @@ export const answerMatch = defineGrader({
         if (message) context.addIssue({ code: "custom", path, message });
       }
     }),
+  eachTurn: ({ expect }) => expect === undefined,
   plan: groundTruth,
   effort: ({ mode = "" }) => (["regex", "math"].includes(mode) ? "unbounded" : "by-size"),
   async grade({ mode = "exact", expect, require: needed, ignoreCase = false }, input) {

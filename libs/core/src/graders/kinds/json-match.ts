@@ -56,6 +56,7 @@ export const jsonMatch = defineGrader({
       .optional()
       .describe('Paths that each get a metric, such as ["total", "customer.name"].'),
   }),
+  eachTurn: () => true,
   plan: groundTruth,
   parts: ({ fields = [] }) =>
     fields.map((metric) => ({ ...passFailCheck(), metric, authority: "none" })),

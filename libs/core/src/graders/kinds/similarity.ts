@@ -47,6 +47,7 @@ export const similarity = defineScorer({
   id: "similarity",
   summary: "How close the output's meaning is to the expected answer's: the cosine of embeddings.",
   config,
+  eachTurn: ({ expect }) => expect === undefined,
   refs: ({ model }) => ({ model: { kind: "model" as const, ref: model } }),
   metrics: ({ metric, config: { threshold } }) => [
     {

@@ -60,6 +60,7 @@ export const textMetric = defineGrader({
     threshold: unitSchema.optional(),
     expect: expectSchema,
   }),
+  eachTurn: ({ expect }) => expect === undefined,
   plan: ({ threshold }) => ({
     kind: "NUMERIC",
     unit: "RATIO",

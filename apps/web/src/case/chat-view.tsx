@@ -1,0 +1,46 @@
+import { graphql, type ResultOf } from "@scorecast/client";
+import { Wrench } from "lucide-react";
+import { countOf } from "../lib/format.ts";
+import { CodeBlock, Section } from "../ui/index.ts";
+
+export const TurnFields = graphql(
+  `fragment TurnFields on ConversationTurn @_unmask { user output expected tools }`,
+);
+
+export function ChatView({ turns }: { turns: ResultOf<typeof TurnFields>[] }) {
+  return (
+    <Section
+      level={3}
+      title="Conversation"
+      actions={<span className="text-muted text-xs">{countOf(turns.length, "turn")}</span>}
+    >
+      <ol className="space-y-3">
+        {turns.map(({ user, output, expected, tools }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: turns are only ever added at the end
+          <li key={index} className="space-y-2">
+            <div className="ml-auto w-5/6 space-y-1">
+              <p className="text-right text-muted text-xs">User, turn {index + 1}</p>
+              <CodeBlock prose label={`user's message ${index + 1}`} text={user} />
+            </div>
+            <div className="w-5/6 space-y-1">
+              <p className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
+                Agent
+                {tools.length > 0 && (
+                  <>
+                    <Wrench aria-label="called" /> {tools.join(", ")}
+                  </>
+                )}
+              </p>
+              <CodeBlock prose label={`reply ${index + 1}`} text={output} />
+              {expected !== null && (
+                <p className="line-clamp-6 whitespace-pre-wrap break-words text-muted text-xs">
+                  Expected: {expected}
+                </p>
+              )}
+            </div>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}

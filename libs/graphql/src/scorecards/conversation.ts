@@ -1,0 +1,36 @@
+import type { ChatTurn, SimulatedUser } from "@scorecast/core";
+import { builder } from "../builder.ts";
+
+export const UserInput = builder.inputType("SimulatedUserInput", {
+  description: "Plays the user of each case's conversation. Give a model or a harness.",
+  fields: (t) => ({
+    model: t.string(),
+    harness: t.string(),
+    instructions: t.string({ required: true, description: "A template, such as {{vars.goal}}." }),
+    maxTurns: t.int({ description: "Default: 8." }),
+  }),
+});
+
+export const SimulatedUserRef = builder.objectRef<SimulatedUser>("SimulatedUser").implement({
+  fields: (t) => ({
+    kind: t.string({ description: "model or harness.", resolve: ({ player }) => player.kind }),
+    name: t.string({ resolve: ({ player }) => player.name }),
+    version: t.string({
+      nullable: true,
+      description: "Null for a raw model name.",
+      resolve: ({ player }) => player.version,
+    }),
+    instructions: t.exposeString("instructions"),
+    maxTurns: t.exposeInt("maxTurns"),
+  }),
+});
+
+export const TurnRef = builder.objectRef<ChatTurn>("ConversationTurn").implement({
+  description: "A message of the user's, and the harness's reply.",
+  fields: (t) => ({
+    user: t.exposeString("user"),
+    output: t.exposeString("output"),
+    expected: t.exposeString("expected", { nullable: true, description: "This turn's own." }),
+    tools: t.exposeStringList("tools", { description: "The names of the tools that it called." }),
+  }),
+});
