@@ -207,7 +207,7 @@ describe.each(databases)("on $name", (database) => {
       const { tools } = await client.listTools();
       expect(tools.find(({ name }) => name === "create_judge")?.inputSchema).toMatchObject({
         required: ["id", "kind"],
-        properties: { kind: { enum: ["model", "harness"] } },
+        properties: { kind: { enum: ["model", "harness", "pairwise", "panel"] } },
       });
       const specs = {
         rubric: { id: "mcp", text: "Be kind." },
