@@ -32,7 +32,12 @@ const allEvidence = {
 };
 
 /** The calls that a case would take. A simulated user is taken to go on for all its turns. */
-export async function expectedCalls(plan: Plan, item: Case, observation?: Observation) {
+export async function expectedCalls(
+  plan: Plan,
+  item: Case,
+  observation?: Observation,
+  against?: string,
+) {
   const { harness, user } = plan;
   const calls = { harness: [] as ExpectedCall[], user: [] as ExpectedCall[] };
   let likely = typical;
@@ -53,7 +58,10 @@ export async function expectedCalls(plan: Plan, item: Case, observation?: Observ
     const players = { agent, user: user && { ...user, ask }, async keep() {} };
     likely = await (item.turns || user ? playConversation(item, 0, players) : agent(item));
   }
-  return { ...calls, scorers: likely.failure ? [] : scorerCalls(plan, item, observation, likely) };
+  return {
+    ...calls,
+    scorers: likely.failure ? [] : scorerCalls(plan, item, observation, likely, against),
+  };
 }
 
 const tokensOf = (messages: Message[]) =>
@@ -65,6 +73,7 @@ function scorerCalls(
   item: Case,
   observation: Observation | undefined,
   likely: Observation,
+  against: string | undefined,
 ): ExpectedCall[] {
   return [...caseScorers(plan, item), ...plan.steps]
     .flatMap(withMembers)
@@ -72,7 +81,7 @@ function scorerCalls(
     .flatMap((pinned) => {
       const { kind, scorer } = openScorer(pinned);
       const on = (seen: Observation) => {
-        const whole = { case: item, observation: seen };
+        const whole = { case: item, observation: seen, against };
         return (turnsFor(pinned, whole) ?? [whole]).flatMap(
           (part) => kind.estimate?.(scorer, part) ?? [],
         );

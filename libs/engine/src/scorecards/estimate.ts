@@ -73,11 +73,15 @@ async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<Scorec
   let sampled = 0;
 
   for (const range of sample(total)) {
-    for (const { case: item, observation } of await readRange(engine.db, scorecard, range)) {
+    for (const { case: item, observation, against } of await readRange(
+      engine.db,
+      scorecard,
+      range,
+    )) {
       sampled += 1;
       if (plan.unavailable || (observation ? observation.failure : !plan.harness && !open))
         continue;
-      const own = await expectedCalls(plan, item, observation);
+      const own = await expectedCalls(plan, item, observation, against);
       for (const part of ["harness", "user", "scorers"] as const) calls[part].push(...own[part]);
     }
   }
