@@ -3,7 +3,6 @@ export type { Db } from "./db/db.ts";
 export * from "./db/is-transient.ts";
 export { type Notifications, notify } from "./db/notifications.ts";
 export * from "./db/open-database.ts";
-export * from "./db/retry-while-transient.ts";
 export * from "./db/storable.ts";
 export * from "./decisions/index.ts";
 export * from "./embedded/index.ts";

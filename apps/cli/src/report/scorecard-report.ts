@@ -1,5 +1,5 @@
 import type { ScorecardSummary } from "@scorecast/client";
-import { formatInterval, formatValue, outputTail } from "@scorecast/core";
+import { casesIn, formatInterval, formatValue, outputTail } from "@scorecast/core";
 import { shorten } from "../terminal/printable.ts";
 import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
 import { inOrder, metricCells, metricName, metricTitles, verdictCells } from "./metric-rows.ts";
@@ -25,7 +25,7 @@ function heading(scorecard: ScorecardSummary): Span[][] {
     status === "COMPLETED"
       ? toned("good", `completed${took}`)
       : toned("warning", `${status.toLowerCase()}, ${progress.settled}/${progress.total} settled`);
-  const size = plural(progress.total / plan.trials, "case");
+  const size = plural(casesIn(progress.total, plan.trials), "case");
   const parts = [
     id,
     `${pinned(plan.dataset)}, ${size}${plan.trials > 1 ? ` × ${plan.trials} trials` : ""}`,

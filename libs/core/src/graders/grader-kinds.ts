@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { inlineJudge } from "../judging/kinds/inline.ts";
 import type { ScorerKind } from "../scorers/scorer-kind.ts";
 import { answerMatch } from "./kinds/answer-match.ts";
@@ -40,3 +41,7 @@ export const graderKinds: readonly ScorerKind[] = [
   inlineJudge,
   unsupported,
 ];
+
+export function graderConfigJsonSchema({ config }: ScorerKind): unknown {
+  return z.toJSONSchema(config, { io: "input", unrepresentable: "any" });
+}

@@ -1,5 +1,4 @@
 export * from "./create-grader.ts";
-export * from "./grader-config-json-schema.ts";
 export * from "./grader-kinds.ts";
 export * from "./grader-spec.ts";
 export * from "./negate.ts";

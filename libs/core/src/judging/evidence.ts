@@ -2,6 +2,7 @@ import { expectedText, scriptOf } from "../cases/turns.ts";
 import type { Observation } from "../harness/observation.ts";
 import { passageText } from "../harness/passages.ts";
 import type { Cause } from "../scores/score.ts";
+import { shortenMiddle } from "../scores/shorten-middle.ts";
 import type { Case } from "../specs/case.ts";
 import type { EvidenceKind, Judging } from "./judging.ts";
 
@@ -10,10 +11,7 @@ export const evidenceLimit = 60_000;
 
 /** Keeps the start and the end, where a question and a conclusion usually are. */
 export function shortenEvidence(text: string): string {
-  if (text.length <= evidenceLimit) return text;
-  const start = text.slice(0, evidenceLimit / 2).toWellFormed();
-  const end = text.slice(-evidenceLimit / 2).toWellFormed();
-  return `${start}\n[... ${text.length - evidenceLimit} characters left out ...]\n${end}`;
+  return shortenMiddle(text, evidenceLimit);
 }
 
 /** What the system retrieved beats what the case supplies. Passages are numbered. */

@@ -3,6 +3,7 @@ import {
   type ConfidenceInterval,
   canonicalJson,
   carriedWarnings,
+  casesIn,
   type MetricSummary,
   type Pin,
   type Pinned,
@@ -70,7 +71,7 @@ export async function leaderboardOf(
   const filter = { versionId: dataset.id, status: ["COMPLETED"] } as const;
   for await (const scorecard of eachScorecard(engine, actor.workspaceId, filter)) {
     const { plan, total } = scorecard;
-    if (total < dataset.content.caseCount * plan.trials) continue;
+    if (casesIn(total, plan.trials) < dataset.content.caseCount) continue;
     const ranked = summaryOf(scorecard).metrics.filter(({ kind }) => kind !== "CATEGORICAL");
     for (const each of ranked) metrics.add(each.metric);
     const summary = ranked.find((each) => each.metric === metric);

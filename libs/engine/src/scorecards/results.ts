@@ -1,4 +1,4 @@
-import { InvalidSpec, limits } from "@scorecast/core";
+import { InvalidSpec, limits, ordinalOf } from "@scorecast/core";
 import {
   caseOrdinals,
   countResultRows,
@@ -80,7 +80,7 @@ export async function getResult(
   const { trials } = scorecard.plan;
   const [caseOrdinal] = (await caseOrdinals(engine.db, scorecard, [caseId])).values();
   if (caseOrdinal === undefined || trial < 0 || trial >= trials) return null;
-  const rows = await findResults(engine.db, scorecard, [caseOrdinal * trials + trial]);
+  const rows = await findResults(engine.db, scorecard, [ordinalOf(caseOrdinal, trial, trials)]);
   return resultsOf(scorecard, rows)[0] ?? null;
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import pg from "pg";
 
 // Connection, rollback, resources, operator intervention, and a transaction that idled too long.
@@ -12,4 +13,21 @@ export function isTransient(error: unknown): boolean {
     return transientState.test(code) || (/^E[A-Z_]+$/.test(code) && !code.startsWith("ERR_"));
   // pg and its pool report a lost connection with a plain error and no code.
   return /connection|not queryable/i.test(error.message);
+}
+
+/** Repeats `attempt` while the database is away, so that its restart costs no paid result. */
+export async function retryWhileTransient<T>(
+  signal: AbortSignal,
+  attempt: () => Promise<T>,
+  onFailure?: (error: Error) => Promise<void>,
+): Promise<T> {
+  for (let waitMs = 50; ; waitMs = Math.min(1000, waitMs * 2)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (signal.aborted || !isTransient(error)) throw error;
+      await onFailure?.(error as Error);
+      await setTimeout(waitMs);
+    }
+  }
 }

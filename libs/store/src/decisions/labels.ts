@@ -1,4 +1,4 @@
-import { pairwiseQuestion } from "@scorecast/core";
+import { casesIn, pairwiseQuestion } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableJson, storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
@@ -58,7 +58,7 @@ export function findCaseOutputs(
       scorecard.casesUploadId,
       scorecard.outputsUploadId,
       caseIds.map(storableText),
-      scorecard.total / scorecard.plan.trials,
+      casesIn(scorecard.total, scorecard.plan.trials),
       scorecard.againstUploadId,
     ],
   );

@@ -6,6 +6,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   utimesSync,
@@ -111,6 +112,25 @@ test("after kill -9 of the owner a guest takes over, with every commit and nothi
   expect(counts.filter(({ count }) => count !== 2)).toEqual([]);
   await guest.close();
   rmSync(lines[0], { recursive: true });
+});
+
+test("a database that cannot write its log stops and says so, and opens again with its commits", async () => {
+  const dataDir = join(root, "panic");
+  const onLost = vi.fn();
+  const embedded = await openEmbedded(dataDir, { template, onLost });
+  await query(embedded, "create table kept as select 1 as n");
+  const log = join(dataDir, "postgres/pg_wal");
+  renameSync(log, `${log}.away`);
+  const pastOneSegment = "select pg_logical_emit_message(true, '', repeat('x', 20000000))";
+  await expect(query(embedded, pastOneSegment)).rejects.toThrow();
+  await vi.waitUntil(() => onLost.mock.calls.length > 0, 30_000);
+  expect(onLost.mock.calls[0][0].message).toMatch(/stopped \(could not .*disk has room/);
+  await embedded.close();
+
+  renameSync(`${log}.away`, log);
+  const again = await openEmbedded(dataDir);
+  expect(await query(again, "select n from kept")).toEqual([{ n: 1 }]);
+  await again.close();
 });
 
 test("a first start that was interrupted begins again, and a copy of a folder is its own database", async () => {

@@ -1,4 +1,10 @@
-import type { Case, CaseVerdict, Observation, Range } from "@scorecast/core";
+import {
+  type Case,
+  type CaseVerdict,
+  type Observation,
+  type Range,
+  trialAt,
+} from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { type Evidence, observationOf } from "../uploads/observations.ts";
 import type { ScorecardRow } from "./scorecard-entity.ts";
@@ -95,8 +101,7 @@ export async function readRanges(
     else
       start.trials?.push({
         ordinal,
-        caseOrdinal: Math.floor(ordinal / trials),
-        trial: ordinal % trials,
+        ...trialAt(ordinal, trials),
         case: row.case,
         observation: output === null ? undefined : observationOf({ output, evidence }),
         against: row.against ?? undefined,
