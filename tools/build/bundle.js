@@ -31,7 +31,7 @@ const { outputFiles } = await build({
   absWorkingDir: root,
   entryPoints: {
     main: "apps/cli/src/main.ts",
-    "grader-thread": "libs/engine/src/worker/grader-thread.ts",
+    "grader-thread": "libs/engine/src/steps/grader-thread.ts",
     "database-thread": "libs/store/src/embedded/database-thread.ts",
   },
   outdir: dist,

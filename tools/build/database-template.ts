@@ -32,7 +32,7 @@ export async function databaseTemplate(): Promise<string> {
 
 async function archiveMigrated(): Promise<Buffer> {
   const { PGlite } = await import("@electric-sql/pglite");
-  const { openDatabase } = await import("../../libs/store/src/db/open-database.ts");
+  const { openDatabase } = await import("../../libs/store/src/open-database.ts");
   const { openEmbedded } = await import("../../libs/store/src/embedded/open-embedded.ts");
   const dataDir = await mkdtemp(join(tmpdir(), "scorecast-template-"));
   try {

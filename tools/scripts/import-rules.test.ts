@@ -54,6 +54,35 @@ test.each(cases)("$file: $rule", ({ file, rule }) => {
   expect(broken).toEqual(rule ? [rule] : []);
 });
 
+test.each([
+  ['import { a } from "../a/other.ts";', 1],
+  ['export * from "../a/other.ts";', 1],
+  ['import type { A } from "../a/other.ts";', 0],
+])(
+  "when folder a imports b, b imports c, and c has %s, the folder check exits %i",
+  (code, status) => {
+    const cwd = mkdtempSync(join(tmpdir(), "scorecast-lint-"));
+    mkdirSync(join(cwd, "apps"));
+    for (const [folder, text] of Object.entries({
+      a: uses("../b/x.ts"),
+      b: uses("../c/x.ts"),
+      c: code,
+    })) {
+      mkdirSync(join(cwd, "libs/one/src", folder), { recursive: true });
+      writeFileSync(join(cwd, "libs/one/src", folder, "x.ts"), text);
+    }
+    const checked = spawnSync(process.execPath, [join(root, "tools/scripts/check-folders.js")], {
+      cwd,
+      encoding: "utf8",
+    });
+    rmSync(cwd, { recursive: true });
+    expect([checked.status, checked.stderr.includes("imports ../b/x.ts")]).toEqual([
+      status,
+      status === 1,
+    ]);
+  },
+);
+
 test("the lock file holds no download address, so any registry serves it", () => {
   const { packages } = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8"));
   const addressed = Object.entries(packages).filter(([, entry]) => entry.resolved && !entry.link);

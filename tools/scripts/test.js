@@ -15,6 +15,7 @@ const checks = {
   // Without Python, the tests that need it say so themselves.
   python: () => !hasPython() || installPython(),
   lint: () => run("biome", ["check", "--error-on-warnings", "."]),
+  folders: () => run("node", ["tools/scripts/check-folders.js"]),
   types: () => nx("run-many", "--target=typecheck"),
   schema: () => run("tsx", ["tools/schema/check.ts"]),
 };

@@ -3,8 +3,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
-import { openDatabase } from "../../libs/store/src/db/open-database.ts";
 import { openEmbedded } from "../../libs/store/src/embedded/open-embedded.ts";
+import { openDatabase } from "../../libs/store/src/open-database.ts";
 import { databaseTemplate, schemaHash } from "../build/database-template.ts";
 import { lacks } from "./needs.ts";
 

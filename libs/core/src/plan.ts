@@ -6,15 +6,13 @@ import {
   type Pinned,
   type PinnedHarness,
   type PinnedScorer,
-  type PinTable,
-  pinScorer,
-  tableContext,
   withMembers,
 } from "./scorers/index.ts";
 import type { MetricPlan } from "./scores/metric-plan.ts";
 import type { Cause } from "./scores/score.ts";
 import type { Case } from "./specs/case.ts";
 import type { RegistryKind } from "./specs/kinds.ts";
+import { type PinTable, pinScorer, tableContext } from "./steps/index.ts";
 
 /** The settings of a run that choose its scorers, in the order in which those run. */
 export const stepLists = ["graders", "addGraders", "judges"] as const;

@@ -1,16 +1,9 @@
 import type { GraderSpec } from "./graders/grader-spec.ts";
 import type { Plan, PlanStep } from "./plan.ts";
-import {
-  judgeModelRef,
-  type Pinned,
-  type PinnedHarness,
-  type PinTable,
-  pinKey,
-  pinScorer,
-  tableContext,
-} from "./scorers/index.ts";
+import type { Pinned, PinnedHarness } from "./scorers/index.ts";
 import { judgeMetric } from "./scores/metric-plan.ts";
 import type { Cause } from "./scores/score.ts";
+import { judgeModelRef, type PinTable, pinKey, pinScorer, tableContext } from "./steps/index.ts";
 
 interface ReleasedJudge {
   id: string;

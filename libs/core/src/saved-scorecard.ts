@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isRecord } from "./json.ts";
+import { parseSpec } from "./parsing/parse-spec.ts";
 import { formatPath, InvalidSpec } from "./problems.ts";
 import type { MetricPlan } from "./scores/metric-plan.ts";
 import type { UnmeasuredScore } from "./scores/score.ts";
-import { parseSpec } from "./specs/parse-spec.ts";
 import { compareScorecards, type ScorecardComparison } from "./statistics/index.ts";
 import { carriedWarnings } from "./warnings/carried-warnings.ts";
 

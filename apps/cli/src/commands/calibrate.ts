@@ -3,10 +3,10 @@ import { formatValue } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable, webStream } from "../files.ts";
 import { type Block, lines, list, table, toned } from "../report/blocks.ts";
+import { shorten } from "../report/printable.ts";
 import { plural } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
-import { shorten } from "../terminal/printable.ts";
 
 const Calibrate = graphql(`
   query Calibrate($id: ID!, $metric: String!) {

@@ -1,17 +1,11 @@
 import { graphql, ProblemFields, ScorecardSummary, unwrap } from "@scorecast/client";
+import { Cancel } from "../run/cancel.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
 
 export const Pause = graphql(
   `mutation Pause($id: ID!) {
     scorecardPause(id: $id) { __typename ...ScorecardSummary ...ProblemFields }
-  }`,
-  [ScorecardSummary, ProblemFields],
-);
-
-export const Cancel = graphql(
-  `mutation Cancel($id: ID!) {
-    scorecardCancel(id: $id) { __typename ...ScorecardSummary ...ProblemFields }
   }`,
   [ScorecardSummary, ProblemFields],
 );

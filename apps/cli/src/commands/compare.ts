@@ -11,12 +11,12 @@ import {
 import { UsageError } from "../exit-codes.ts";
 import { checkWritable, writeTo } from "../files.ts";
 import { type Block, lines, list, type Span, table, toned } from "../report/blocks.ts";
+import { shorten } from "../report/printable.ts";
 import { renderMarkdown } from "../report/render-markdown.ts";
 import { plural } from "../report/words.ts";
 import { fetchSaved, namesFile, readSaved } from "../run/saved-scorecard.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
-import { shorten } from "../terminal/printable.ts";
 
 const Difference = graphql(`
   fragment Difference on MetricDifference @_unmask {

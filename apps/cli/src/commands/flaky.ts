@@ -1,9 +1,9 @@
 import { found, graphql } from "@scorecast/client";
 import { limits } from "@scorecast/core";
 import { table } from "../report/blocks.ts";
+import { shorten } from "../report/printable.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, note, print } from "../terminal/output.ts";
-import { shorten } from "../terminal/printable.ts";
 
 const Flaky = graphql(`
   query Flaky($id: ID!, $first: Int!) {

@@ -2,10 +2,10 @@ import { graphql, type ResultOf } from "@scorecast/client";
 import { formatInterval, formatValue } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { type Block, lines, table, toned } from "../report/blocks.ts";
+import { shorten } from "../report/printable.ts";
 import { pinned } from "../report/words.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
-import { shorten } from "../terminal/printable.ts";
 
 const Leaderboard = graphql(`
   query Leaderboard($dataset: String!, $metric: String) {

@@ -2,10 +2,10 @@ import { graphql, ScorecardSummary } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
 import { pages } from "../pages.ts";
 import { type Span, table, toned } from "../report/blocks.ts";
+import { shorten } from "../report/printable.ts";
 import { moment, upperCase } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, note, print } from "../terminal/output.ts";
-import { shorten } from "../terminal/printable.ts";
 
 const Scorecards = graphql(
   `query Scorecards($status: [ScorecardStatus!], $search: String, $first: Int, $after: String) {

@@ -7,10 +7,10 @@ import {
   metricTitles,
   verdictCells,
 } from "../report/metric-rows.ts";
+import { shorten } from "../report/printable.ts";
 import { plural } from "../report/words.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
-import { shorten } from "../terminal/printable.ts";
 
 const Slices = graphql(`
   query Slices($id: ID!, $by: String!) {

@@ -1,5 +1,5 @@
 import type { ScorecardSummary } from "@scorecast/client";
-import { printable } from "../terminal/printable.ts";
+import { printable } from "./printable.ts";
 
 export interface JunitResult {
   caseId: string;

@@ -1,5 +1,5 @@
-import { oneLine } from "../terminal/printable.ts";
 import { type Block, type Span, textOf } from "./blocks.ts";
+import { oneLine } from "./printable.ts";
 
 /** Also breaks what GitHub would turn into a link, a mention or an issue's number. */
 function escapeMarkdown(text: string): string {

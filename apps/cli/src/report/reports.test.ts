@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { exitCodeOf } from "../exit-codes.ts";
-import { printableJson } from "../terminal/printable.ts";
 import { renderText } from "../terminal/render-text.ts";
 import { lines } from "./blocks.ts";
 import { junitReport } from "./junit.ts";
+import { printableJson } from "./printable.ts";
 import { renderMarkdown } from "./render-markdown.ts";
 import { scorecardReport } from "./scorecard-report.ts";
 

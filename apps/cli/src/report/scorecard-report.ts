@@ -1,8 +1,8 @@
 import type { ScorecardSummary } from "@scorecast/client";
 import { casesIn, formatInterval, formatValue, outputTail } from "@scorecast/core";
-import { shorten } from "../terminal/printable.ts";
 import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
 import { inOrder, metricCells, metricName, metricTitles, verdictCells } from "./metric-rows.ts";
+import { shorten } from "./printable.ts";
 import { pinned, plural } from "./words.ts";
 
 export interface FailedCase {

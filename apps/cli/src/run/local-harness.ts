@@ -12,11 +12,11 @@ import {
   parseRef,
   type RecordedOutput,
 } from "@scorecast/core";
-import { Cancel } from "../commands/change-scorecard.ts";
 import { pages } from "../pages.ts";
 import { pinned } from "../report/words.ts";
 import type { Session } from "../session.ts";
 import { note } from "../terminal/output.ts";
+import { Cancel } from "./cancel.ts";
 import { conclude, type Followed, printLinks, waitFor } from "./follow.ts";
 import type { PlannedRun } from "./plan-runs.ts";
 import type { ReportFlags } from "./report-files.ts";

@@ -1,9 +1,9 @@
 import { type Client, ClientError, type Upload, type UploadOptions } from "@scorecast/client";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable, webStream } from "../files.ts";
+import { shorten } from "../report/printable.ts";
 import { plural } from "../report/words.ts";
 import { note, warn } from "../terminal/output.ts";
-import { shorten } from "../terminal/printable.ts";
 import type { RunPlan } from "./plan-runs.ts";
 import { beside, type Source, wrongAt } from "./source.ts";
 

@@ -1,5 +1,5 @@
 import type { Block } from "../report/blocks.ts";
-import { printable, printableJson } from "./printable.ts";
+import { printable, printableJson } from "../report/printable.ts";
 import { renderText } from "./render-text.ts";
 
 export interface JsonFlag {

@@ -1,5 +1,5 @@
+import { oneLine } from "../report/printable.ts";
 import { clearLine, isTerminal, note } from "./output.ts";
-import { oneLine } from "./printable.ts";
 
 const plainLineEveryMs = 5000;
 

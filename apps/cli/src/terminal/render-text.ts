@@ -1,5 +1,5 @@
 import { type Block, type Span, type Tone, textOf, toned } from "../report/blocks.ts";
-import { oneLine } from "./printable.ts";
+import { oneLine } from "../report/printable.ts";
 
 const colourCodes: Record<Tone, number> = { strong: 1, faint: 2, good: 32, bad: 31, warning: 33 };
 

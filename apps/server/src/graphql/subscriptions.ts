@@ -8,8 +8,8 @@ import {
   type ExecutionResult,
   execute,
 } from "graphql";
-import { keyOf } from "../http/rate-limit.ts";
 import { smallBytes } from "../memory-turns.ts";
+import { keyOf } from "../rate-limit.ts";
 import { answerWithinBounds, waitToSend } from "./answer-within-bounds.ts";
 import { exceededLimit, pastLimit } from "./query-limits.ts";
 import { sharingKey } from "./sharing-key.ts";

@@ -4,10 +4,10 @@ import { type Actor, deliverObservation, type Engine } from "@scorecast/engine";
 import type { GraphQL } from "../graphql/create-graphql.ts";
 import type { Subscriptions } from "../graphql/subscriptions.ts";
 import { endClaim, startClaim } from "../memory-turns.ts";
+import { keyOf } from "../rate-limit.ts";
 import { readJson, sendError, sendJson, sendRefusal } from "../rest/respond.ts";
 import type { Settings } from "../settings.ts";
 import { handleSession } from "./handle-session.ts";
-import { keyOf } from "./rate-limit.ts";
 import type { RequestAuth } from "./request-auth.ts";
 import { RequestCounts } from "./request-counts.ts";
 

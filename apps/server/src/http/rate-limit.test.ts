@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { rateLimit } from "./rate-limit.ts";
+import { rateLimit } from "../rate-limit.ts";
 
 test("a key gets ten seconds' worth at once, then its rate, whatever other keys do", () => {
   let now = 0;

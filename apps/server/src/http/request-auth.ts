@@ -3,8 +3,8 @@ import type { IncomingMessage } from "node:http";
 import { Forbidden, Unauthenticated } from "@scorecast/core";
 import { type Actor, actIn, authenticate, type Engine } from "@scorecast/engine";
 import { parse as parseCookies } from "cookie";
+import { keyOf, rateLimit } from "../rate-limit.ts";
 import type { Settings } from "../settings.ts";
-import { keyOf, rateLimit } from "./rate-limit.ts";
 
 export type RequestAuth = ReturnType<typeof createRequestAuth>;
 

@@ -3,7 +3,7 @@ import { Plus, Trophy } from "lucide-react";
 import { useQuery } from "urql";
 import { refresh } from "../lib/refresh.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
-import { EntryField } from "../start/entry-field.tsx";
+import { EntryField } from "../registry/entry-field.tsx";
 import {
   ButtonLink,
   EmptyState,

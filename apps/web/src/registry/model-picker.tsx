@@ -1,8 +1,8 @@
 import { parseRef } from "@scorecast/core";
 import { useState } from "react";
-import { useEntries } from "../start/use-entries.ts";
-import { VersionSelect } from "../start/version-select.tsx";
 import { Field, Input, Select } from "../ui/index.ts";
+import { useEntries } from "./use-entries.ts";
+import { VersionSelect } from "./version-select.tsx";
 
 // No id holds a colon.
 const byName = ":name";

@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ComponentProps, type FormEvent, useState } from "react";
 import { useAction } from "../lib/use-action.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
+import { EntryField } from "../registry/entry-field.tsx";
 import { useViewer } from "../shell/viewer.tsx";
 import {
   Button,
@@ -21,7 +22,6 @@ import {
   Segmented,
 } from "../ui/index.ts";
 import { BudgetField } from "./budget-field.tsx";
-import { EntryField } from "./entry-field.tsx";
 import { EstimateFigures } from "./estimate-figures.tsx";
 import { GradingFields } from "./grading-fields.tsx";
 import { issueAt } from "./issue-at.ts";

@@ -4,9 +4,9 @@ import { useQuery } from "urql";
 import { ScorecardPicker } from "../compare/scorecard-picker.tsx";
 import type { Upload } from "../lib/upload-file.ts";
 import { specOf } from "../registry/spec.ts";
+import { splitRef } from "../registry/version-select.tsx";
 import { FieldError, Section, Segmented } from "../ui/index.ts";
 import { OutputsField } from "./outputs-field.tsx";
-import { splitRef } from "./version-select.tsx";
 
 const JudgeKinds = graphql(`
   query JudgeKinds { registryEntries(kind: JUDGE, first: 500) { nodes { name latest { spec } } } }

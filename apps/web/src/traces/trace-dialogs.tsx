@@ -3,9 +3,9 @@ import { useRouter } from "next/navigation";
 import { useId, useState } from "react";
 import { countOf } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
+import { useEntries } from "../registry/use-entries.ts";
 import { BudgetField, numberOrNull } from "../start/budget-field.tsx";
 import { type Grading, GradingFields, gradingInput } from "../start/grading-fields.tsx";
-import { useEntries } from "../start/use-entries.ts";
 import { ActionDialog, ButtonLink, Field, Input, Notice } from "../ui/index.ts";
 
 const Import = graphql(

@@ -336,6 +336,12 @@ describe("model", () => {
     ]);
   });
 
+  test("a reply that was cut off says so with a code", async () => {
+    models.reset(() => ({ cutOff: true }));
+    const { trace } = await observe({ kind: "model" }, { model });
+    expect(trace.at(-1)).toMatchObject({ type: "error", stop: "truncated" });
+  });
+
   test("a provider's fault is not the harness's, and a wrong key pauses the run", async () => {
     models.reset(() => ({ status: 400 }));
     expect((await observe({ kind: "model" }, { model })).failure).toMatchObject({

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { folderFilesSchema } from "../harness/folder-path.ts";
 import { isRecord } from "../json.ts";
+import { folderFilesSchema } from "../parsing/folder-path.ts";
 import { caseField } from "./case-field.ts";
 
 export const env = caseField(

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { jsonObjectSchema } from "../specs/common.ts";
+import { jsonObjectSchema } from "../parsing/common.ts";
 import { caseField } from "./case-field.ts";
 
 const name = z.string().min(1);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { NotMeasured } from "../scores/score.ts";
+import { addTurn, noTurns } from "../traces/transcript.ts";
 import { playConversation } from "./play-conversation.ts";
 import { scoreTurns, turnsToScore } from "./score-turns.ts";
-import { addTurn, noTurns } from "./transcript.ts";
 
 const reply = (output, more = {}) => ({ output, trace: [], snapshot: {}, ...more });
 const message = (role, content) => ({ type: "message", role, content });

@@ -1,4 +1,3 @@
 export * from "./play-conversation.ts";
 export * from "./score-turns.ts";
 export * from "./simulated-user.ts";
-export * from "./transcript.ts";

@@ -1,13 +1,13 @@
 import { scriptOf } from "../cases/turns.ts";
 import { requireObservationFits } from "../harness/build-observation.ts";
 import type { Observation, UserMessage } from "../harness/observation.ts";
-import { placeholdersIn } from "../harness/template.ts";
+import { placeholdersIn } from "../parsing/template.ts";
 import type { ModelReply, ModelRequest } from "../ports.ts";
 import { InvalidSpec } from "../problems.ts";
 import { NotMeasured } from "../scores/score.ts";
 import { type Case, type Message, taskOf } from "../specs/case.ts";
+import { addTurn, historyOf, noTurns } from "../traces/transcript.ts";
 import { readUserReply, type SimulatedUser, userRequest } from "./simulated-user.ts";
-import { addTurn, historyOf, noTurns } from "./transcript.ts";
 
 export interface Players {
   /** Answers one turn. Its `task` is the user's new message, which also ends its `messages`. */

@@ -9,8 +9,8 @@ import {
   unmeasured,
 } from "../scores/score.ts";
 import { taskOf } from "../specs/case.ts";
+import { historyOf, repliesOf, turnsInTrace } from "../traces/transcript.ts";
 import { scriptFor } from "./play-conversation.ts";
-import { historyOf, repliesOf, turnsInTrace } from "./transcript.ts";
 
 /**
  * Each turn as a case of its own, whose task is the chat up to there. Undefined for what is no

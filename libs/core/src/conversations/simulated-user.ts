@@ -1,10 +1,10 @@
 import type { UserMessage } from "../harness/observation.ts";
-import { harnessInput, renderHarnessTemplate } from "../harness/template.ts";
-import { textWithoutReasoning } from "../harness/without-reasoning.ts";
+import { renderHarnessTemplate } from "../parsing/template.ts";
 import type { ModelReply, ModelRequest } from "../ports.ts";
 import type { Pin } from "../scorers/pinned.ts";
 import { NotMeasured } from "../scores/score.ts";
-import type { Case, Message } from "../specs/case.ts";
+import { type Case, harnessInput, type Message } from "../specs/case.ts";
+import { textWithoutReasoning } from "../traces/without-reasoning.ts";
 
 export interface SimulatedUser {
   player: Pin<"model" | "harness">;

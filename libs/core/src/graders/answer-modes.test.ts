@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { textWithoutReasoning } from "../harness/without-reasoning.ts";
+import { textWithoutReasoning } from "../traces/without-reasoning.ts";
 import { grade, jsonLines, match } from "./fixtures/grade.js";
 import { pickedChoice } from "./read-choice.ts";
 import { lastNumber, sameNumber } from "./read-number.ts";

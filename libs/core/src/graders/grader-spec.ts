@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { eachTurn } from "../cases/turns.ts";
 import type { JsonObject } from "../json.ts";
+import { idSchema } from "../parsing/common.ts";
 import type { ScorerKind } from "../scorers/scorer-kind.ts";
-import { idSchema } from "../specs/common.ts";
 import { graderKinds } from "./grader-kinds.ts";
 
 export type GraderSpec = {

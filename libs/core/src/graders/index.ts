@@ -1,4 +1,3 @@
-export * from "./create-grader.ts";
 export * from "./grader-kinds.ts";
 export * from "./grader-spec.ts";
 export * from "./negate.ts";

@@ -1,4 +1,4 @@
-import { parseJsonText } from "../harness/parse-json-text.ts";
+import { parseJsonText } from "../parsing/parse-json-text.ts";
 
 /** Bounds the work on output that is nothing but brackets. */
 const scanBudget = 20_000_000;

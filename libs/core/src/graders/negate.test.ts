@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { specIssues } from "../specs/parse-spec.ts";
+import { specIssues } from "../parsing/parse-spec.ts";
 import { grade } from "./fixtures/grade.js";
 import { graderSpecSchema } from "./grader-spec.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { folderFilesSchema, folderPathSchema } from "../harness/folder-path.ts";
+import { timeoutSchema } from "../parsing/common.ts";
+import { folderFilesSchema, folderPathSchema } from "../parsing/folder-path.ts";
 import { NotMeasured } from "../scores/score.ts";
-import { timeoutSchema } from "../specs/common.ts";
 import type { GraderInput } from "./grader-kind.ts";
 import { type CommandResult, describeEnd } from "./workbench.ts";
 

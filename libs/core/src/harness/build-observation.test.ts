@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { finalAnswer, renderTrace } from "../traces/render-trace.ts";
 import { parseRecordedOutput } from "./build-observation.ts";
-import { finalAnswer, renderTrace } from "./render-trace.ts";
 
 const openai = [
   {

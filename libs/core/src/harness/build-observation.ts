@@ -2,15 +2,15 @@ import { z } from "zod";
 import { jsonAsText, parseExactJson } from "../exact-json.ts";
 import { isRecord, nestsDeeperThan } from "../json.ts";
 import { limits } from "../limits.ts";
+import { parseSpec } from "../parsing/parse-spec.ts";
 import { formatPath, InvalidSpec } from "../problems.ts";
 import { skipCodes } from "../scores/score.ts";
 import { caseIdSchema } from "../specs/case.ts";
-import { parseSpec } from "../specs/parse-spec.ts";
 import { isOtlp, otlpSpans, traceToObservation } from "../traces/index.ts";
+import { passagesSchema, retrievedSchema } from "../traces/passages.ts";
+import { finalAnswer } from "../traces/render-trace.ts";
 import { type Observation, type RecordedOutput, snapshotSchema } from "./observation.ts";
-import { passagesSchema, retrievedSchema } from "./passages.ts";
 import { readTrace, withoutNulls } from "./read-trace.ts";
-import { finalAnswer } from "./render-trace.ts";
 
 const observationFields = {
   output: z.unknown().optional(),

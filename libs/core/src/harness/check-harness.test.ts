@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { renderHarnessTemplate } from "../parsing/template.ts";
 import { checkHarness, harnessNeedsModel } from "./check-harness.ts";
-import { renderHarnessTemplate } from "./template.ts";
 
 const command = (...args) => ({ kind: "command", command: ["agent", ...args] });
 const http = { kind: "http", url: "https://agent.test/" };

@@ -1,9 +1,9 @@
 import { checkHeaders, checkUrl } from "../judging/check-model.ts";
 import { didYouMean } from "../nearest.ts";
+import { folderPathParts } from "../parsing/folder-path.ts";
+import { harnessPlaceholders, isHarnessPlaceholder, placeholdersIn } from "../parsing/template.ts";
 import { formatPath, type SpecIssue } from "../problems.ts";
 import type { ContentOf } from "../specs/kinds.ts";
-import { folderPathParts } from "./folder-path.ts";
-import { harnessPlaceholders, isHarnessPlaceholder, placeholdersIn } from "./template.ts";
 import { checkTools } from "./tools.ts";
 
 /** A field that does not fit the schema is left out. */

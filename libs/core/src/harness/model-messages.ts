@@ -1,5 +1,5 @@
+import { placeholdersIn, renderHarnessTemplate, type TemplateValues } from "../parsing/template.ts";
 import { type Message, taskOf } from "../specs/case.ts";
-import { placeholdersIn, renderHarnessTemplate, type TemplateValues } from "./template.ts";
 
 /** What a model harness sends. In a chat, its `prompt` stands for the last message alone. */
 export function modelMessages(

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { jsonSchema } from "../parsing/common.ts";
+import { folderPathSchema } from "../parsing/folder-path.ts";
 import type { Cause } from "../scores/score.ts";
-import { jsonSchema } from "../specs/common.ts";
-import { folderPathSchema } from "./folder-path.ts";
-import type { Passage } from "./passages.ts";
+import type { Passage } from "../traces/passages.ts";
 
 const timing = { at: z.string().optional(), durationMs: z.number().min(0).optional() };
 

@@ -1,7 +1,7 @@
 import { parseExactJson } from "../exact-json.ts";
 import { isRecord, type Json, type JsonObject } from "../json.ts";
+import { parseSpec } from "../parsing/parse-spec.ts";
 import { formatPath, InvalidSpec } from "../problems.ts";
-import { parseSpec } from "../specs/parse-spec.ts";
 import { asText, first } from "../traces/attributes.ts";
 import {
   contentText,

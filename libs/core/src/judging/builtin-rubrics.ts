@@ -1,6 +1,6 @@
-import type { RubricSpec } from "../specs/rubric.ts";
 import { fivePoint } from "./five-point.ts";
 import { retrievalRubrics } from "./retrieval-rubrics.ts";
+import type { RubricSpec } from "./rubric.ts";
 
 const version = "1.0.0";
 

@@ -1,7 +1,7 @@
 import { didYouMean } from "../nearest.ts";
 import type { SpecIssue } from "../problems.ts";
-import type { Criterion } from "../specs/rubric.ts";
 import { placeholders as usual } from "./placeholders.ts";
+import type { Criterion } from "./rubric.ts";
 
 type Checked = Partial<Pick<Criterion, "id" | "scale" | "labels">>;
 

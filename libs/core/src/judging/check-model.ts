@@ -1,7 +1,7 @@
 import { isRecord } from "../json.ts";
+import type { HeaderValue } from "../parsing/common.ts";
 import { formatPath, type SpecIssue } from "../problems.ts";
-import type { HeaderValue } from "../specs/common.ts";
-import type { ModelSpec } from "../specs/model.ts";
+import type { ModelSpec } from "../providers/model.ts";
 
 const credentialName =
   /(^|_)(api_?key|(access|secret|subscription|private|auth|virtual|functions)_key|(access|auth|api|bearer|session|security|refresh)_token|secret|password|authorization|auth|credentials?|cookie)$|^(x_)?(key|token)$/;

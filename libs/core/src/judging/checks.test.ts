@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
-import { rubricSchema } from "../specs/rubric.ts";
 import { builtinRubrics } from "./builtin-rubrics.ts";
 import { checkJudging } from "./check-judging.ts";
 import { checkModel } from "./check-model.ts";
 import { modelJudge } from "./kinds/model.ts";
+import { rubricSchema } from "./rubric.ts";
 
 const paths = (issues) => issues.map(({ path }) => path);
 const labels = [

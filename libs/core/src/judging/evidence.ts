@@ -1,9 +1,9 @@
 import { expectedText, scriptOf } from "../cases/turns.ts";
 import type { Observation } from "../harness/observation.ts";
-import { passageText } from "../harness/passages.ts";
 import type { Cause } from "../scores/score.ts";
 import { shortenMiddle } from "../scores/shorten-middle.ts";
 import type { Case } from "../specs/case.ts";
+import { passageText } from "../traces/passages.ts";
 import type { EvidenceKind, Judging } from "./judging.ts";
 
 /** The most characters of one piece of evidence that a judge is shown. */

@@ -1,7 +1,7 @@
 import { jsonrepair } from "jsonrepair";
-import { reasoningTags } from "../harness/without-reasoning.ts";
 import { isRecord } from "../json.ts";
 import { limits } from "../limits.ts";
+import { reasoningTags } from "../traces/without-reasoning.ts";
 
 export interface FoundObject {
   source: string;

@@ -1,4 +1,4 @@
-import type { Criterion } from "../specs/rubric.ts";
+import type { Criterion } from "./rubric.ts";
 
 /** A criterion that is scored from 1 to 5, and passes at 4. */
 export function fivePoint(id: string, weight: number, description: string): Criterion {

@@ -9,5 +9,6 @@ export { pairTemplate } from "./pair-question.ts";
 export * from "./placeholders.ts";
 export * from "./read-verdict.ts";
 export { type JudgePrompt, renderPrompt } from "./render-prompt.ts";
+export * from "./rubric.ts";
 export * from "./verdict-format.ts";
 export * from "./verdict-scores.ts";

@@ -1,14 +1,9 @@
 import { z } from "zod";
+import { idSchema, refSchema, unitSchema } from "../parsing/common.ts";
+import { providerSchema } from "../providers/model.ts";
 import type { Pinned } from "../scorers/pinned.ts";
 import type { ScorerRef } from "../scorers/scorer-kind.ts";
-import { idSchema, refSchema, unitSchema } from "../specs/common.ts";
-import { providerSchema } from "../specs/model.ts";
-import {
-  type Criterion,
-  criteriaSchema,
-  type evidenceKinds,
-  type RubricSpec,
-} from "../specs/rubric.ts";
+import { type Criterion, criteriaSchema, type evidenceKinds, type RubricSpec } from "./rubric.ts";
 
 /** How to judge, shared by registered judges and the inline judge. */
 export const judgingFields = {

@@ -1,6 +1,6 @@
 import { isRecord } from "../json.ts";
-import type { Criterion } from "../specs/rubric.ts";
 import { unitScale } from "./judging.ts";
+import type { Criterion } from "./rubric.ts";
 
 /** What the judge said of one criterion, or of the whole, before any threshold. */
 export interface Ruling {

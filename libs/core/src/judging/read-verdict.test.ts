@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { lacksReferenceData, referenceData } from "../../../../tools/testing/needs.ts";
-import { criterionSchema } from "../specs/rubric.ts";
 import { readVerdict } from "./read-verdict.ts";
+import { criterionSchema } from "./rubric.ts";
 import { verdictScores } from "./verdict-scores.ts";
 
 const criterion = (id, more = {}) => criterionSchema.parse({ id, description: id, ...more });

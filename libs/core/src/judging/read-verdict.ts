@@ -1,10 +1,10 @@
 import type { Observation } from "../harness/observation.ts";
-import { renderTrace } from "../harness/render-trace.ts";
 import { canonicalJson } from "../json.ts";
-import type { Criterion } from "../specs/rubric.ts";
+import { renderTrace } from "../traces/render-trace.ts";
 import { shortenEvidence } from "./evidence.ts";
 import { type FoundObject, findObjects } from "./find-objects.ts";
 import { field, InvalidVerdict, type Ruling, readRuling } from "./read-ruling.ts";
+import type { Criterion } from "./rubric.ts";
 
 /** One ruling per criterion, in their order, or a single one where there are no criteria. */
 export type Verdict = Ruling[];

@@ -1,9 +1,9 @@
 import { expectedText } from "../cases/turns.ts";
-import { chatOf } from "../conversations/transcript.ts";
 import { jsonAsText } from "../exact-json.ts";
 import type { Observation, TraceEvent } from "../harness/observation.ts";
-import { finalAnswer, renderTrace } from "../harness/render-trace.ts";
 import type { Case } from "../specs/case.ts";
+import { finalAnswer, renderTrace } from "../traces/render-trace.ts";
+import { chatOf } from "../traces/transcript.ts";
 import {
   contextText,
   evidenceLimit,

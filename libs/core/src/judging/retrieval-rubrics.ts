@@ -1,5 +1,5 @@
-import type { RubricSpec } from "../specs/rubric.ts";
 import { fivePoint } from "./five-point.ts";
+import type { RubricSpec } from "./rubric.ts";
 
 const version = "1.0.0";
 

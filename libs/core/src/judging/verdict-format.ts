@@ -1,6 +1,6 @@
 import type { JsonObject } from "../json.ts";
-import type { Criterion } from "../specs/rubric.ts";
 import { unitScale } from "./judging.ts";
+import type { Criterion } from "./rubric.ts";
 
 type Form = Pick<Criterion, "scale" | "labels">;
 

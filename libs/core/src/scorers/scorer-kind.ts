@@ -3,13 +3,13 @@ import type { Workbench } from "../graders/workbench.ts";
 import type { Observation } from "../harness/observation.ts";
 import type { Judging } from "../judging/judging.ts";
 import type { JudgePrompt } from "../judging/render-prompt.ts";
+import type { Ref } from "../parsing/refs.ts";
 import type { CallControl, Embedder, ReplyCache, Transport } from "../ports.ts";
 import type { SpecIssue } from "../problems.ts";
+import type { Provider } from "../providers/model.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import type { Score, StepResult, TokenUsage } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
-import type { Provider } from "../specs/model.ts";
-import type { Ref } from "../specs/refs.ts";
 import type { Pin, PinKind, Pinned, PinnedScorer, ScorerChoice } from "./pinned.ts";
 
 export interface ScorerRef<K extends PinKind = PinKind> {

@@ -7,7 +7,7 @@ import { scriptOf, turns } from "../cases/turns.ts";
 import { jsonAsText } from "../exact-json.ts";
 import { graderSpecSchema } from "../graders/grader-spec.ts";
 import { isRecord } from "../json.ts";
-import { jsonObjectSchema, timeoutSchema } from "./common.ts";
+import { jsonObjectSchema, timeoutSchema } from "../parsing/common.ts";
 
 const messageSchema = z.strictObject({
   role: z.string().min(1),
@@ -88,3 +88,11 @@ export function taskOf({ task, turns, messages, vars }: CaseSpec): string | unde
   if (entries.length === 0) return undefined;
   return entries.map(([name, value]) => `${name}: ${jsonAsText(value)}`).join("\n");
 }
+
+/** All that a harness gets of a case. */
+export const harnessInput = (given: Case, trial: number) => ({
+  id: given.id,
+  ...caseInput(given),
+  trial,
+});
+export type HarnessInput = ReturnType<typeof harnessInput>;

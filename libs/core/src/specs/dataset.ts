@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../limits.ts";
+import { entryFields } from "../parsing/common.ts";
 import { caseSpecSchema } from "./case.ts";
-import { entryFields } from "./common.ts";
 
 export const datasetSchema = z
   .strictObject({

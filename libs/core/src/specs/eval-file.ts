@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { entryFields, refSchema } from "../parsing/common.ts";
 import { bundleSchema } from "./bundle.ts";
-import { entryFields, refSchema } from "./common.ts";
 import { datasetSchema } from "./dataset.ts";
 import { fieldsSchema } from "./fields.ts";
 import { gateSchema } from "./gate.ts";

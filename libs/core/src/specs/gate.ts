@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { unitSchema } from "./common.ts";
+import { unitSchema } from "../parsing/common.ts";
 
 export const gateSchema = z.strictObject({
   minPassRate: unitSchema.optional(),

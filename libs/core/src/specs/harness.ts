@@ -7,7 +7,7 @@ import {
   jsonSchema,
   refSchema,
   timeoutSchema,
-} from "./common.ts";
+} from "../parsing/common.ts";
 
 const deliveryFields = {
   delivery: z.enum(["reference", "sentinel", "egress"]).optional(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { judgeKinds } from "../judging/judge-kinds.ts";
-import { entryFields } from "./common.ts";
+import { entryFields } from "../parsing/common.ts";
 
 /** Its other fields are its kind's own business. */
 export type JudgeSpec = z.infer<z.ZodObject<typeof entryFields>> & { kind: string };

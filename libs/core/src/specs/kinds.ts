@@ -1,9 +1,9 @@
 import type { z } from "zod";
+import { rubricSchema } from "../judging/rubric.ts";
+import { modelSchema } from "../providers/model.ts";
 import { type DatasetContent, datasetSchema } from "./dataset.ts";
 import { harnessSchema } from "./harness.ts";
 import { judgeSchema } from "./judge.ts";
-import { modelSchema } from "./model.ts";
-import { rubricSchema } from "./rubric.ts";
 
 /** The registry's kinds. `plural` is the key in a bundle and the segment of a REST route. */
 export const registryKinds = {

@@ -1,10 +1,10 @@
 import { Ajv } from "ajv";
 import { expect, it } from "vitest";
+import { parseSpec, specIssues } from "../parsing/parse-spec.ts";
+import { modelSchema } from "../providers/model.ts";
 import { bundleSchema } from "./bundle.ts";
 import { evalFileJsonSchema, evalFileSchema } from "./eval-file.ts";
 import { judgeSchema } from "./judge.ts";
-import { modelSchema } from "./model.ts";
-import { parseSpec, specIssues } from "./parse-spec.ts";
 
 const judge = { id: "j", kind: "model", model: "m" };
 const criterion = (fields) => ({ criteria: [{ id: "c", description: "d", ...fields }] });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { graderSpecSchema } from "../graders/grader-spec.ts";
 import { limits } from "../limits.ts";
-import { idSchema, jsonObjectSchema, refSchema } from "./common.ts";
+import { idSchema, jsonObjectSchema, refSchema } from "../parsing/common.ts";
 import { gateSchema } from "./gate.ts";
 import { userSchema } from "./user.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isHarnessPlaceholder, placeholdersIn } from "../harness/template.ts";
 import { limits } from "../limits.ts";
-import { refSchema } from "./common.ts";
+import { refSchema } from "../parsing/common.ts";
+import { isHarnessPlaceholder, placeholdersIn } from "../parsing/template.ts";
 
 const ofTheCase = (name: string) =>
   isHarnessPlaceholder(name) && /^(task|context|case_id|trial|vars\..*)$/.test(name);

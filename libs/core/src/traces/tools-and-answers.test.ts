@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { buildObservation } from "../harness/build-observation.ts";
-import { finalAnswer, renderTrace } from "../harness/render-trace.ts";
 import { otlpSpans, traceToObservation } from "./index.ts";
+import { finalAnswer, renderTrace } from "./render-trace.ts";
 
 /** One span after another, each with these attributes. */
 const exportOf = (...spans) => ({

@@ -1,7 +1,7 @@
 import { placeholdersOf } from "../harness/check-harness.ts";
-import { placeholdersIn } from "../harness/template.ts";
+import { placeholdersIn } from "../parsing/template.ts";
 import type { PinnedHarness, PinnedScorer } from "../scorers/pinned.ts";
-import { openScorer } from "../scorers/scorer.ts";
+import { openScorer } from "../steps/scorer.ts";
 
 export const harnessUses = ({ content }: PinnedHarness, placeholder: string) =>
   placeholdersOf(content).some(({ name }) => name === placeholder);

@@ -1,11 +1,8 @@
 export type { LabelProgress, LabelRow, TagProtection } from "@scorecast/store";
 export * from "./calibration.ts";
-export { savedText } from "./case-source.ts";
-export * from "./comparison.ts";
 export * from "./import-labels.ts";
 export * from "./judge-calibrations.ts";
 export { type LabelChoices, labelChoices } from "./label-metrics.ts";
 export * from "./labels.ts";
 export * from "./leaderboard.ts";
-export * from "./protect-tag.ts";
 export * from "./slices.ts";

@@ -8,7 +8,7 @@ import {
 } from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";
 import { summaryOf } from "../scorecards/queries.ts";
-import { unknownMetric } from "./unknown-metric.ts";
+import { unknownMetric } from "../scorecards/unknown-metric.ts";
 
 /** A scorecard's metrics with their labels. A script's labels are those that it has given. */
 export function labelMetrics(scorecard: ScorecardRow): MetricPlan[] {

@@ -20,10 +20,10 @@ import {
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { summaryOf, warningsOf } from "../scorecards/queries.ts";
+import { unknownMetric } from "../scorecards/unknown-metric.ts";
 import { costOf } from "../scorecards/usage.ts";
 import { eachScorecard } from "./each-scorecard.ts";
 import { coverageWarnings, rankEntrants, type Standing } from "./rank-entrants.ts";
-import { unknownMetric } from "./unknown-metric.ts";
 
 interface Figure extends Standing {
   interval: ConfidenceInterval | null;

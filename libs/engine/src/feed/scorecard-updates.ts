@@ -1,9 +1,9 @@
 import { InvalidSpec } from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
+import { closable } from "../closable.ts";
 import type { Engine } from "../engine.ts";
 import { requireScorecard } from "../scorecards/queries.ts";
-import { closable } from "./closable.ts";
 import { ScorecardReader, type ScorecardUpdate, unreadable } from "./scorecard-reader.ts";
 
 const readersByEngine = new WeakMap<Engine, Map<string, ScorecardReader>>();

@@ -8,9 +8,9 @@ import {
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import { ChangeCounter } from "../change-counter.ts";
+import { closable } from "../closable.ts";
 import type { Engine } from "../engine.ts";
 import { changeTopic, hasEnded } from "../scorecards/change-run.ts";
-import { closable } from "./closable.ts";
 
 const batchMs = 250;
 

@@ -10,7 +10,7 @@ import {
 } from "@scorecast/core";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { startModelServer, verdictFor } from "../../../../tools/model-server/index.ts";
-import { scorerTools } from "../worker/run-tools.ts";
+import { scorerTools } from "../steps/run-tools.ts";
 import replies from "./fixtures/judge-replies.json";
 
 const server = await startModelServer();

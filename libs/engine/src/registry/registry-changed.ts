@@ -2,8 +2,8 @@ import { limits, type RegistryKind } from "@scorecast/core";
 import { type Db, type EntryKey, notify, sharedWorkspace } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import { ChangeCounter } from "../change-counter.ts";
+import { closable } from "../closable.ts";
 import type { Engine } from "../engine.ts";
-import { closable } from "../feed/closable.ts";
 
 const topic = "registry";
 

@@ -11,6 +11,7 @@ import {
   type ScorecardStatus,
   saveRun,
   taskName,
+  type WorkerRow,
 } from "@scorecast/store";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
 import { budgetSpent, spentUsd } from "./usage.ts";
@@ -83,7 +84,7 @@ function settleStatus(run: RunState): void {
 }
 
 /** The runtimes on which a run's unsettled cases have their next step. */
-export function runtimesNeeded({ work, runtime }: Pick<RunState, "work" | "runtime">): string[] {
+function runtimesNeeded({ work, runtime }: Pick<RunState, "work" | "runtime">): string[] {
   const ranges = [...Object.values(work.tickets), ...work.unclaimed];
   return [...new Set(ranges.map((range) => range.runtime ?? runtime))];
 }
@@ -102,4 +103,17 @@ function issueJobs(tx: Db, run: RunState): Promise<void> {
       job: { workspaceId: run.workspaceId, id: run.id, ticket, range },
     })),
   );
+}
+
+export function waitingReason(
+  run: Pick<RunState, "work" | "runtime" | "soleWorkerId">,
+  workers: readonly WorkerRow[],
+): string | null {
+  const unserved = runtimesNeeded(run)
+    .filter((runtime) => !(run.soleWorkerId && runtime === "default"))
+    .find(
+      (runtime) => !workers.some((worker) => worker.runtime === runtime && !worker.soleWorkerId),
+    );
+  if (unserved === undefined) return run.work.waiting ?? null;
+  return `Waiting for a worker on the runtime "${unserved}". Start one with: scorecast worker --runtime ${unserved}`;
 }

@@ -21,10 +21,9 @@ import {
   saveBaseline,
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
-import { machineOf } from "../worker/machine.ts";
-import { waitingReason } from "../worker/recovery.ts";
-import { RunTools } from "../worker/run-tools.ts";
-import { changeRun } from "./change-run.ts";
+import { machineOf } from "../steps/machine.ts";
+import { RunTools } from "../steps/run-tools.ts";
+import { changeRun, waitingReason } from "./change-run.ts";
 import { pinGate } from "./gate.ts";
 import { pinAgainst } from "./pin-against.ts";
 import { type Grading, pinGrading } from "./pin-grading.ts";

@@ -17,10 +17,10 @@ import {
   type ScorecardRow,
   saveGateResult,
 } from "@scorecast/store";
-import { type CaseSource, savedSource, storedSource } from "../decisions/case-source.ts";
-import { compareSources } from "../decisions/comparison.ts";
 import type { Engine } from "../engine.ts";
+import { type CaseSource, savedSource, storedSource } from "./case-source.ts";
 import { hasEnded } from "./change-run.ts";
+import { compareSources } from "./comparison.ts";
 import type { Pinner } from "./pinner.ts";
 import { scorecardStartingWith, summaryOf } from "./queries.ts";
 

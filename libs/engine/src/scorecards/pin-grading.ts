@@ -17,7 +17,7 @@ import {
   stepLists,
   withMembers,
 } from "@scorecast/core";
-import { GraderDeadline } from "../worker/grader-deadline.ts";
+import { GraderDeadline } from "../steps/grader-deadline.ts";
 import type { Pinner } from "./pinner.ts";
 import { ScorerPinner } from "./scorer-pinner.ts";
 

@@ -14,6 +14,7 @@ import type { Engine } from "../engine.ts";
 import { changeRun, hasEnded } from "../scorecards/change-run.ts";
 import { concludeGate } from "../scorecards/gate.ts";
 import { accountOf, budgetSpent, spentUsd } from "../scorecards/usage.ts";
+import { RunTools } from "../steps/run-tools.ts";
 import type { Batch } from "./batch.ts";
 import { batchReads } from "./batch-reads.ts";
 import { commitSpend } from "./commit-batch.ts";
@@ -21,7 +22,6 @@ import { commitUntilStored } from "./commit-until-stored.ts";
 import { Committer } from "./committer.ts";
 import { abortsCalls, type LiveEvent, type LiveState, nextState } from "./live-state.ts";
 import { replyCache } from "./reply-cache.ts";
-import { RunTools } from "./run-tools.ts";
 import { WaitNotice } from "./wait-notice.ts";
 
 const smallCaseBytes = 16 * 1024;

@@ -7,10 +7,9 @@ import {
   listWorkers,
   removeWorkers,
   silentWorkers,
-  type WorkerRow,
 } from "@scorecast/store";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
-import { changeRun, runtimesNeeded } from "../scorecards/change-run.ts";
+import { changeRun, waitingReason } from "../scorecards/change-run.ts";
 
 /** For a run whose only worker is gone. It never spends money again unasked. */
 async function pauseOrphan(engine: Engine, orphan: ActiveRun, crashed = true): Promise<void> {
@@ -59,17 +58,4 @@ export async function superviseRuns(engine: Engine): Promise<void> {
       if (run.status !== "PAUSED") run.statusReason = reason;
     });
   }
-}
-
-export function waitingReason(
-  run: Pick<ActiveRun, "work" | "runtime" | "soleWorkerId">,
-  workers: readonly WorkerRow[],
-): string | null {
-  const unserved = runtimesNeeded(run)
-    .filter((runtime) => !(run.soleWorkerId && runtime === "default"))
-    .find(
-      (runtime) => !workers.some((worker) => worker.runtime === runtime && !worker.soleWorkerId),
-    );
-  if (unserved === undefined) return run.work.waiting ?? null;
-  return `Waiting for a worker on the runtime "${unserved}". Start one with: scorecast worker --runtime ${unserved}`;
 }

@@ -14,8 +14,8 @@ import {
 import type { Job, Trial } from "@scorecast/store";
 import { accountOf, userAccount } from "../scorecards/usage.ts";
 import { uuidOf } from "../sha256.ts";
+import type { Step } from "../steps/run-tools.ts";
 import { Interrupted, type LiveRun } from "./live-run.ts";
-import type { Step } from "./run-tools.ts";
 
 /** What a retry keeps from its parent, by the number that the step had there. */
 export type KeptSteps = ReadonlyMap<number, StepResult>;

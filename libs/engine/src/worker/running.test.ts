@@ -21,9 +21,9 @@ import {
   scorecardsChanged,
   scorecardUpdates,
 } from "../index.ts";
+import { deliverObservation, egressOf } from "../steps/egress.ts";
 import { Batch } from "./batch.ts";
 import { commitBatch } from "./commit-batch.ts";
-import { deliverObservation, egressOf } from "./egress.ts";
 import { superviseRuns } from "./recovery.ts";
 
 const judged = { judges: ["j"], cache: false };

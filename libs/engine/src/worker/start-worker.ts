@@ -12,9 +12,9 @@ import {
 import pLimit from "p-limit";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
 import { controlTopic } from "../scorecards/change-run.ts";
+import { type CodeTrust, machineOf } from "../steps/machine.ts";
 import type { WorkerContext } from "./live-run.ts";
 import { LiveRuns } from "./live-runs.ts";
-import { type CodeTrust, machineOf } from "./machine.ts";
 import { pauseRunsOf } from "./recovery.ts";
 import { repeat } from "./repeat.ts";
 

@@ -7,8 +7,8 @@ import {
   startPrivatePostgres,
 } from "../../../../tools/testing/private-postgres.ts";
 import { findWorkspace } from "../access/workspaces.ts";
+import { openDatabase } from "../open-database.ts";
 import { notify } from "./notifications.ts";
-import { openDatabase } from "./open-database.ts";
 
 describe.skipIf(lacks("Postgres's server programs", postgresPrograms))("on a server", () => {
   let postgres;

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
+import { openDatabase } from "../open-database.ts";
 import { findVersions, insertVersion } from "../registry/versions.ts";
-import { openDatabase } from "./open-database.ts";
 
 describe.each(databases)("on $name", ({ skip, open }) => {
   test.skipIf(skip)("users' JSON goes through an entity as it is", async () => {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
 import { databases, serverDatabase } from "../../../../tools/testing/databases.ts";
-import { openDatabase } from "../db/open-database.ts";
+import { openDatabase } from "../open-database.ts";
 import { labelledOutputs } from "./labelled-scores.ts";
 import { outputHashSql } from "./labels.ts";
 

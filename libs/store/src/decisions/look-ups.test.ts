@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
-import { openDatabase } from "../db/open-database.ts";
+import { openDatabase } from "../open-database.ts";
 
 test.for(databases)(
   "a run newer than the statistics is read by its keys on $name",

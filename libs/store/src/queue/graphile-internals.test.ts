@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
-import { openDatabase } from "../db/open-database.ts";
+import { openDatabase } from "../open-database.ts";
 import { dropWaitingJobs, freeStrayJobs } from "./graphile-internals.ts";
 import { enqueue } from "./jobs.ts";
 import { runPool } from "./run-pool.ts";

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { Logger, runTaskList, type WorkerEvents } from "graphile-worker";
-import type { Database } from "../db/open-database.ts";
+import type { Database } from "../open-database.ts";
 import { claimedJobsReturner, retryingPool } from "./graphile-internals.ts";
 import type { Job } from "./jobs.ts";
 

@@ -1,6 +1,6 @@
 import type { Case } from "@scorecast/core";
+import { caseCells, caseColumns } from "../formats/csv-form.ts";
 import type { ExportFormat } from "../table.ts";
-import { caseCells, caseColumns } from "./csv-form.ts";
 import { type Rows, writeCsv, writeJsonLines } from "./write-rows.ts";
 
 /** Either form loads back with `readTable`, with no `fields`. */

@@ -1,5 +1,5 @@
+import { resultColumns } from "../formats/csv-form.ts";
 import type { ExportFormat } from "../table.ts";
-import { resultColumns } from "./csv-form.ts";
 import { type Rows, writeCsv, writeJsonLines } from "./write-rows.ts";
 
 type Maybe<T> = T | null | undefined;

@@ -1,5 +1,5 @@
 import { exactJson } from "@scorecast/core";
-import { guard } from "./csv-form.ts";
+import { guard } from "../formats/csv-form.ts";
 
 export type Rows<T> = AsyncIterable<T> | Iterable<T>;
 

@@ -1,6 +1,6 @@
 import { limits } from "@scorecast/core";
-import { exportReader } from "../export/csv-form.ts";
 import { refuse } from "../refuse.ts";
+import { exportReader } from "./csv-form.ts";
 import type { FormatInput, RawRow } from "./format.ts";
 
 /** How many rows with text are searched for the header. */

@@ -1,5 +1,5 @@
 import { caseSpecSchema, isOtlp } from "@scorecast/core";
-import { firstCaseColumns, isResultHeader } from "../export/csv-form.ts";
+import { firstCaseColumns, isResultHeader } from "../formats/csv-form.ts";
 import type { RawRow } from "../formats/format.ts";
 import { parseEmbedded } from "../formats/parse-json.ts";
 import { quoted, refuse } from "../refuse.ts";

@@ -1,7 +1,7 @@
 import { parseSelection } from "@scorecast/core";
 import { Plus, X } from "lucide-react";
-import { EntryField } from "../../start/entry-field.tsx";
 import { Button, FieldError } from "../../ui/index.ts";
+import { EntryField } from "../entry-field.tsx";
 import { listOf, refText } from "../spec.ts";
 import { ChoiceField, FieldGroup, NumberField, Warning } from "./spec-fields.tsx";
 import { useCurrentEditor, useSpecField } from "./use-editor.ts";

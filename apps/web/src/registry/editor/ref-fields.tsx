@@ -1,6 +1,6 @@
 import { parseRef, type RegistryKind, registryKinds, schemaChoices } from "@scorecast/core";
 import { useRef } from "react";
-import { EntryField } from "../../start/entry-field.tsx";
+import { EntryField } from "../entry-field.tsx";
 import { ModelPicker } from "../model-picker.tsx";
 import { refText, type Spec } from "../spec.ts";
 import { ChoiceField, Warning } from "./spec-fields.tsx";

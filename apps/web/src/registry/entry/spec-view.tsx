@@ -8,10 +8,10 @@ import {
 } from "@scorecast/core";
 import Link from "next/link";
 import { formatJson } from "../../lib/format.ts";
-import { useEntries } from "../../start/use-entries.ts";
 import { CodeBlock, Disclosure, Table, Td, Th, Tr } from "../../ui/index.ts";
 import { kinds, registryHref } from "../kinds.ts";
 import { refText, type Spec } from "../spec.ts";
+import { useEntries } from "../use-entries.ts";
 
 /** In the order in which they are shown. Any other field follows, under its own name. */
 const labels = new Map(

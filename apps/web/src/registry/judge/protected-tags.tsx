@@ -3,7 +3,6 @@ import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { refresh } from "../../lib/refresh.ts";
 import { useViewer } from "../../shell/viewer.tsx";
-import { useEntries } from "../../start/use-entries.ts";
 import {
   ActionDialog,
   Badge,
@@ -16,6 +15,7 @@ import {
   Select,
 } from "../../ui/index.ts";
 import type { Entry } from "../entry/use-entry.ts";
+import { useEntries } from "../use-entries.ts";
 import { describeProtection, type Protection, useProtections } from "./use-protections.ts";
 
 const Protect = graphql(

@@ -4,10 +4,10 @@ import { useState } from "react";
 import { ScoreFields, ScoreList } from "../../case/score-list.tsx";
 import { useAction } from "../../lib/use-action.ts";
 import { useViewer } from "../../shell/viewer.tsx";
-import { useEntries } from "../../start/use-entries.ts";
 import { Button, Card, ErrorNotice, Field, Notice, Section, Textarea } from "../../ui/index.ts";
 import { ModelPicker } from "../model-picker.tsx";
 import { specOf } from "../spec.ts";
+import { useEntries } from "../use-entries.ts";
 import { PromptPreview } from "./prompt-preview.tsx";
 import { useCasePicker } from "./use-case-picker.tsx";
 

@@ -2,8 +2,8 @@ import { graphql } from "@scorecast/client";
 import { useState } from "react";
 import { useQuery } from "urql";
 import { formatTime } from "../../lib/format.ts";
-import { useEntries } from "../../start/use-entries.ts";
 import { ErrorNotice, Field, SearchInput, Select } from "../../ui/index.ts";
+import { useEntries } from "../use-entries.ts";
 
 const Scorecards = graphql(`
   query TryScorecards { scorecards(first: 20) { nodes { id name createdAt } } }

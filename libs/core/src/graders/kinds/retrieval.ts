@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { gradesOf } from "../../cases/relevant.ts";
-import { retrievedIds } from "../../harness/passages.ts";
-import { unitSchema } from "../../specs/common.ts";
+import { unitSchema } from "../../parsing/common.ts";
+import { retrievedIds } from "../../traces/passages.ts";
 import { atLeast, defineGrader, notApplicable } from "../grader-kind.ts";
 
 const figures = ["precision", "recall", "mrr", "map", "ndcg"] as const;

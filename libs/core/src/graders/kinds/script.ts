@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { exactJson } from "../../exact-json.ts";
+import { timeoutSchema } from "../../parsing/common.ts";
+import { specIssues } from "../../parsing/parse-spec.ts";
 import { NotMeasured } from "../../scores/score.ts";
-import { timeoutSchema } from "../../specs/common.ts";
-import { specIssues } from "../../specs/parse-spec.ts";
 import { defineGrader, type Measurement } from "../grader-kind.ts";
 import { lastJson } from "../last-json.ts";
 import { commandFailure, sandboxSchema } from "../run-command.ts";

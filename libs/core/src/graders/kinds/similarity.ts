@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { estimateTokens } from "../../judging/estimate-tokens.ts";
+import { refSchema } from "../../parsing/common.ts";
 import type { Embedding } from "../../ports.ts";
 import { defineScorer, type Scored } from "../../scorers/scorer-kind.ts";
 import { NotMeasured } from "../../scores/score.ts";
-import { refSchema } from "../../specs/common.ts";
 import { acceptedAnswers, expectSchema } from "../evidence.ts";
 import { atLeast } from "../grader-kind.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { timeoutSchema } from "../../specs/common.ts";
+import { timeoutSchema } from "../../parsing/common.ts";
 import { defineGrader, groundTruth, passIf } from "../grader-kind.ts";
 import { commandFailure, commandSchema, requireFound, sandboxSchema } from "../run-command.ts";
 import { describeEnd } from "../workbench.ts";

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { z } from "zod";
-import { unitSchema } from "../../specs/common.ts";
+import { unitSchema } from "../../parsing/common.ts";
 import { acceptedAnswers, expectSchema } from "../evidence.ts";
 import { atLeast, defineGrader, notApplicable } from "../grader-kind.ts";
 import { normalizedWords, plainWords } from "../words.ts";

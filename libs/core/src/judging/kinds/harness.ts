@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { eachTurn } from "../../cases/turns.ts";
-import { idSchema, refSchema } from "../../specs/common.ts";
+import { idSchema, refSchema } from "../../parsing/common.ts";
 import { judgingFields } from "../judging.ts";
 import { rubricJudge } from "../rubric-judge.ts";
 

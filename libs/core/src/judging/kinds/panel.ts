@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { refSchema, unitSchema } from "../../parsing/common.ts";
+import { formatRef, parseSelection } from "../../parsing/refs.ts";
 import { defineScorer } from "../../scorers/scorer-kind.ts";
 import { type Cause, type MeasuredScore, type Score, unmeasured } from "../../scores/score.ts";
-import { refSchema, unitSchema } from "../../specs/common.ts";
-import { formatRef, parseSelection } from "../../specs/refs.ts";
 import { reaches } from "../verdict-scores.ts";
 
 const unanimous = "unanimous";

@@ -1,5 +1,6 @@
-import { pinScorer, prepareScorer, scorerMetrics, tableContext } from "../scorers/index.ts";
-import type { GraderSpec } from "./grader-spec.ts";
+import type { GraderSpec } from "../graders/grader-spec.ts";
+import { pinScorer, tableContext } from "./pin-scorer.ts";
+import { prepareScorer, scorerMetrics } from "./scorer.ts";
 
 // For tests: a grader that names no registry entry and makes no call, outside any run.
 

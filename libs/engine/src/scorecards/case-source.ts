@@ -12,8 +12,8 @@ import {
 } from "@scorecast/core";
 import { bareTrials, findScorecard, type ScorecardRow, settledCaseKeys } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
-import { summaryOf } from "../scorecards/queries.ts";
-import { savedHeader } from "../scorecards/saved-scorecard.ts";
+import { summaryOf } from "./queries.ts";
+import { savedHeader } from "./saved-scorecard.ts";
 
 export type PlacedKey = CaseKey & { place: number };
 

@@ -1,11 +1,17 @@
 import { harnessNeedsModel } from "../harness/check-harness.ts";
+import { formatRef, parseSelection } from "../parsing/refs.ts";
+import type {
+  Pin,
+  PinnedHarness,
+  PinnedScorer,
+  ScorerChoice,
+  ScorerSource,
+} from "../scorers/pinned.ts";
+import type { ScorerRef } from "../scorers/scorer-kind.ts";
 import { judgeMetric } from "../scores/metric-plan.ts";
 import type { Cause } from "../scores/score.ts";
 import type { ContentOf } from "../specs/kinds.ts";
-import { formatRef, parseSelection } from "../specs/refs.ts";
-import type { Pin, PinnedHarness, PinnedScorer, ScorerChoice, ScorerSource } from "./pinned.ts";
 import { configOf, kindOf } from "./scorer.ts";
-import type { ScorerRef } from "./scorer-kind.ts";
 
 /** What refs led to, by `pinKey`. */
 export type PinTable = Record<string, Pin>;

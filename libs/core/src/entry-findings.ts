@@ -1,13 +1,13 @@
 import type { z } from "zod";
-import { checkHarness } from "../harness/check-harness.ts";
-import { isRecord } from "../json.ts";
-import { checkJudging } from "../judging/check-judging.ts";
-import { checkModel } from "../judging/check-model.ts";
-import { judgeKinds } from "../judging/judge-kinds.ts";
-import { limits } from "../limits.ts";
-import type { SpecIssue } from "../problems.ts";
-import { type RegistryKind, registryKinds, type SpecOf } from "./kinds.ts";
-import { childSchemas, schemaChoices } from "./schema-walk.ts";
+import { checkHarness } from "./harness/check-harness.ts";
+import { isRecord } from "./json.ts";
+import { checkJudging } from "./judging/check-judging.ts";
+import { checkModel } from "./judging/check-model.ts";
+import { judgeKinds } from "./judging/judge-kinds.ts";
+import { limits } from "./limits.ts";
+import { childSchemas, schemaChoices } from "./parsing/schema-walk.ts";
+import type { SpecIssue } from "./problems.ts";
+import { type RegistryKind, registryKinds, type SpecOf } from "./specs/kinds.ts";
 
 interface Findings {
   issues: SpecIssue[];

@@ -8,9 +8,9 @@ import {
 import { markVersionDeleted, type VersionRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { changeEntry } from "./change-entry.ts";
-import { announceChange } from "./registry-changed.ts";
-import { requireVersion } from "./resolve.ts";
+import { changeEntry } from "../registry/change-entry.ts";
+import { announceChange } from "../registry/registry-changed.ts";
+import { requireVersion } from "../registry/resolve.ts";
 import { applyTagMove } from "./version-tags.ts";
 
 /** Leaves a tombstone, and drops the version's tags. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { digitsOf, exactJson } from "../exact-json.ts";
+import type { Observation } from "../harness/observation.ts";
 import { isRecord } from "../json.ts";
-import type { Observation } from "./observation.ts";
 
 /** A piece of source material that was retrieved, with its id if it has one. */
 export type Passage = string | { id: string; text: string };

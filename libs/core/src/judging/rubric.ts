@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { limits } from "../limits.ts";
-import { entryFields, idSchema, unitSchema } from "./common.ts";
+import { entryFields, idSchema, unitSchema } from "../parsing/common.ts";
 
 export const criterionSchema = z.strictObject({
   id: idSchema,

@@ -1,5 +1,5 @@
 import { exactJson } from "../exact-json.ts";
-import type { Observation, TraceEvent } from "./observation.ts";
+import type { Observation, TraceEvent } from "../harness/observation.ts";
 
 /** The last assistant message of the trace, or of its last turn, else the output. */
 export function finalAnswer(observation: Pick<Observation, "output" | "trace" | "turns">): string {

@@ -11,7 +11,7 @@ import type { Engine } from "../engine.ts";
 import { changeEntry } from "../registry/change-entry.ts";
 import type { RegistryEntry } from "../registry/entry.ts";
 import { requireEntry } from "../registry/resolve.ts";
-import { tagSchema } from "../registry/version-tags.ts";
+import { tagSchema } from "./version-tags.ts";
 
 const protectionSchema = z.strictObject({
   judge: idSchema,

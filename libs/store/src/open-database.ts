@@ -1,10 +1,10 @@
 import { MikroORM } from "@mikro-orm/postgresql";
 import pg from "pg";
-import { entities } from "../entities.ts";
-import { checkServer } from "./check-server.ts";
-import { type Db, dbOf } from "./db.ts";
-import { migrate } from "./migrate.ts";
-import { listen, type Notifications } from "./notifications.ts";
+import { checkServer } from "./db/check-server.ts";
+import { type Db, dbOf } from "./db/db.ts";
+import { migrate } from "./db/migrate.ts";
+import { listen, type Notifications } from "./db/notifications.ts";
+import { entities } from "./entities.ts";
 
 export interface Database extends Db {
   notifications: Notifications;

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { type Provider, protocols } from "../providers/protocols.ts";
 import {
   entryFields,
   headerValueSchema,
   idSchema,
   jsonObjectSchema,
   timeoutSchema,
-} from "./common.ts";
+} from "../parsing/common.ts";
+import { type Provider, protocols } from "./protocols.ts";
 
 export const providerSchema = z.enum(Object.keys(protocols) as Provider[]);
 export type { Provider };

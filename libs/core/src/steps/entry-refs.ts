@@ -1,8 +1,8 @@
 import type { GraderSpec } from "../graders/grader-spec.ts";
+import type { Ref } from "../parsing/refs.ts";
+import type { PinKind, ScorerSource } from "../scorers/pinned.ts";
 import type { ContentOf, RegistryKind } from "../specs/kinds.ts";
-import type { Ref } from "../specs/refs.ts";
 import { draftJudge, scorerRefs } from "./pin-scorer.ts";
-import type { PinKind, ScorerSource } from "./pinned.ts";
 
 /** A model's ref may be a raw model name. */
 export interface EntryRef {

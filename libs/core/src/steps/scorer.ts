@@ -4,20 +4,20 @@ import { negate } from "../graders/negate.ts";
 import { canonicalJson } from "../json.ts";
 import { judgeKinds } from "../judging/judge-kinds.ts";
 import { inlineJudge } from "../judging/kinds/inline.ts";
+import { parseSpec } from "../parsing/parse-spec.ts";
 import { InvalidSpec } from "../problems.ts";
-import type { MetricPlan } from "../scores/metric-plan.ts";
-import { type Cause, NotMeasured, type StepResult, unmeasured } from "../scores/score.ts";
-import { parseSpec } from "../specs/parse-spec.ts";
-import { questionOf } from "../statistics/calibrate.ts";
-import { noAnswerInTrace } from "../traces/trace-case.ts";
-import type { PinnedScorer, ScorerSource } from "./pinned.ts";
+import type { PinnedScorer, ScorerSource } from "../scorers/pinned.ts";
 import {
   type ReadyScorer,
   type Scored,
   type ScorerKind,
   type ScorerTools,
   substance,
-} from "./scorer-kind.ts";
+} from "../scorers/scorer-kind.ts";
+import type { MetricPlan } from "../scores/metric-plan.ts";
+import { type Cause, NotMeasured, type StepResult, unmeasured } from "../scores/score.ts";
+import { questionOf } from "../statistics/calibrate.ts";
+import { noAnswerInTrace } from "../traces/trace-case.ts";
 
 /** A judge that was not found is planned as the plainest one. */
 export function kindOf(source: ScorerSource): ScorerKind {

@@ -13,12 +13,12 @@ import {
 import { saveTagMove, type TagMove, type VersionRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Actor } from "../access/actor.ts";
-import { guardTag } from "../decisions/guard-tag.ts";
 import type { Engine } from "../engine.ts";
-import { changeEntry } from "./change-entry.ts";
-import { type RegistryEntry, taggedVersion } from "./entry.ts";
-import { announceChange } from "./registry-changed.ts";
-import { requireVersion } from "./resolve.ts";
+import { changeEntry } from "../registry/change-entry.ts";
+import { type RegistryEntry, taggedVersion } from "../registry/entry.ts";
+import { announceChange } from "../registry/registry-changed.ts";
+import { requireVersion } from "../registry/resolve.ts";
+import { guardTag } from "./guard-tag.ts";
 
 export const tagSchema = z
   .string()

@@ -1,7 +1,7 @@
 // What the writer and the reader agree on, so that an export loads back.
 import { type Case, caseSpecSchema } from "@scorecast/core";
-import { parseEmbedded } from "../formats/parse-json.ts";
 import { mapValues } from "../written.ts";
+import { parseEmbedded } from "./parse-json.ts";
 
 export const caseColumns = Object.keys(caseSpecSchema.shape);
 /** Those of 0.1.0, by which an export of any release is known. */

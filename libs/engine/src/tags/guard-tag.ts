@@ -19,11 +19,11 @@ import {
   type VersionRow,
 } from "@scorecast/store";
 import { type Actor, hasRole } from "../access/actor.ts";
+import { calibrateVersion } from "../decisions/judge-calibrations.ts";
 import type { Engine } from "../engine.ts";
 import type { RegistryEntry } from "../registry/entry.ts";
 import { Pinner } from "../scorecards/pinner.ts";
 import { ScorerPinner } from "../scorecards/scorer-pinner.ts";
-import { calibrateVersion } from "./judge-calibrations.ts";
 
 /** Refuses a move that the tag's protection does not allow. The bar holds for admins too. */
 export async function guardTag(

@@ -11,9 +11,9 @@ import { findResults, type ScorecardRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import { type Page, type PageRequest, paginate } from "../paginate.ts";
-import { type CaseResult, resultsOf } from "../scorecards/results.ts";
 import { type CaseSource, storedSource } from "./case-source.ts";
 import { type Pairing, type PlacedPair, pairPages, pairSources } from "./pairing.ts";
+import { type CaseResult, resultsOf } from "./results.ts";
 import { unknownMetric } from "./unknown-metric.ts";
 
 export interface Comparison extends ScorecardComparison {

@@ -1,15 +1,7 @@
 import { jsonAsText } from "../exact-json.ts";
 import { isRecord } from "../json.ts";
 import { NotMeasured } from "../scores/score.ts";
-import { type Case, caseInput } from "../specs/case.ts";
-
-/** All that a harness gets of a case. */
-export const harnessInput = (given: Case, trial: number) => ({
-  id: given.id,
-  ...caseInput(given),
-  trial,
-});
-export type HarnessInput = ReturnType<typeof harnessInput>;
+import type { HarnessInput } from "../specs/case.ts";
 
 export interface TemplateValues {
   input: HarnessInput;

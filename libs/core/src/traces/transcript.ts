@@ -1,9 +1,9 @@
 import { scriptOf } from "../cases/turns.ts";
 import type { Observation, PlayedTurn, Snapshot, TraceEvent } from "../harness/observation.ts";
-import { retrievedIds } from "../harness/passages.ts";
-import { finalAnswer } from "../harness/render-trace.ts";
-import { textWithoutReasoning } from "../harness/without-reasoning.ts";
 import type { Case, Message } from "../specs/case.ts";
+import { retrievedIds } from "./passages.ts";
+import { finalAnswer } from "./render-trace.ts";
+import { textWithoutReasoning } from "./without-reasoning.ts";
 
 /** A conversation in which nothing has been said. */
 export function noTurns(): Observation {

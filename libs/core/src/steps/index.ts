@@ -1,0 +1,4 @@
+export * from "./create-grader.ts";
+export * from "./entry-refs.ts";
+export * from "./pin-scorer.ts";
+export * from "./scorer.ts";
