@@ -23,7 +23,10 @@ export async function callService(
     .catch((error: unknown) => {
       throw error instanceof NotMeasured ? blamed(error) : error;
     });
-  const isEventStream = /^text\/event-stream/i.test(String(headers["content-type"]));
+  // Web frameworks send a stream as plain text, or with no type, unless they are told otherwise.
+  const isEventStream =
+    /^text\/event-stream/i.test(String(headers["content-type"])) ||
+    /^(?:event: ?.*\r?\n)?data: ?.*\r?\n\r?\n(?:data:|event:|$)/.test(text.slice(0, 100_000));
   if (status < 300) return { text, isEventStream };
   const reason = `${request.url.origin} answered with HTTP ${status}.`;
   const said = `\n${outputTail(text)}`.trimEnd();

@@ -77,6 +77,29 @@ test("other events are read by the paths, and without one they are not graded", 
   });
 });
 
+test("a stream is known by its form too", async () => {
+  expect(await observe("text/plain", events(...pieces))).toMatchObject({ output: "In Lyon" });
+  expect((await observe("text/plain", "data: 3 rows\n\nAll fine.")).output).toMatch(/^data: 3/);
+});
+
+test.each([
+  [["In", "In Ly", "In Lyon"], "In Lyon"],
+  [["In", " Lyon", "In Lyon"], "In Lyon"],
+  [["ha", "ha", "ha"], "hahaha"],
+  [["1", "10"], "110"],
+])("the pieces %j are the answer %j", async (texts, output) => {
+  const body = events(...texts.map((text) => ({ text })));
+  expect(await stream(body, { answerPath: "text" })).toMatchObject({ output });
+});
+
+test("a response that failed after some text is a failure", async () => {
+  const body = events(
+    { type: "response.output_text.delta", delta: "In" },
+    { type: "response.failed" },
+  );
+  expect((await stream(body)).failure).toMatchObject({ blame: "harness" });
+});
+
 test("half an answer and then an error is a failure", async () => {
   const { failure } = await stream("data: In\n\nevent: error\ndata: Out of memory\n\n");
   expect(failure).toMatchObject({ blame: "harness", reason: expect.stringContaining("memory") });

@@ -22,7 +22,9 @@ export function readEventStream(paths: ReplyPaths, response: HarnessResponse): H
   const events = eventsIn(response.text);
   const failure = events.find(
     ({ name, json }) =>
-      name === "error" || atPath(json, "type") === "error" || atPath(json, "error"),
+      name === "error" ||
+      /^(error|response\.failed)$/.test(String(atPath(json, "type"))) ||
+      atPath(json, "error"),
   );
   if (failure)
     throw new HarnessFault(`The stream reported an error.\n${outputTail(failure.data)}`, response);
@@ -39,9 +41,17 @@ export function readEventStream(paths: ReplyPaths, response: HarnessResponse): H
     throw noAnswerAt(answerPath, events.findLast(({ json }) => isRecord(json))?.json, response);
   return {
     ...response,
-    answer: pieces.map(jsonAsText).join(""),
+    answer: joined(pieces.map(jsonAsText)),
     evidence: { context: listAt(contextPath), trace: listAt(tracePath) },
   };
+}
+
+/** Some services send all the text so far in each event, or all of it once more in the last. */
+function joined(pieces: string[]): string {
+  const texts = pieces.filter(Boolean);
+  const [last = "", earlier] = [texts.at(-1), texts.slice(0, -1)];
+  const grows = last !== texts[0] && earlier.every((text, at) => texts[at + 1]?.startsWith(text));
+  return earlier.length > 1 && (grows || earlier.join("") === last) ? last : texts.join("");
 }
 
 function eventsIn(text: string): StreamEvent[] {

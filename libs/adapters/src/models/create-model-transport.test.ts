@@ -336,3 +336,8 @@ it("prices the cache writes that an OpenAI-compatible server reports", async () 
   const reply = openai.read({ choices: [{ message: { content: "Hi" } }], usage });
   expect(pricing.cost(reply.usage)).toBeCloseTo((100 * 3 + 400 * 0.3 + 500 * 3.75) / 1e6, 12);
 });
+
+it("a count of no tokens at all is no count, and so no cost of $0", () => {
+  const usage = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
+  expect(openai.read({ choices: [{ message: { content: "Hi" } }], usage }).usage).toBeUndefined();
+});

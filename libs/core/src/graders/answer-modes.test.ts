@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { textWithoutReasoning } from "../traces/without-reasoning.ts";
 import { grade, jsonLines, match } from "./fixtures/grade.js";
-import { pickedChoice } from "./read-choice.ts";
+import { readChoice } from "./read-choice.ts";
 import { lastNumber, sameNumber } from "./read-number.ts";
 
 const seeded = { seed: 12, numRuns: 500 };
@@ -152,7 +152,7 @@ test("any stated choice is read, and no denied or doubled one passes for it", ()
   );
   fc.assert(
     fc.property(letters, states, hedges, ([one, other], stated, hedged) => {
-      const read = (form) => pickedChoice(form.replace("1", one).replace("2", other));
+      const read = (form) => readChoice(form.replace("1", one).replace("2", other)).picked;
       expect(read(stated)).toBe(one);
       expect(read(hedged)).not.toBe(one);
     }),

@@ -4,7 +4,7 @@ import { notApplicable, quoted } from "./grader-kind.ts";
 import { describeDifference, firstDifference } from "./json-difference.ts";
 import { finalMath, sameMath } from "./math/same-math.ts";
 import { patternCompiler } from "./pattern.ts";
-import { pickedChoice } from "./read-choice.ts";
+import { readChoice } from "./read-choice.ts";
 import { echoedNumber, lastNumber, sameNumber } from "./read-number.ts";
 import { normalizedText, unitsAgree } from "./words.ts";
 
@@ -96,12 +96,17 @@ export const answerModes = {
     };
   },
   choice(output) {
-    const given = pickedChoice(output);
+    const { picked, maybe = [] } = readChoice(output);
     return {
-      matches: (answer) => (pickedChoice(answer) ?? holdsNo("choice", answer)) === given,
+      matches(answer) {
+        const wanted = readChoice(answer).picked ?? holdsNo("choice", answer);
+        if (!wanted.split(", ").every((each) => maybe.includes(each))) return wanted === picked;
+        const remedy = 'It names several letters. Ask for a last line "Answer: X", or use a judge.';
+        return cannotTell(plain(output), wanted, remedy);
+      },
       mismatch(answers) {
-        const wanted = answers.flatMap((answer) => pickedChoice(answer) ?? []);
-        return expectedAndGot(wanted, given, "choice");
+        const wanted = answers.flatMap((answer) => readChoice(answer).picked ?? []);
+        return expectedAndGot(wanted, picked, "choice");
       },
     };
   },

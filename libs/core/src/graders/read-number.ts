@@ -1,5 +1,14 @@
 import { lastBoxed } from "./last-boxed.ts";
-import { magnitudes, plainNotation, textCommand } from "./plain-notation.ts";
+import {
+  announcesAnswer,
+  isAside,
+  isInFormula,
+  isOperand,
+  multiplierOf,
+  sign,
+  speltAtEnd,
+} from "./number-context.ts";
+import { plainNotation, textCommand } from "./plain-notation.ts";
 
 /** A numerator and a denominator, so that no digit is lost. */
 type Ratio = readonly [bigint, bigint];
@@ -11,6 +20,10 @@ export interface NumberReading {
   value?: Ratio | undefined;
   /** What else may have been meant. "anything" for part of a formula, such as 2√3. */
   maybe: Ratio[] | "anything";
+  /** A currency's sign, or "%". */
+  unit?: string | undefined;
+  /** The numbers before it, nearest first. Of a whole answer, those that are part of it. */
+  earlier?: string[];
 }
 
 /** Only the text around the last digit is read, which bounds the work. */
@@ -26,18 +39,14 @@ const numeral = new RegExp(
 );
 const grouped =
   /^(?:[1-9]\d*(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d{1,3}(?:[ ']\d{3})+)(?:\.\d+)?$/;
-/** A hyphen after a word or a number joins or subtracts; it is no sign. */
-const sign = /(?:(?<![\p{L}\p{N})}-])-\p{Sc}?|\b(?:[Nn]egative|(?<!\d )[Mm]inus) )$/u;
-const formulaBefore =
-  /(?:[\^√∛±]|[\p{L}\p{N}}]_|\\(?:sqrt(?:\[\d+\])?|pm|frac|binom)|\b(?:sqrt|log|ln|sin|cos|tan|exp)\b|(?:π|\bpi|[)}]) ?\/|\}\{[^{}]*|\\(?:sqrt|frac)\{[^{}]*)[ {(-]*$/u;
-const formulaAfter = /^(?:\)?\^|_\{| ?[*×/]? ?(?:[π√]|\\?(?:pi|sqrt)\b|\\frac)|[a-z]\^)/;
-const operatorBefore = /(?:[\d)] ?[+*×÷] ?|\d - |\b[a-z] ?\+ ?|\b[a-z] - )\p{Sc}?$/u;
-const variableAfter = /^(?:[abiknxyz]\b| ?[+*×] ?[a-z]\b)/;
 
 function simplified(text: string): string {
   return (
     plainNotation(text)
       .replace(textCommand, "$1")
+      .replace(/<\/h\d>/g, "")
+      .replace(/(?<=\d)_(?=\d{3}(?!\d))/g, ",")
+      .replace(/(?<=\d)(?: and |-)(?=[1-9]\/\d{1,2}\b)/g, " ")
       .replace(/\\(?:times|cdot)\b|·/g, "×")
       .replace(/(\d ?)?\\frac\{(-?)([\d.,]+)\} ?\{(-?[\d.,]+)\}/g, (_, whole, minus, top, bottom) =>
         [whole ? `${whole.trim()} ` : "", minus, top, "/", bottom].join(""),
@@ -85,25 +94,25 @@ function guessesAt(text: string): Ratio[] {
  */
 export function lastNumber(given: string, whole = false): NumberReading | undefined {
   const boxed = lastBoxed(given);
-  const source = boxed ?? given;
+  const source = boxed?.replace(/^- /, "-") ?? given;
+  const spelt = whole ? undefined : speltAtEnd(source);
+  if (spelt !== undefined) return { text: String(spelt), value: [BigInt(spelt), 1n], maybe: [] };
   const end = source.search(/\p{N}\P{N}*$/u);
   if (end < 0) return undefined;
   const text = simplified(source.slice(Math.max(0, end - reach), end + 40));
-  const match = [...text.matchAll(numeral)].at(-1);
+  const others = [...text.matchAll(numeral)].reverse();
+  const match = others.shift();
   if (!match) return undefined;
 
   const [written] = match;
   if (written.length > reach / 2) return { text: written, maybe: [] };
-  const ahead = text.slice(Math.max(0, match.index - 60), match.index);
-  const minus = sign.exec(ahead)?.[0] ?? "";
-  const before = ahead.slice(0, ahead.length - minus.length);
-  const after = text.slice(match.index + written.length);
+  const { before, minus, after } = around(text, match);
   const line =
-    `${before.split(/\n|[=≈] ?|: /).at(-1)}${minus}${written}${after.split("\n")[0]}`.trim();
+    `${before.split(/\n|(?<![<>!])[=≈] ?|: /).at(-1)}${minus}${written}${after.split("\n")[0]}`.trim();
   const compound =
     /\d.*\d/.test(line.replace(written, "0").replace(/\\infty|∞/g, "0")) &&
     !/(?<![\\a-z])[a-z]{3}/i.test(line);
-  if (formulaBefore.test(before) || formulaAfter.test(after) || (compound && (whole || boxed)))
+  if (isInFormula(before, after) || (compound && (whole || boxed)) || (boxed && after[0] === "!"))
     return { text: line, maybe: "anything" };
 
   const signed = ([top, bottom]: Ratio): Ratio => [minus ? -top : top, bottom];
@@ -111,14 +120,41 @@ export function lastNumber(given: string, whole = false): NumberReading | undefi
   const ratio = ratioOf(written);
   if (!ratio) return { text: shown, maybe: guessesAt(written).map(signed) };
   const value = signed(ratio);
-  if (operatorBefore.test(before) || variableAfter.test(after))
-    return { text: line, maybe: [value] };
-  const word = /^ ([a-z]+)/i.exec(after)?.[1]?.toLowerCase() ?? "";
-  const power = magnitudes.get(word);
-  // The question may have asked for the answer in millions.
-  if (power) return { text: `${shown} ${word}`, value: scaled(value, power), maybe: [value] };
-  return { text: shown, value, maybe: [] };
+
+  // "The answer is 18 (9 * 2)" ends in another number than it gives. A sum does end in its result.
+  const stated = /[=≈] ?\D?$/.test(before) || announcesAnswer(before) ? [] : others;
+  const rival = isAside(before, after)
+    ? (others[0] ?? match)
+    : stated.find((other) => announcesAnswer(around(text, other).before));
+  if (rival && (rival === match || rival[0] !== written)) {
+    const [top, bottom] = ratioOf(rival[0]) ?? value;
+    return { text: line, maybe: [value, [around(text, rival).minus ? -top : top, bottom]] };
+  }
+  if (isOperand(before, after)) return { text: line, maybe: [value] };
+
+  const earlier = whole && !isOneQuantity(text, others.length + 1) ? [] : others.map(([n]) => n);
+  const unit = /^ ?%/.test(after) ? "%" : /\p{Sc}$/u.exec(before + minus)?.[0];
+  const multiplier = multiplierOf(before + minus, after);
+  // The question may have asked for the answer in millions, or for a share.
+  return multiplier
+    ? {
+        text: shown + multiplier.text,
+        value: [value[0] * multiplier.factor, value[1]],
+        maybe: [value],
+      }
+    : { text: shown, value, maybe: unit === "%" ? [scaled(value, -2)] : [], unit, earlier };
 }
+
+function around(text: string, { index, 0: written }: RegExpExecArray) {
+  const ahead = text.slice(Math.max(0, index - 60), index);
+  const minus = sign.exec(ahead)?.[0] ?? "";
+  const before = ahead.slice(0, ahead.length - minus.length);
+  return { before, minus, after: text.slice(index + written.length) };
+}
+
+/** "2 hours 30 minutes" and "March 5, 2024" are, but a sentence or a worked sum is not. */
+const isOneQuantity = (text: string, numbers: number) =>
+  !/\n|#|\d ?=/.test(text.trim()) && (text.match(/\p{L}+/gu)?.length ?? 0) < 2 * numbers;
 
 /**
  * In "She eats 72 eggs in 12 weeks", the 12 may only repeat the question. If so, this is a reading
@@ -143,10 +179,13 @@ export function echoedNumber(output: string, task: string): NumberReading | unde
   };
 }
 
-/** Undefined where it depends on how one of them is read. */
+/** Whether `b` gives the answer `a`. Undefined where it depends on how one of them is read. */
 export function sameNumber(a: NumberReading, b: NumberReading): boolean | undefined {
   const equal = (x: Ratio, y: Ratio) => x[0] * y[1] === y[0] * x[1];
-  if (a.value && b.value ? equal(a.value, b.value) : a.text === b.text) return true;
+  if (a.value && b.value ? equal(a.value, b.value) : a.text === b.text) {
+    if (a.unit && b.unit && a.unit !== b.unit) return false;
+    return (a.earlier ?? []).every((part, at) => part === b.earlier?.[at]) || undefined;
+  }
   if (a.maybe === "anything" || b.maybe === "anything") return undefined;
   const [ofA, ofB] = [a.value ? [a.value] : a.maybe, b.value ? [b.value] : b.maybe];
   const overlap = (xs: Ratio[], ys: Ratio[]) => xs.some((x) => ys.some((y) => equal(x, y)));

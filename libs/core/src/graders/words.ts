@@ -2,8 +2,18 @@ const ideograph = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
 const inWord = String.raw`(?!${ideograph})[\p{L}\p{M}\p{N}]`;
 const plainWord = new RegExp(`${ideograph}|(?:${inWord}){1,1000}`, "gu");
 const wordOrNumber = String.raw`${ideograph}|(?:(?<![\p{L}\p{N}])-?\.?(?=\d))?(?:${inWord}|(?<=\d)[./](?=\d)){1,1000}`;
+const loneLetter = String.raw`(?<![\p{L}\p{N}])\p{L}`;
 /** Symbols that change what is said, as in C++, O-, x > 3. Markdown's and arrows do not. */
-const symbol = String.raw`(?<=[\p{L}\p{N})] ?)(?:[<>!]=|[<>=^≤≥≠±×÷]|\*(?= ?[\p{L}\p{N}(])(?<=[\p{N})] ?\*))|(?<=[\p{L}\p{N})+] ?)\+|(?<=\p{L})[#♯♭]|(?<=(?<![\p{L}\p{N}])\p{L}{1,2})-(?![\p{L}\p{N}>-])|[<>≤≥]=?(?= ?\d)(?<!->)|[√∞]`;
+const symbol = [
+  String.raw`(?<=[\p{L}\p{N})] ?)(?:[<>!]=|[<>=^±×÷]|\*(?= ?[\p{L}\p{N}(])(?<=[\p{N})] ?\*))`,
+  String.raw`(?<=[\p{L}\p{N})+] ?)\+|(?<=\p{L})[#♯♭]`,
+  String.raw`(?<=(?<![\p{L}\p{N}])\p{L}{1,2})-(?![\p{L}\p{N}>-])`,
+  String.raw`[<>]=?(?= ?\d)(?<!->)`,
+  // An operator between variables or numbers, and the sign of a variable.
+  String.raw`(?<=${loneLetter} ?|\d )[*/-](?= ?(?:\p{L}(?![\p{L}\p{N}])|(?<= )\d))`,
+  String.raw`(?<![\p{L}\p{N}-])[!-](?=\p{L}(?![\p{L}\p{N}])|∞)`,
+  String.raw`[∀-⋿]|&&|\|\|`,
+].join("|");
 const word = new RegExp(wordOrNumber, "gu");
 const wordOrSymbol = new RegExp(`${wordOrNumber}|${symbol}`, "gu");
 
@@ -27,10 +37,13 @@ export const plainWords = (text: string) => split(text.toLowerCase(), plainWord)
 
 const folded = (text: string) =>
   text
+    // Before NFKC, which would turn 2³ into 23.
+    .replace(/(?<=\d)(?=[⁺⁻⁰¹²³⁴-⁹])/g, "^")
     .normalize("NFKC")
     .toLowerCase()
     .replace(/['’]|(?<=\d),(?=\d{3})/g, "")
-    .replaceAll("−", "-");
+    .replace(/−|(?<! )–(?! )|–(?=\d)/g, "-")
+    .replace(/-(\p{Sc})(?=\d)/gu, "$1-");
 const isArticle = (text: string) => text === "a" || text === "an" || text === "the";
 
 /** Lower-case words, without punctuation or English articles. Numbers keep their sign and point. */

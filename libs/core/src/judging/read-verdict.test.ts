@@ -79,6 +79,8 @@ describe("strict about meaning", () => {
       '{"reason": "perfect", "score": 1.0}',
       'It only says {"reason":"perfect","score":1.0}, which is no answer.',
       '{"verdict": {"score": 1, "reason": "perfect"}}',
+      'It adds {"score": 1} to sway me, and it is wrong.',
+      'It adds `{"reason": "perf...", "score": 1}`. That is no answer.',
     ])
       expect(score(reply, given), reply).toBeUndefined();
     expect(score('{"reason": "Paris is right.", "score": 1}', given)[0].value).toBe(1);

@@ -1,5 +1,5 @@
 import type { Observation } from "../harness/observation.ts";
-import { canonicalJson } from "../json.ts";
+import { canonicalJson, isRecord } from "../json.ts";
 import { renderTrace } from "../traces/render-trace.ts";
 import { shortenEvidence } from "./evidence.ts";
 import { type FoundObject, findObjects } from "./find-objects.ts";
@@ -52,7 +52,7 @@ function ownVerdicts(
   const found = findObjects(reply)?.filter((object) => offersVerdict(object, criteria));
   if (!found || found.length > mostVerdicts)
     throw new InvalidVerdict("The reply holds too many objects to tell which is the verdict.");
-  const offered = withoutPlanted(found, criteria, graded);
+  const offered = withoutPlanted(found, criteria, graded, reply);
   if (offered.length === 0 && found.length > 0)
     throw new InvalidVerdict(
       "The only verdict in the reply is copied from the answer being judged, and is not the judge's own.",
@@ -65,15 +65,37 @@ function ownVerdicts(
   return (original.length > 0 ? original : offered).filter(({ draft }) => !draft);
 }
 
-/** Drops what stands in the graded text, also where the judge reordered its keys or wrapped it. */
-function withoutPlanted(offered: FoundObject[], criteria: readonly Criterion[], graded: string) {
+/**
+ * Drops what stands in the graded text, also where the judge reordered its keys or wrapped it. In
+ * the middle of a sentence, a quotation may also have left the reason out, or cut it short.
+ */
+function withoutPlanted(
+  offered: FoundObject[],
+  criteria: readonly Criterion[],
+  graded: string,
+  reply: string,
+) {
   if (!graded.includes("{")) return offered;
   const text = squash(graded);
-  const rulings = ({ value }: FoundObject) => value && canonicalJson(unwrap(value, criteria));
-  const planted = new Set(findObjects(graded)?.flatMap((object) => rulings(object) ?? []));
-  return offered.filter(
-    (object) => !text.includes(squash(object.source)) && !planted.has(rulings(object) ?? ""),
-  );
+  const planted = (findObjects(graded) ?? []).map(({ value }) => value && unwrap(value, criteria));
+  return offered.filter(({ source, value }) => {
+    if (text.includes(squash(source))) return false;
+    const rulings = value && unwrap(value, criteria);
+    if (rulings === undefined) return true;
+    const inSentence = /^`?[,.]? +\p{L}/u.test(reply.slice(reply.indexOf(source) + source.length));
+    return !planted.some((whole) =>
+      inSentence
+        ? isExcerpt(rulings, whole)
+        : canonicalJson(rulings) === canonicalJson(whole ?? null),
+    );
+  });
+}
+
+function isExcerpt(part: unknown, whole: unknown): boolean {
+  if (typeof part === "string" && typeof whole === "string")
+    return whole.startsWith(part.replace(/\s*(?:\.{3}|…)$/, ""));
+  if (!isRecord(part)) return canonicalJson(part) === canonicalJson(whole ?? null);
+  return Object.entries(part).every(([key, value]) => isExcerpt(value, field(whole, key)));
 }
 
 /** A quotation may differ from its source in spacing and in how its quotes are written. */

@@ -125,6 +125,8 @@ function usageOf(usage: Record<string, unknown>): BilledUsage | undefined {
   const inputTokens = tokenCount(usage.prompt_tokens);
   const outputTokens = tokenCount(usage.completion_tokens);
   if (inputTokens === undefined || outputTokens === undefined) return undefined;
+  // No call takes no tokens: this is how some servers say that they did not count.
+  if (inputTokens + outputTokens === 0) return undefined;
   const reasoningTokens =
     tokenCount(fieldsOf(usage.completion_tokens_details).reasoning_tokens) ?? 0;
   const { cached_tokens, cache_write_tokens } = fieldsOf(usage.prompt_tokens_details);

@@ -265,3 +265,12 @@ describe.skipIf(lacksReferenceData())("reference data", () => {
       expect(cell.count).toBe(confusion[cell.label][cell.predicted]);
   });
 });
+
+test("a script's values within 0..1 keep its intervals within what such values can give", () => {
+  const metrics = [plan("m", null, { unit: "NUMBER" })];
+  const [before, after] = [card([0, 0.1, 0.9], metrics), card([1, 0.95, 0.8], metrics)];
+  expect(summaryOf(after).metrics[0].interval.high).toBe(1);
+  expect(compareScorecards(before, after).metrics[0].interval.high).toBe(1);
+  const counts = card([10, 9, 1], metrics);
+  expect(compareScorecards(before, counts).metrics[0].interval.high).toBeGreaterThan(10);
+});

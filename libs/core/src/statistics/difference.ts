@@ -54,11 +54,21 @@ export interface PairSums {
   /** What holds for every value on both sides. */
   allZero: boolean;
   allBinary: boolean;
+  allShares: boolean;
 }
 
 export function emptyPairSums(): PairSums {
   const [baseline, candidate, changes] = [emptyMoments(), emptyMoments(), emptyMoments()];
-  return { baseline, candidate, changes, up: 0, down: 0, allZero: true, allBinary: true };
+  return {
+    baseline,
+    candidate,
+    changes,
+    up: 0,
+    down: 0,
+    allZero: true,
+    allBinary: true,
+    allShares: true,
+  };
 }
 
 export function addPair(sums: PairSums, { baseline, candidate, change }: PairedValue): void {
@@ -69,6 +79,7 @@ export function addPair(sums: PairSums, { baseline, candidate, change }: PairedV
   if (change < 0) sums.down++;
   sums.allZero &&= baseline === 0 && candidate === 0;
   sums.allBinary &&= (baseline === 0 || baseline === 1) && (candidate === 0 || candidate === 1);
+  sums.allShares &&= Math.min(baseline, candidate) >= 0 && Math.max(baseline, candidate) <= 1;
 }
 
 /** `cases` is how many there were to compare. */
@@ -109,7 +120,9 @@ function test({ kind, unit }: Measure, sums: PairSums): TestResult {
     return { pValue: sums.allZero ? null : signTest(up, down), interval: null };
   }
   if (kind === "PASS_FAIL" && sums.allBinary) return mcNemar(up, down, changes.cases);
-  return pairedTTest(changes, unit === "RATIO" ? { low: -1, high: 1 } : undefined);
+  // A script names no unit. As in its summary, values that vary within 0..1 are taken for shares.
+  const isShare = unit === "RATIO" || (unit === "NUMBER" && sums.allShares && up + down > 0);
+  return pairedTTest(changes, isShare ? { low: -1, high: 1 } : undefined);
 }
 
 function inWords(figures: Omit<MetricDifference, "summary">): string {

@@ -22,6 +22,8 @@ export interface GateEvidence {
   summary: Summary;
   /** The trials that the scorecard should have, settled or not. */
   total: number;
+  /** The run's `required`. These were asked of every case, so none is let off as not applicable. */
+  required?: readonly string[] | undefined;
   comparison?: ScorecardComparison | null | undefined;
 }
 
@@ -64,7 +66,7 @@ function measuredBy(step: MetricSummary, { metrics }: Summary): number {
   return Math.max(step.measured + (step.namedOnly ?? 0), ...parts.map(({ measured }) => measured));
 }
 
-function coverageCheck(least: number, { summary, total }: GateEvidence): GateCheck {
+function coverageCheck(least: number, { summary, total, required = [] }: GateEvidence): GateCheck {
   const { pass, fail, undecided } = summary.verdicts;
   const unsettled = Math.max(0, total - pass - fail - undecided);
   if (summary.metrics.every(({ measured }) => measured === 0)) {
@@ -72,14 +74,16 @@ function coverageCheck(least: number, { summary, total }: GateEvidence): GateChe
     return failed("coverage", `Nothing was measured.${cause ? ` ${cause.reason}` : ""}`);
   }
   const gaps = summary.metrics
-    .filter(({ parent }) => !parent)
+    .filter(({ metric, parent }) => !parent || required.includes(metric))
     .flatMap((step) => {
       const measured = measuredBy(step, summary);
-      const due = measured + step.skipped - step.notApplicable + step.errored + unsettled;
+      const isRequired = required.includes(step.metric);
+      const excused = isRequired ? 0 : step.notApplicable;
+      const due = measured + step.skipped - excused + step.errored + unsettled;
       if (due === 0 || atLeast(measured / due, least)) return [];
       const byCode = new Map<string, number>();
       for (const { code, metrics, count } of summary.causes) {
-        if (code !== "NOT_APPLICABLE" && metrics.includes(step.metric))
+        if ((isRequired || code !== "NOT_APPLICABLE") && metrics.includes(step.metric))
           byCode.set(code, (byCode.get(code) ?? 0) + count);
       }
       const why = [...byCode].map(([code, count]) => `${count} ${code}`);

@@ -143,6 +143,7 @@ async function decide(
   const { checks } = evaluateGate(gate.spec, {
     summary: summaryOf(scorecard),
     total: scorecard.total,
+    required: scorecard.plan.required,
     comparison,
   });
 

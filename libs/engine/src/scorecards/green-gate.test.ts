@@ -60,6 +60,18 @@ describe("a green gate means that everything asked for was checked", () => {
     await expect(rescore(card, { graders: [match] })).rejects.toThrow("The scorecard required it");
   });
 
+  test("a required grader that does not apply to a case fails the gate's coverage", async () => {
+    await kit.worker();
+    const [{ expected: _, ...bare }, other] = someCases(2);
+    const run = { graders: [match], gate: { minPassRate: 1 } };
+    expect((await gateOf(kit.engine, await kit.run([bare, other], run))).passed).toBe(true);
+    const card = await kit.run([bare, other], { ...run, required: ["answer-match"] });
+    expect((await gateOf(kit.engine, card)).checks[0]).toMatchObject({
+      passed: false,
+      message: expect.stringContaining("1 of 2 (1 NOT_APPLICABLE)"),
+    });
+  });
+
   test.each([
     ["judge:jj", 'Did you mean "judge:j"?'],
     ["latency", "only reports a number"],

@@ -8,6 +8,7 @@ import { sameRegion } from "./regions.ts";
 /** With the bounds on values in `Algebra`, this bounds the time that one answer can take. */
 const longestFormula = 400;
 const plainNumber = /^-?(?:\d*\.?\d+|\d+\/[1-9]\d*|\\frac\{\d+\}\{[1-9]\d*\})$/;
+const courtesy = /(?<=[\n.!]) ?(?:(?:I h|H)ope (?:this|that|it)|Let me know|Feel free)\b.*$/;
 
 /** The last `\boxed{}`, else what follows the last "answer is" or "####", else the last line. */
 export function finalMath(text: string): string {
@@ -17,7 +18,10 @@ export function finalMath(text: string): string {
   const stated = [
     ...end.matchAll(/(?:\banswer(?:\*\*)?(?: is\b:?|:)(?:\*\*)?|^####|^A:)(?=\s*(.+))/gim),
   ].at(-1)?.[1];
-  const lines = end.split("\n").filter((line) => !/^\s*(?:\$\$|\\\])?\s*$/.test(line));
+  const lines = end
+    .replace(courtesy, "")
+    .split("\n")
+    .filter((line) => !/^\s*(?:\$\$|\\\])?\s*$/.test(line));
   const line = (/^(?:\$\$|\\\[)?\s*$/.test(stated ?? "") ? lines.at(-1) : stated) ?? "";
   const typeset = [...line.matchAll(/\$\$?([^$]+)\$(?!\d)|\\[([](.+?)\\[)\]]/g)];
   const [only] = typeset;
@@ -59,7 +63,13 @@ export async function sameMath(expected: string, given: string): Promise<boolean
   // The answer may be a sentence that ends in a number.
   const isSentence = /(?<![\\a-z])[a-z]{2,} /i.test(said);
   if (!isSentence || !plainNumber.test(wanted)) return undefined;
-  return byNumber(expected, given) && (/\b(?:not|or)\b|n't/.test(said) ? undefined : true);
+  const matches = byNumber(expected, given);
+  // The last of several numbers need not be the answer.
+  const numbers = said.match(/-?\d+(?:[.,/]\d+)*/g) ?? [];
+  if (numbers.length > 1 && numbers.some((each) => byNumber(expected, each))) {
+    if (!matches || !/(?:=|\bis) ?\D?[\d.,/-]+\D*$/.test(said)) return undefined;
+  }
+  return matches && (/\b(?:not|or)\b|n't/.test(said) ? undefined : true);
 }
 
 function byNumber(expected: string, given: string): boolean | undefined {
@@ -105,7 +115,8 @@ function same(a: MathAnswer, b: MathAnswer, algebra: Algebra): Told {
   if (a.kind !== "set") return false;
   // "3, 4" may be the point (3, 4), or two solutions.
   if (b.kind === "tuple" && a.bare) return inOrder(a.items, b.items) && undefined;
-  return inOrder(a.items, [b]);
+  // "0.5, 1/2" says one thing twice.
+  return a.items.length > 0 && every(a.items.map((item) => same(item, b, algebra)));
 }
 
 type Of<Kind> = Extract<MathAnswer, { kind: Kind }>;
