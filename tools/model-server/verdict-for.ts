@@ -9,16 +9,23 @@ export function verdictFor(
   score: number | Record<string, number> = 1,
 ): string {
   const shareOf = (id: string) => (typeof score === "number" ? score : (score[id] ?? 1));
-  const instruction = prompt.slice(prompt.lastIndexOf("Reply with one JSON object"));
+  const start = prompt.lastIndexOf("Reply with one JSON object");
+  const instruction = prompt.slice(start);
+  // A harness gets this reply too, and a verdict that repeats the graded output would be invalid.
+  const reason = start < 0 ? "A scripted answer." : "A scripted ruling.";
   const lines = instruction.matchAll(/^ {2}"([\w.-]+)": \{"reason": <[^>]*>, (.*)$/gm);
-  const criteria = [...lines].map(([, id = "", form = ""]) => [id, ruling(form, shareOf(id))]);
+  const criteria = [...lines].map(([, id = "", form = ""]) => [
+    id,
+    ruling(form, shareOf(id), reason),
+  ]);
   return JSON.stringify(
-    criteria.length > 0 ? { criteria: Object.fromEntries(criteria) } : ruling("", shareOf("")),
+    criteria.length > 0
+      ? { criteria: Object.fromEntries(criteria) }
+      : ruling("", shareOf(""), reason),
   );
 }
 
-function ruling(form: string, share: number): object {
-  const reason = "A scripted ruling.";
+function ruling(form: string, share: number, reason: string): object {
   const listed = /^"label": <one of (.*)>/.exec(form)?.[1];
   if (listed) {
     // The prompt lists labels from the lowest value to the highest.
