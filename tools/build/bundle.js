@@ -4,28 +4,15 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/p
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { register } from "tsx/esm/api";
+import { bundleDatabaseLibraries } from "./database-libraries.js";
+import { lazyFederation } from "./lazy-federation.js";
 
 const root = join(import.meta.dirname, "../..");
 const dist = join(root, "dist");
 const keepChunksMs = 30 * 60_000;
 const { dependencies } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
 
-// To import a CommonJS package Node first scans its files for exports. To require it, it does not.
-const requireExternals = {
-  name: "require-externals",
-  setup(bundler) {
-    bundler.onResolve(
-      { filter: /^(@mikro-orm\/(core|postgresql)|graphile-worker|pg)$/ },
-      ({ path, kind }) =>
-        kind === "import-statement"
-          ? { path, namespace: "required", sideEffects: false }
-          : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
-      contents: `module.exports = require(${JSON.stringify(path)});`,
-    }));
-  },
-};
+const databaseLibraries = await bundleDatabaseLibraries(root, dist);
 
 const { outputFiles } = await build({
   absWorkingDir: root,
@@ -46,7 +33,7 @@ const { outputFiles } = await build({
   mainFields: ["module", "main"],
   // What the root package depends on is installed with it. All else is bundled.
   external: Object.keys(dependencies),
-  plugins: [requireExternals],
+  plugins: [databaseLibraries.plugin, lazyFederation],
   define: { "process.env.NODE_ENV": '"production"' },
   // For the CommonJS libraries in the bundle.
   banner: {
@@ -70,6 +57,7 @@ const { databaseTemplate } = await import("./database-template.ts");
 await mkdir(dist, { recursive: true });
 await publish("database.tgz", await readFile(await databaseTemplate()));
 
+outputFiles.push(databaseLibraries.file);
 const isChunk = (path) => basename(path).startsWith("chunk-");
 for (const { path, contents } of outputFiles.toSorted((a, b) => isChunk(b.path) - isChunk(a.path)))
   await publish(basename(path), contents);
