@@ -82,9 +82,9 @@ async function againstBaseline(work: string, waits: number[], atMost: number): P
     .map((middle) => ({ ...middle, measured: `${middle.measured}; rounds: ${range}` }));
 }
 
-export const instant = () => againstBaseline("10,000 cases, instant judge", delays(10_000, 0), 8);
+export const instant = () => againstBaseline("10,000 cases, instant judge", delays(10_000, 0), 3);
 
-export const slow = () => againstBaseline("5,000 cases, 200 ms judge", delays(5000, 200), 1.2);
+export const slow = () => againstBaseline("5,000 cases, 200 ms judge", delays(5000, 200), 1.12);
 
 export const mixed = () =>
   againstBaseline(
