@@ -19,7 +19,7 @@ async function startSubgraph(settings) {
   await subgraph?.close();
   subgraph = await startScorecast(
     { ...server.settings, ...settings },
-    { http: { host: "127.0.0.1", port }, notice() {} },
+    { http: { host: "127.0.0.1", port, serving: true }, notice() {} },
   );
 }
 

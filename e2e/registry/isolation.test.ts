@@ -1,5 +1,5 @@
 import { gunzipSync } from "node:zlib";
-import { schema } from "@scorecast/graphql";
+import { subgraphSchema } from "@scorecast/graphql";
 import type { GraphQLObjectType, GraphQLUnionType } from "graphql";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { restRoutes } from "../../apps/server/src/rest/handle-rest.ts";
@@ -22,6 +22,8 @@ import {
   viewer,
 } from "./owner-workspace.ts";
 import { operationFor, selectAll, type Targets } from "./walk-schema.ts";
+
+const schema = subgraphSchema();
 
 const targets = (ID: string): Targets => ({
   ID,

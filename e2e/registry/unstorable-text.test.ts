@@ -1,4 +1,4 @@
-import { schema } from "@scorecast/graphql";
+import { subgraphSchema } from "@scorecast/graphql";
 import { getNamedType, isInputObjectType } from "graphql";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { restRoutes } from "../../apps/server/src/rest/handle-rest.ts";
@@ -6,6 +6,8 @@ import { databases } from "../../tools/testing/databases.ts";
 import { mcpClient } from "./mcp-client.ts";
 import { ids, owner, run, server, setUp, tearDown, traceId } from "./owner-workspace.ts";
 import { operationFor } from "./walk-schema.ts";
+
+const schema = subgraphSchema();
 
 // Postgres stores neither NUL nor half a surrogate pair.
 const unstorable = "\0\ud83d";

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { evalFileJsonSchema } from "@scorecast/core";
-import { schema } from "@scorecast/graphql";
+import { subgraphSchema } from "@scorecast/graphql";
 import { graphql } from "graphql";
+
+const schema = subgraphSchema();
 
 export const schemaFolder = join(import.meta.dirname, "../../schema");
 

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import type { Worker } from "@scorecast/engine";
+import type { Engine, Worker } from "@scorecast/engine";
 // Not the whole store, whose libraries would load before the database could start.
 import { type Embedded, openEmbedded } from "@scorecast/store/embedded";
 import type { Installation } from "./open-installation.ts";
@@ -13,9 +13,16 @@ export interface WorkerOptions {
   allowNetwork?: boolean | undefined;
 }
 
+interface HttpOptions {
+  host: string;
+  /** 0 picks a free one. */
+  port: number;
+  /** It stays up, so other commands' links may lead here. */
+  serving?: boolean | undefined;
+}
+
 export interface StartOptions {
-  /** Port 0 picks a free one. `serving`: it stays up, so other commands' links may lead here. */
-  http?: { host: string; port: number; serving?: boolean | undefined } | undefined;
+  http?: HttpOptions | undefined;
   /** "later": `addWorker` will be called, so runs started here are this process's to work on. */
   worker?: WorkerOptions | "later" | undefined;
   /** Something that the person at the terminal should know. */
@@ -47,10 +54,7 @@ export async function startScorecast(
   const close = () => (closed ??= unwind(undo));
 
   // Most of the program loads here, while the embedded database starts in its own thread.
-  const loading = Promise.all([
-    import("./open-installation.ts"),
-    http && import("./http/start-http.ts"),
-  ]);
+  const loading = Promise.all([import("./open-installation.ts"), http && loadHttp(settings, http)]);
   let opened: Installation | undefined;
   const open = async (connection: Embedded["connection"], alone = false) =>
     (opened ??= await (await loading)[0].openInstallation(connection, settings, {
@@ -82,8 +86,8 @@ export async function startScorecast(
     const installation = await open(embedded?.connection ?? { connectionString: databaseUrl });
     undo.push(installation.close);
 
-    const server =
-      http && (await (await loading)[1]?.startHttp(installation.engine, settings, http));
+    const [, startHttp] = await loading;
+    const server = await startHttp?.(installation.engine);
     const url = server?.url ?? "";
     const address = settings.publicUrl ?? url;
     installation.setAddress(address);
@@ -104,6 +108,17 @@ export async function startScorecast(
     await close().catch(() => {});
     throw error;
   }
+}
+
+/** Does all of a server's start that needs no database. Answers with the rest. */
+async function loadHttp(settings: Settings, http: HttpOptions) {
+  const [{ startHttp }, { plainSchema, subgraphSchema }] = await Promise.all([
+    import("./http/start-http.ts"),
+    import("@scorecast/graphql"),
+  ]);
+  // No gateway joins a server that ends with its command.
+  const schema = http.serving ? subgraphSchema() : plainSchema();
+  return (engine: Engine) => startHttp(engine, settings, http, schema);
 }
 
 /** Runs the steps from last to first, all of them even if one fails. */

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { Unauthenticated } from "@scorecast/core";
 import { type Engine, onRevoked } from "@scorecast/engine";
-import { schema } from "@scorecast/graphql";
+import type { GraphQLSchema } from "graphql";
 import { createYoga, type Plugin } from "graphql-yoga";
 import { useQueryLimits } from "./query-limits.ts";
 import { showError } from "./show-error.ts";
@@ -14,7 +14,7 @@ interface RequestContext extends Exchange {
 
 export type GraphQL = ReturnType<typeof createGraphQL>;
 
-export function createGraphQL(engine: Engine, subscriptions: Subscriptions) {
+export function createGraphQL(engine: Engine, subscriptions: Subscriptions, schema: GraphQLSchema) {
   const streams = new Set<ServerResponse>();
 
   const useServerSentEvents: Plugin<RequestContext> = {

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { InvalidState } from "@scorecast/core";
 import type { Engine } from "@scorecast/engine";
+import type { GraphQLSchema } from "graphql";
 import { createGraphQL } from "../graphql/create-graphql.ts";
 import { serveSockets } from "../graphql/serve-sockets.ts";
 import { Subscriptions } from "../graphql/subscriptions.ts";
@@ -16,10 +17,11 @@ export async function startHttp(
   engine: Engine,
   settings: Settings,
   { host, port }: { host: string; port: number },
+  schema: GraphQLSchema,
 ) {
   const auth = createRequestAuth(engine, settings);
   const subscriptions = new Subscriptions(settings.subscriptionsPerKey);
-  const graphql = createGraphQL(engine, subscriptions);
+  const graphql = createGraphQL(engine, subscriptions, schema);
   const parts = { engine, settings, auth, graphql, subscriptions };
   const sockets = serveSockets(parts);
   let ready = true;
