@@ -17,6 +17,8 @@ if (!existsSync(folder)) writeFileSync(unfinished, "");
 // By default V8 optimises much of Postgres that only start-up runs, which costs a short command
 // a third of its processor time. Hot code still passes this higher bar.
 setFlagsFromString("--wasm-tiering-budget=1000000000");
+// Most of Postgres is never called, so V8 need not check each function before it starts.
+setFlagsFromString("--wasm-lazy-validation");
 
 const settings = ["shared_buffers=32MB", "work_mem=16MB", "wal_init_zero=off"];
 const database = await PGlite.create({
