@@ -60,7 +60,8 @@ export function apiOf(url: string, key: string) {
       const { body } = await post(query, variables, "text/event-stream", signal);
       let rest = "";
       for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-        const lines = (rest + text).split("\n");
+        const lines = text.split("\n");
+        lines[0] = rest + lines[0];
         rest = lines.pop() ?? "";
         for (const line of lines) if (line.startsWith("data: ")) yield JSON.parse(line.slice(6));
       }

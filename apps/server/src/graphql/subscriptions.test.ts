@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
@@ -114,12 +114,14 @@ test("subscribers that stop reading are given nothing more, and miss nothing lat
   });
   const before = await counts();
 
+  // The server's pings would cut this socket off on a slow machine, so their timer never runs.
+  vi.useFakeTimers({ toFake: ["setInterval"] });
   const socket = new WebSocket(
     `${server.url.replace("http", "ws")}/graphql`,
     "graphql-transport-ws",
     { headers: { authorization } },
   );
-  await once(socket, "open");
+  await once(socket, "open").finally(() => vi.useRealTimers());
   socket.send(JSON.stringify({ type: "connection_init" }));
   await once(socket, "message");
   socket.pause();
@@ -151,8 +153,12 @@ test("subscribers that stop reading are given nothing more, and miss nothing lat
   expect((await counts()).executed - after.executed).toBe(small / 2);
 
   const messages = [];
-  socket.on("message", (data) => messages.push(String(data))).resume();
-  await vi.waitUntil(() => messages.at(-1)?.endsWith('"complete"}'), 30_000);
+  const arriving = on(socket, "message", { close: ["close"] });
+  socket.resume();
+  for await (const [data] of arriving) {
+    messages.push(String(data));
+    if (messages.at(-1).endsWith('"complete"}')) break;
+  }
   socket.close();
   for (const all of [messages.join(), await text(stream)])
     expect(all.match(/"caseId"/g)).toHaveLength(total);
