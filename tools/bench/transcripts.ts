@@ -14,10 +14,11 @@ import { postgresPrograms, startPrivatePostgres } from "../testing/private-postg
 import type { Figure } from "./measure.ts";
 import { judgeBundle, prose } from "./workload.ts";
 
-const count = 2000;
+/** A file holds at most 1 GiB, so the transcripts come in two, which are worked on at once. */
+const halves = ["a", "b"];
 
 /** A megabyte: a hundred steps of an agent, and a number that is not written the shortest way. */
-function* transcripts(): Generator<string> {
+function* transcripts(count: number): Generator<string> {
   const steps = Array.from({ length: 100 }, (_, step) => prose(step, 10_000));
   for (let n = 0; n < count; n++) {
     const trace = steps.map((text) => ({ type: "message", role: "user", content: `${n} ${text}` }));
@@ -26,22 +27,22 @@ function* transcripts(): Generator<string> {
   }
 }
 
-async function upload({ url, key }: Api): Promise<string> {
+async function upload({ url, key }: Api, count: number): Promise<string> {
   const sending = request(`${url}/api/uploads?filename=transcripts.jsonl&as=both`, {
     method: "POST",
     headers: { authorization: `Bearer ${key}` },
   });
   const [[response]] = await Promise.all([
     once(sending, "response"),
-    pipeline(transcripts, sending),
+    pipeline(transcripts(count), sending),
   ]);
   const stored = (await json(response)) as { id: string; outputCount: number };
-  assert.equal(stored.outputCount, count);
+  assert.equal(stored.outputCount, count, JSON.stringify(stored));
   return stored.id;
 }
 
 /** Follows a run to its end, and takes every result's output and trace. */
-async function follow(api: Api, id: string): Promise<void> {
+async function follow(api: Api, id: string, count: number): Promise<void> {
   const socket = api.socket();
   const query = `subscription ($id: ID!) {
     scorecardUpdates(id: $id) { results { settled output trace } } }`;
@@ -55,7 +56,11 @@ async function follow(api: Api, id: string): Promise<void> {
   assert.equal(whole, count);
 }
 
-export async function largeTranscripts(): Promise<Figure[]> {
+function peakMiB(pid: number): number {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}
+
+export async function largeTranscripts(total = 2000): Promise<Figure[]> {
   if (!postgresPrograms || process.platform !== "linux") {
     console.error("Skipped: large transcripts need Linux and Postgres's server programs (pg_ctl).");
     return [];
@@ -71,6 +76,7 @@ export async function largeTranscripts(): Promise<Figure[]> {
       const started = performance.now();
       const outcome = await work();
       times.push(`${name} ${((performance.now() - started) / 1000).toFixed(0)} s`);
+      console.error(`${times.at(-1)}, peak ${peakMiB(pid).toFixed(0)} MiB`);
       return outcome;
     }
     async function command(...args: string[]): Promise<void> {
@@ -81,38 +87,47 @@ export async function largeTranscripts(): Promise<Figure[]> {
       assert.equal(code, 0, stderr);
     }
 
-    const uploadId = await timed("upload", () => upload(api));
+    const count = total / halves.length;
+    const forBoth = <T>(name: string, work: (half: string, at: number) => Promise<T>) =>
+      timed(name, () => Promise.all(halves.map(work)));
+
+    const uploads = await forBoth("upload", () => upload(api, count));
     const bundle = {
-      datasets: [{ id: "agent", upload: uploadId }],
+      datasets: halves.map((id, at) => ({ id, upload: uploads[at] })),
       ...judgeBundle(models.openaiBaseUrl),
     };
     await api.query("mutation ($bundle: JSON!) { bundleApply(bundle: $bundle) { __typename } }", {
       bundle,
     });
-    const run = { dataset: "agent", outputsUpload: uploadId, graders: [{ id: "answer-match" }] };
-    const { id } = await api.client.start({ ...run, judges: ["j"], concurrency: 64 });
-    await timed("run with a subscriber", () => follow(api, id));
-    const other = await timed("second run", () => api.client.run({ ...run, judges: [] }));
-    assert.equal(other.verdicts.pass, Math.floor(count / 2));
+    const graders = [{ id: "answer-match" }];
+    const judged = await forBoth("run with a subscriber", async (dataset, at) => {
+      const run = { dataset, outputsUpload: uploads[at], graders, judges: ["j"], concurrency: 32 };
+      const { id } = await api.client.start(run);
+      await follow(api, id, count);
+      return id;
+    });
+    const graded = await forBoth("second run", async (dataset, at) => {
+      const run = { dataset, outputsUpload: uploads[at], graders, judges: [] };
+      const { id, verdicts } = await api.client.run(run);
+      assert.equal(verdicts.pass, Math.floor(count / 2));
+      return id;
+    });
 
-    const reports = {
-      "--junit": "j.xml",
-      "--markdown": "m.md",
-      "--cases": "c.csv",
-      "--save": "s.json",
-    };
-    await timed("reports", () => command("show", id, ...Object.entries(reports).flat()));
-    await timed("compare", () => command("compare", id, other.id));
+    const reports = { "--junit": "xml", "--markdown": "md", "--cases": "csv", "--save": "json" };
+    await forBoth("reports", (half, at) => {
+      const flags = Object.entries(reports).flatMap(([flag, type]) => [flag, `${half}.${type}`]);
+      return command("show", `${judged[at]}`, ...flags);
+    });
+    await forBoth("compare", (_, at) => command("compare", `${judged[at]}`, `${graded[at]}`));
     await timed("export", () => command("export", "workspace.gz"));
-    assert(statSync(join(site.folder.path, "workspace.gz")).size > count * 10_000);
+    assert(statSync(join(site.folder.path, "workspace.gz")).size > total * 10_000);
 
-    const work = `${count.toLocaleString("en")} transcripts of 1 MB, 512 MiB heap`;
-    const peakKiB = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
+    const work = `${total.toLocaleString("en")} transcripts of 1 MB, 512 MiB heap`;
     return [
       {
         work: `${work}: peak memory`,
         measured: times.join(", "),
-        value: Number(peakKiB) / 1024,
+        value: peakMiB(pid),
         unit: "MiB",
         atMost: 1024,
       },
