@@ -1,7 +1,9 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+import WebSocket from "ws";
 import type { Api } from "./support/api.ts";
 import { watchHealth } from "./support/health.ts";
 import { createInstallation } from "./support/installation.ts";
@@ -156,8 +158,14 @@ test("large requests that come at once take turns, over any interface", async ()
   const description = "d".repeat(12 * MiB);
   const query = "query ($bundle: JSON!) { bundleValidate(bundle: $bundle) { valid } }";
   const variables = { bundle: { datasets: [{ id: "x", cases: [{ task: "t" }], description }] } };
-  const overSocket = async () => {
+  const five = (send) => Promise.all(Array.from({ length: 5 }, send));
+  // Connected first, as a socket has only ten seconds to greet.
+  const connected = await five(async () => {
     const socket = api.socket();
+    await socket.iterate({ query: "subscription { scorecardsChanged { id } }" }).next();
+    return socket;
+  });
+  const overSocket = async (socket) => {
     const { value } = await socket.iterate({ query, variables }).next();
     await socket.dispose();
     return value.data;
@@ -167,14 +175,51 @@ test("large requests that come at once take turns, over any interface", async ()
     const accept = "application/json, text/event-stream";
     return (await post("/mcp", JSON.stringify(call), { accept })).json();
   };
-  const five = (send) => Promise.all(Array.from({ length: 5 }, send));
   const [http, sockets, mcp] = await Promise.all([
     five(() => api.query(query, variables)),
-    five(overSocket),
+    Promise.all(connected.map(overSocket)),
     five(overMcp),
   ]);
   for (const answer of [...http, ...sockets]) expect(answer).toHaveProperty("bundleValidate.valid");
   for (const answer of mcp) expect(answer).toMatchObject({ id: 1, result: {} });
+});
+
+/** Takes more than half of the server's room, so it would wait for ever behind a turn that was kept. */
+const largePing = { jsonrpc: "2.0", id: 1, method: "ping", params: { text: "t".repeat(12 * MiB) } };
+const toMcp = (message, signal?: AbortSignal) =>
+  api.fetch("/mcp", {
+    method: "POST",
+    body: JSON.stringify(message),
+    headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
+    signal,
+  });
+
+test("an MCP call that is given up ends its turn", async () => {
+  const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } };
+  await expect(toMcp([largePing, cancel], AbortSignal.timeout(1000))).rejects.toThrow();
+  expect(await (await toMcp(largePing)).json()).toMatchObject({ id: 1, result: {} });
+});
+
+test("weeks of pings and pongs take no turn", async () => {
+  const sockets = [1, 2].map(async () => {
+    const socket = new WebSocket(
+      `${api.url.replace("http", "ws")}/graphql`,
+      "graphql-transport-ws",
+      {
+        headers: { authorization: `Bearer ${api.key}` },
+      },
+    );
+    await once(socket, "open");
+    socket.send(JSON.stringify({ type: "connection_init" }));
+    await once(socket, "message");
+    for (let n = 0; n < 3000; n++) socket.pong("p".repeat(120));
+    socket.ping();
+    await once(socket, "pong");
+    return socket;
+  });
+  const open = await Promise.all(sockets);
+  expect(await (await toMcp(largePing)).json()).toMatchObject({ id: 1, result: {} });
+  for (const socket of open) socket.close();
 });
 
 test("a request of very many small values is refused before it is parsed", async () => {
@@ -187,4 +232,33 @@ test("a subscription may not keep a large request", async () => {
   const query = "subscription { scorecardsChanged { id } }";
   const { value } = await api.events(query, { output }).next();
   expect(value.errors[0].message).toContain("256 KiB");
+});
+
+const preview = async (filename, body) =>
+  (await post(`/api/uploads?filename=${filename}&as=both&preview=true`, body)).json();
+
+test("a file that is parsed whole cannot take the server's memory", async () => {
+  const { error } = await preview("t.yaml", `[${"[],".repeat(300_000)}]`);
+  expect(error.message).toMatch(/^t.yaml: .*more memory than the server has.*JSON Lines/);
+});
+
+test("such a file gives the rows and the refusals that any other does", async () => {
+  const rows = Array.from({ length: 1100 }, (_, n) => ({ task: `${n}`.repeat(99), output: "o" }));
+  const lines = [...rows, { task: "last", output: "o", late: 1 }].map((row) => JSON.stringify(row));
+  const yaml = lines.map((line) => `- ${line}\n`).join("");
+  const plain = await preview("t.jsonl", lines.join("\n"));
+  expect(plain).toMatchObject({ caseCount: 1101, columns: ["task", "output", "late"] });
+  expect(JSON.stringify(await preview("t.yaml", yaml))).toBe(
+    JSON.stringify(plain).replaceAll("t.jsonl", "t.yaml"),
+  );
+  expect((await preview("t.yaml", `${yaml}- a: b: c\n`)).error).toMatchObject({
+    kind: "InvalidSpec",
+    message: expect.stringContaining("t.yaml, line 1102"),
+  });
+  const labels = gzipSync("- { case: '1', label: pass }\n- { case: '2' }\n");
+  const path = `/api/scorecards/${id}/labels?filename=l.yaml.gz&metric=steps`;
+  expect(await (await post(path, labels)).json()).toMatchObject({
+    count: 1,
+    warnings: [expect.stringContaining("no label")],
+  });
 });

@@ -20,6 +20,7 @@ const { outputFiles } = await build({
     main: "apps/cli/src/main.ts",
     "grader-thread": "libs/engine/src/steps/grader-thread.ts",
     "database-thread": "libs/store/src/embedded/database-thread.ts",
+    "table-thread": "apps/server/src/rest/table-thread.ts",
   },
   outdir: dist,
   // All in one folder, so that any chunk finds the files beside it through import.meta.url.

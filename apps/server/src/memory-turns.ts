@@ -21,6 +21,7 @@ export const memoryTurns = {
   unzipping: new Turns(4 * scale, 2 * scale),
   handling: new Turns(Math.floor(heapBytes / 8)),
   uploading: new Turns(4 * scale, 2 * scale),
+  parsing: new Turns(2, 1),
   building: new Turns(2 * scale, scale),
   sending: new Turns(Number.POSITIVE_INFINITY, 2 * answerBytes),
 };

@@ -6,3 +6,4 @@ export * from "./export/write-rows.ts";
 export * from "./read-label-table.ts";
 export * from "./read-table.ts";
 export type * from "./table.ts";
+export * from "./whole-files.ts";

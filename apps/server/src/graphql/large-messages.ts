@@ -3,6 +3,8 @@ import { limits } from "@scorecast/core";
 import type { WebSocket } from "ws";
 import { memoryTurns, smallBytes, waitToHandleJson } from "../memory-turns.ts";
 
+const controlHeaderBytes = 6;
+
 /** Has a WebSocket's large messages take the same turns as large requests. */
 export function largeMessages(socket: WebSocket, stream: Socket, key: () => string) {
   let received = 0;
@@ -22,6 +24,11 @@ export function largeMessages(socket: WebSocket, stream: Socket, key: () => stri
     };
     memoryTurns.receiving.take(key(), limits.requestBytes, incoming.signal).then(resume, resume);
   });
+  // These end no message, and over days they would add up to a large one that never comes.
+  const discount = ({ length }: Buffer) => {
+    received -= length + controlHeaderBytes;
+  };
+  socket.on("ping", discount).on("pong", discount);
   socket.once("close", () => incoming?.abort());
 
   return {

@@ -8,7 +8,7 @@ import {
   type ExecutionResult,
   execute,
 } from "graphql";
-import { smallBytes } from "../memory-turns.ts";
+import { smallBytes, stalledMs } from "../memory-turns.ts";
 import { keyOf } from "../rate-limit.ts";
 import { answerWithinBounds, waitToSend } from "./answer-within-bounds.ts";
 import { exceededLimit, pastLimit } from "./query-limits.ts";
@@ -52,7 +52,7 @@ export class Subscriptions {
     args: ExecutionArgs,
     ended: AbortSignal,
   ): Promise<AsyncIterableIterator<Answer> | ExecutionResult> {
-    const { engine, actor, requestBytes = 0 } = args.contextValue as Context & Exchange;
+    const { engine, actor, res, requestBytes = 0 } = args.contextValue as Context & Exchange;
     const show = (errors: readonly unknown[]) =>
       errors.map((error) => showError(engine.config.log, error));
     const refusal = requestBytes > smallBytes ? pastLimit(tooLong, 413) : exceededLimit(args);
@@ -109,6 +109,8 @@ export class Subscriptions {
         rest = built.rest;
         if (built.bytes > smallBytes && open) {
           sent = new AbortController();
+          // A stream that is read carries pings, so only one that is not is ever this silent.
+          res?.setTimeout(stalledMs);
           await waitToSend({ key: keyOf(actor), until: sent.signal }, built.bytes);
         }
         return built.answer;

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { finished } from "node:stream";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import {
@@ -68,6 +69,7 @@ export async function handleMcp(
   server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
     callTool(engine, actor, params.name, params.arguments ?? {}),
   );
+  const closed = new Promise((resolve) => finished(response, resolve));
   try {
     if (request.method !== "POST") throw new MethodNotAllowed(["POST"]);
     const body = await readJson(request);
@@ -75,10 +77,12 @@ export async function handleMcp(
       sessionIdGenerator: undefined,
       enableJsonResponse: true,
     });
-    response.once("close", () => void server.close());
     await server.connect(transport);
-    await transport.handleRequest(request, response, body);
+    // The transport never returns from a call that was cancelled, which would keep its turns.
+    await Promise.race([transport.handleRequest(request, response, body), closed]);
   } catch (error) {
     sendError(engine, response, error);
+  } finally {
+    await server.close();
   }
 }

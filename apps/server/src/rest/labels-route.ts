@@ -1,8 +1,8 @@
 import { parseSpec } from "@scorecast/core";
 import { importLabels, requireRole } from "@scorecast/engine";
-import { readLabelTable } from "@scorecast/tables";
 import { z } from "zod";
-import { fileOf, sendJson } from "./respond.ts";
+import { readSentLabels } from "./read-sent-table.ts";
+import { sendJson } from "./respond.ts";
 import type { Route } from "./route.ts";
 import { fileQuery } from "./upload-route.ts";
 
@@ -19,10 +19,7 @@ export const labelsRoute: Route = {
   async handle({ engine, actor, request, response, params, query }) {
     requireRole(actor, "member");
     const { filename, encoding, ...given } = parseSpec(querySchema, query);
-    const table = await readLabelTable(
-      { name: filename, stream: await fileOf(request) },
-      { encoding: encoding || undefined },
-    );
+    const table = await readSentLabels(request, filename, encoding || undefined);
     const target = { ...given, scorecardId: params.id ?? "" };
     sendJson(response, 200, await importLabels(engine, actor, target, table));
   },

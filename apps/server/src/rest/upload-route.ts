@@ -1,8 +1,8 @@
 import { fieldsSchema, parseSpec } from "@scorecast/core";
 import { requireRole, uploadTable } from "@scorecast/engine";
-import { readTable } from "@scorecast/tables";
 import { z } from "zod";
-import { fileOf, parseJson, sendJson } from "./respond.ts";
+import { readSentTable } from "./read-sent-table.ts";
+import { parseJson, sendJson } from "./respond.ts";
 import type { Route } from "./route.ts";
 
 /** For a route whose body is a file. */
@@ -34,7 +34,7 @@ export const uploadRoute: Route = {
         ? parseSpec(fieldsSchema, parseJson(Buffer.from(fields), "fields"), ["fields"])
         : undefined,
     };
-    const table = await readTable({ name: filename, stream: await fileOf(request) }, options);
+    const table = await readSentTable(request, filename, options);
     const upload = await uploadTable(engine, actor, table, preview === "true");
     sendJson(response, upload.id === null ? 200 : 201, upload);
   },
