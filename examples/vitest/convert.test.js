@@ -1,5 +1,5 @@
-import { createClient, graphql, ProblemFields, unwrap } from "scorecast/client";
-import { expect, inject, test } from "vitest";
+import { evaluate } from "scorecast";
+import { test } from "vitest";
 import { convert } from "./convert.js";
 
 const cases = [
@@ -9,29 +9,14 @@ const cases = [
   { id: "miles", task: "What is 1 mile in m?", expected: "1609.344" },
 ];
 
-const Apply = graphql(
-  `mutation Apply($bundle: JSON!) { bundleApply(bundle: $bundle) { __typename ...ProblemFields } }`,
-  [ProblemFields],
-);
-
+// A failed gate fails the test, with the failing cases and the link.
 test("at least three answers in four are right", async () => {
-  const client = createClient(inject("scorecast"));
-  // Registering the same cases again changes nothing. Edited cases become a new version.
-  const { bundleApply } = await client.request(Apply, {
-    bundle: { datasets: [{ id: "lengths", cases }] },
-  });
-  unwrap(bundleApply, "BundleApplied");
-
-  const outputs = await Promise.all(
-    cases.map(async ({ id, task }) => ({ caseId: id, output: await convert(task) })),
-  );
-  const scorecard = await client.run({
-    dataset: "lengths",
-    outputs,
+  await evaluate({
+    name: "lengths",
+    cases,
+    task: (item) => convert(item.task),
+    scorers: { short: ({ output }) => output.length < 40 },
     graders: [{ id: "answer-match", config: { mode: "last-number" } }],
     gate: { minPassRate: 0.75 },
   });
-
-  expect(scorecard.status).toBe("COMPLETED");
-  expect(scorecard.gate.checks.filter(({ passed }) => !passed)).toEqual([]);
 });

@@ -1,1 +1,1 @@
-export default { test: { globalSetup: "./serve.js", testTimeout: 60_000 } };
+export default { test: { testTimeout: 120_000 } };

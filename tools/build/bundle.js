@@ -19,6 +19,7 @@ const { outputFiles } = await build({
   entryPoints: {
     main: "apps/cli/src/main.ts",
     "grader-thread": "libs/engine/src/steps/grader-thread.ts",
+    index: "apps/cli/src/index.ts",
     "database-thread": "libs/store/src/embedded/database-thread.ts",
     "table-thread": "apps/server/src/rest/table-thread.ts",
   },

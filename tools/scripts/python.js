@@ -27,3 +27,8 @@ export function installPython() {
   if (installed) writeFileSync(stamp, wanted);
   return installed;
 }
+
+/** Runs one of the virtualenv's tools on the Python package. */
+export function runPython(tool, ...args) {
+  return run(python, ["-m", tool, ...args], { cwd: join(root, "libs/python") });
+}

@@ -59,7 +59,7 @@ export function nx(...args) {
   });
 }
 
-/** The target `dist` is the command with its web app. `package` adds what only others use. */
+/** The target `dist` is the command, its web app and the client. `package` adds the licences. */
 export function build(target = "package", ...flags) {
   console.error("Building what has changed…");
   return nx("run", `scorecast:${target}`, ...flags);

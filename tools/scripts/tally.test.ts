@@ -17,3 +17,12 @@ test.each([
 ])("the last line counts every kind of failure (%#)", (given, failedChecks, line) => {
   expect(tally(given, failedChecks).line).toBe(line);
 });
+
+test.each([
+  [true, 'errors="0" failures="0" skipped="1" tests="4"', "4 passed, 0 failed, 1 skipped"],
+  [false, 'errors="1" failures="2" skipped="0" tests="4"', "2 passed, 3 failed"],
+  [false, "", "1 passed, 1 failed"],
+])("pytest's tests join the count (%#)", (success, counts, line) => {
+  const xml = `<testsuites name="pytest tests"><testsuite name="pytest" ${counts}>`;
+  expect(tally(report(true, file("passed", "passed")), 0, { success, xml }).line).toBe(line);
+});

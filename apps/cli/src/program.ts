@@ -162,6 +162,11 @@ function addServing(program: Command): void {
     .command("mcp")
     .description("MCP over standard input and output")
     .action(lazy(() => import("./commands/mcp.ts"), "mcp"));
+  program
+    .command("session")
+    .description("a server for another program, until its standard input ends")
+    .option("--slots <n>", "how many cases the worker runs at once", count, defaultSlots)
+    .action(lazy(() => import("./commands/session.ts"), "session"));
 }
 
 function addAdministration(program: Command): void {

@@ -22,6 +22,8 @@ export interface SessionOptions {
   works?: boolean;
   /** It stays up for people to browse. */
   serving?: boolean | undefined;
+  /** Called when the embedded database has told the user that it is waiting, or why. */
+  onNotice?: () => void;
 }
 
 const SignIn = graphql(`mutation SignIn { signInTokenCreate }`);
@@ -29,7 +31,7 @@ const SignIn = graphql(`mutation SignIn { signInTokenCreate }`);
 export const connect = (url: string, apiKey: string) =>
   createClient({ url, apiKey, webSocket: WebSocket });
 
-function remoteSession(url: string): Session {
+export function remoteSession(url: string): Session {
   if (!/^https?:\/\/[^@]+$/i.test(url) || !URL.canParse(url))
     throw new UsageError("SCORECAST_URL must be an address such as https://scorecast.example.com.");
   const apiKey = process.env.SCORECAST_API_KEY?.trim() ?? "";
@@ -51,7 +53,7 @@ function remoteSession(url: string): Session {
 
 export async function withSession<T>(
   use: (session: Session) => Promise<T>,
-  { works, serving }: SessionOptions = {},
+  { works, serving, onNotice }: SessionOptions = {},
 ): Promise<T> {
   const url = process.env.SCORECAST_URL?.trim();
   if (url) return use(remoteSession(url));
@@ -61,7 +63,10 @@ export async function withSession<T>(
     startScorecast(readSettings(process.env), {
       http: { host: "127.0.0.1", port: 0, serving },
       worker: works ? "later" : undefined,
-      notice: note,
+      notice(message) {
+        note(message);
+        onNotice?.();
+      },
     });
   let worker: { stop(): Promise<void> } | undefined;
   return closing(start, (scorecast) =>

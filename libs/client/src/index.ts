@@ -6,6 +6,7 @@ export {
   type Upload,
   type UploadOptions,
 } from "./create-client.ts";
+export type * from "./evaluation.ts";
 export * from "./graphql.ts";
 export { ScorecardSummary } from "./scorecard-summary.ts";
 export { found, type RunInput, type RunProgress, type WaitOptions } from "./scorecards.ts";

@@ -1,21 +1,16 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
 import { follow } from "../run/follow.ts";
 import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
+import { Resume } from "../run/resume.ts";
 import { withSession } from "../session.ts";
 import { interruption } from "../terminal/interruption.ts";
-
-const Resume = graphql(
-  `mutation Resume($id: ID!, $budgetUsd: Float) {
-    scorecardResume(id: $id, budgetUsd: $budgetUsd) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
+import { note } from "../terminal/output.ts";
 
 export async function resume(given: string, flags: ReportFlags & { budgetUsd?: number }) {
   await checkReportFiles(flags);
   await withSession(
     async (session) => {
-      const { id, status, plan } = await session.client.scorecard(given);
+      const { id, status, plan, open } = await session.client.scorecard(given);
       const signal = interruption();
       // A script that resumes until it succeeds may find the run already complete.
       if (status !== "COMPLETED") {
@@ -26,6 +21,10 @@ export async function resume(given: string, flags: ReportFlags & { budgetUsd?: n
         );
         await session.addWorker(plan.concurrency);
       }
+      if (open)
+        note(
+          `It waits for more outputs. If evaluate() started it, call that with resume: "${id}".`,
+        );
       await follow(session, [{ id, label: "" }], flags, signal);
     },
     { works: true },

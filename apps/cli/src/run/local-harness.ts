@@ -1,10 +1,7 @@
 import { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { type Client, graphql, ProblemFields, unwrap } from "@scorecast/client";
+import type { Client } from "@scorecast/client";
 import {
-  type Case,
-  type CaseSpec,
-  casesIn,
   defaultMaxTurns,
   formatRef,
   type HarnessSpec,
@@ -12,41 +9,14 @@ import {
   parseRef,
   type RecordedOutput,
 } from "@scorecast/core";
-import { pages } from "../pages.ts";
-import { pinned } from "../report/words.ts";
 import type { Session } from "../session.ts";
 import { note } from "../terminal/output.ts";
 import { Cancel } from "./cancel.ts";
 import { conclude, type Followed, printLinks, waitFor } from "./follow.ts";
+import { openScorecard } from "./open-scorecard.ts";
 import type { PlannedRun } from "./plan-runs.ts";
 import type { ReportFlags } from "./report-files.ts";
 import { type Source, wrongAt } from "./source.ts";
-
-const Cases = graphql(`
-  query Cases($ref: String!, $after: String) {
-    registryVersion(kind: DATASET, ref: $ref) {
-      __typename
-      ... on DatasetVersion {
-        cases(first: 100, after: $after) {
-          nodes { caseId task spec }
-          pageInfo { hasNextPage endCursor }
-        }
-      }
-    }
-  }
-`);
-
-const Add = graphql(
-  `mutation OutputsAdd($id: ID!, $outputs: [RecordedOutputInput!]!) {
-    scorecardOutputsAdd(id: $id, outputs: $outputs) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
-
-const Close = graphql(
-  `mutation Close($id: ID!) { scorecardClose(id: $id) { __typename ...ProblemFields } }`,
-  [ProblemFields],
-);
 
 export interface LocalHarness {
   harness: HarnessSpec;
@@ -90,16 +60,6 @@ export function localHarness(source: Source, { input }: PlannedRun): LocalHarnes
   };
 }
 
-async function* casesOf(client: Client, ref: string, count: number): AsyncGenerator<Case> {
-  const read = async (after: string | null) => {
-    const { registryVersion } = await client.request(Cases, { ref, after });
-    if (registryVersion?.__typename !== "DatasetVersion") throw new Error(`${ref} was deleted.`);
-    return registryVersion.cases;
-  };
-  for await (const { caseId, task, spec } of pages(read, count))
-    yield { ...(spec as CaseSpec), id: caseId, task };
-}
-
 /** Runs the harness on this machine, adds its outputs to an open scorecard, and closes that. */
 async function feedScorecard(
   client: Client,
@@ -108,9 +68,10 @@ async function feedScorecard(
   signal: AbortSignal,
 ): Promise<void> {
   const { runHarnessLocally } = await import("@scorecast/server");
-  const { plan, progress } = await client.scorecard(id);
-  const { trials, concurrency } = plan;
-  const cases = casesOf(client, pinned(plan.dataset), casesIn(progress.total, trials));
+  const scorecard = await client.scorecard(id);
+  const { trials, concurrency } = scorecard.plan;
+  const open = openScorecard(client, scorecard, signal);
+  const cases = open.cases();
 
   async function add(batch: RecordedOutput[]): Promise<void> {
     const outputs = batch.map(({ caseId, trial, observation }) => {
@@ -123,7 +84,7 @@ async function feedScorecard(
         trace: trace.length > 0 || traceIsEmpty ? trace : undefined,
       };
     });
-    unwrap((await client.request(Add, { id, outputs })).scorecardOutputsAdd, "Scorecard");
+    await open.add(outputs);
   }
 
   let waitingFor = "";
@@ -142,7 +103,7 @@ async function feedScorecard(
     }),
     { signal },
   );
-  unwrap((await client.request(Close, { id })).scorecardClose, "Scorecard");
+  await open.close();
 }
 
 /** As `follow`, for open scorecards that are fed from here. */

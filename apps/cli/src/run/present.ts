@@ -1,4 +1,4 @@
-import { type Client, graphql } from "@scorecast/client";
+import { type Client, graphql, type ScorecardSummary } from "@scorecast/client";
 import { combinedReport, scorecardReport } from "../report/scorecard-report.ts";
 import { print } from "../terminal/output.ts";
 import { type Labelled, type ReportFlags, writeReportFiles } from "./report-files.ts";
@@ -23,4 +23,10 @@ export async function present(client: Client, entries: Labelled[], flags: Report
     : combinedReport(entries);
   print(flags, single ?? entries.map(({ scorecard }) => scorecard), report);
   await writeReportFiles(client, entries, report, flags);
+}
+
+/** One scorecard, with its first failed cases. */
+export async function reportOf(client: Client, scorecard: ScorecardSummary) {
+  const failed = await client.request(FailedCases, { id: scorecard.id });
+  return scorecardReport(scorecard, failed.scorecard?.results.nodes);
 }

@@ -7,6 +7,7 @@ import {
   providerSchema,
 } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
+import { asId } from "./as-id.ts";
 import type { Source } from "./source.ts";
 
 export interface TableFlags {
@@ -16,12 +17,6 @@ export interface TableFlags {
   judgeModel?: string;
   encoding?: string;
 }
-
-const asId = (text: string) =>
-  text
-    .replace(/[^A-Za-z0-9._-]+/g, "-")
-    .replace(/^-|-$/g, "")
-    .slice(0, 100);
 
 function parseFields(flags: readonly string[]): Fields {
   const roles = Object.keys(fieldsSchema.shape);

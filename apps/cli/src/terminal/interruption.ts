@@ -10,16 +10,23 @@ const controller = new AbortController();
 let handledByCommand = false;
 let resourcesOpen = 0;
 
-/** From now on, Ctrl-C and SIGTERM end the command in order. A further one ends it at once. */
-export function listenForInterruption(endNow: (error: Interrupted) => void): void {
+/** The first signal aborts, and a further one ends the process at once. */
+function onInterrupt(aborted: AbortController, first = () => {}): () => void {
   let firstAt = 0;
-  const interrupt = () => {
-    if (!controller.signal.aborted) {
+  return () => {
+    if (!aborted.signal.aborted) {
       firstAt = Date.now();
-      controller.abort(new Interrupted());
-      if (!handledByCommand && resourcesOpen === 0) endNow(controller.signal.reason);
+      aborted.abort(new Interrupted());
+      first();
     } else if (Date.now() - firstAt > echoMs) process.exit(exitCodes.unfinished);
   };
+}
+
+/** From now on, Ctrl-C and SIGTERM end the command in order. */
+export function listenForInterruption(endNow: (error: Interrupted) => void): void {
+  const interrupt = onInterrupt(controller, () => {
+    if (!handledByCommand && resourcesOpen === 0) endNow(controller.signal.reason);
+  });
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
 }
 
@@ -57,4 +64,16 @@ export function untilAborted(signal: AbortSignal): Promise<void> {
     if (signal.aborted) resolve();
     signal.addEventListener("abort", () => resolve());
   });
+}
+
+/** For code in the user's own process: Ctrl-C aborts the signal, and only while `use` runs. */
+export async function whileInterruptible<T>(use: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const own = new AbortController();
+  const interrupt = onInterrupt(own);
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+  try {
+    return await use(own.signal);
+  } finally {
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+  }
 }

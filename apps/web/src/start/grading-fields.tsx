@@ -78,7 +78,7 @@ export function GradingFields(props: {
           >
             <option value="">Add a grader…</option>
             {data?.graderKinds
-              .filter(({ id }) => id !== "unsupported")
+              .filter(({ id }) => id !== "unsupported" && id !== "recorded")
               .map(({ id, summary }) => (
                 <option key={id} value={id} title={summary}>
                   {id}

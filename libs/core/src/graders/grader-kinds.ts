@@ -8,6 +8,7 @@ import { domContains } from "./kinds/dom-contains.ts";
 import { jsonMatch } from "./kinds/json-match.ts";
 import { jsonSchemaGrader } from "./kinds/json-schema.ts";
 import { latency } from "./kinds/latency.ts";
+import { recorded } from "./kinds/recorded.ts";
 import { retrieval } from "./kinds/retrieval.ts";
 import { script } from "./kinds/script.ts";
 import { scriptScore } from "./kinds/script-score.ts";
@@ -38,6 +39,7 @@ export const graderKinds: readonly ScorerKind[] = [
   steps,
   cost,
   latency,
+  recorded,
   inlineJudge,
   unsupported,
 ];

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { eachTurn } from "../cases/turns.ts";
 import type { JsonObject } from "../json.ts";
 import { idSchema } from "../parsing/common.ts";
+import { ownMetricSchema } from "../parsing/recorded-scores.ts";
 import type { ScorerKind } from "../scorers/scorer-kind.ts";
 import { graderKinds } from "./grader-kinds.ts";
 
@@ -13,11 +14,6 @@ export type GraderSpec = {
   config?: JsonObject | undefined;
 };
 
-const graderName = idSchema.refine(
-  (name) => !name.startsWith("judge"),
-  'Only judges have names that start with "judge". Choose another name.',
-);
-
 const not = z.boolean().optional().describe("Swaps pass and fail.");
 
 function specOf({ id, summary, config: own, metricName }: ScorerKind) {
@@ -26,7 +22,7 @@ function specOf({ id, summary, config: own, metricName }: ScorerKind) {
   return z
     .strictObject({
       id: z.literal(id),
-      name: (metricName ? idSchema : graderName).optional(),
+      name: (metricName ? idSchema : ownMetricSchema).optional(),
       not,
       eachTurn,
       config: config.safeParse({}).success ? config.optional() : config,

@@ -3,6 +3,7 @@ import { jsonAsText, parseExactJson } from "../exact-json.ts";
 import { isRecord, nestsDeeperThan } from "../json.ts";
 import { limits } from "../limits.ts";
 import { parseSpec } from "../parsing/parse-spec.ts";
+import { recordedScoresSchema } from "../parsing/recorded-scores.ts";
 import { formatPath, InvalidSpec } from "../problems.ts";
 import { skipCodes } from "../scores/score.ts";
 import { caseIdSchema } from "../specs/case.ts";
@@ -37,6 +38,7 @@ const recordedSchema = z.strictObject({
     .max(limits.trials - 1)
     .optional(),
   ...observationFields,
+  scores: recordedScoresSchema.optional(),
   // The rest of an observation, from a client that ran the harness itself.
   traceIsEmpty: z.boolean().optional(),
   noAnswer: z.boolean().optional(),
@@ -67,6 +69,8 @@ export function parseRecordedOutput(value: unknown, at: PropertyKey[] = []): Rec
   const { caseId, trial = 0, failure, traceIsEmpty } = recorded;
   const observation = observationOf(recorded, at, failure && "");
   if (failure) observation.failure = failure;
+  if (recorded.scores?.length)
+    requireObservationFits(Object.assign(observation, { scores: recorded.scores }), at);
   if (recorded.turns)
     requireObservationFits(Object.assign(observation, { turns: recorded.turns }), at);
   if (recorded.noAnswer) observation.noAnswer = true;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { jsonSchema } from "../parsing/common.ts";
 import { folderPathSchema } from "../parsing/folder-path.ts";
+import type { RecordedScore } from "../parsing/recorded-scores.ts";
 import type { Cause } from "../scores/score.ts";
 import type { Passage } from "../traces/passages.ts";
 
@@ -99,6 +100,8 @@ export interface Observation {
   durationMs?: number | undefined;
   costUsd?: number | undefined;
   failure?: HarnessFailure | undefined;
+  /** From the scorers of the client that recorded it. A harness cannot give any. */
+  scores?: RecordedScore[] | undefined;
   /** Of a conversation. */
   turns?: PlayedTurn[] | undefined;
   /** The conversation is still being played, and a later observation will replace this one. */

@@ -1,6 +1,7 @@
 import {
   InvalidSpec,
   InvalidState,
+  limits,
   ordinalOf,
   type RecordedOutput,
   release,
@@ -9,6 +10,7 @@ import {
   caseOrdinals,
   type Db,
   insertObservations,
+  observationKeys,
   type RunState,
   rangesWithoutOutput,
   readResultPart,
@@ -19,6 +21,7 @@ import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { changeScorecard } from "./control.ts";
 import { parseOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
+import { requireDeclaredScores } from "./recorded-scores.ts";
 
 function requireOpen(run: RunState): void {
   if (!run.open) throw new InvalidState("The scorecard is not open, so it takes no more outputs.");
@@ -35,6 +38,7 @@ export function addOutputs(
     requireOpen(run);
     const { trials } = scorecard.plan;
     const placed = await place(tx, scorecard, parseOutputs(given));
+    requireDeclaredScores(scorecard.plan, placed);
     const stored = await readResultPart(tx, scorecard, "output", placed);
 
     const fresh = placed.filter(({ caseId, trial, observation }, index) => {
@@ -78,4 +82,11 @@ export function closeScorecard(engine: Engine, actor: Actor, id: string): Promis
     run.open = false;
     release(run.work, await rangesWithoutOutput(tx, scorecard));
   });
+}
+
+/** For a client that goes on after an interruption, and must not make an output twice. */
+export function receivedOutputs(engine: Engine, scorecard: ScorecardRow, caseIds: string[]) {
+  if (caseIds.length > limits.pageRows)
+    throw InvalidSpec.at("caseIds", `Ask for ${limits.pageRows} cases at a time, or fewer.`);
+  return observationKeys(engine.db, scorecard.workspaceId, scorecard.outputsUploadId, caseIds);
 }

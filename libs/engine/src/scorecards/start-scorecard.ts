@@ -20,6 +20,7 @@ import { createScorecard } from "./create-scorecard.ts";
 import { pinUser } from "./pin-user.ts";
 import { type Pinner, pinned } from "./pinner.ts";
 import { storeOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
+import { withRecordedGraders } from "./recorded-scores.ts";
 import { type Started, type Submission, submit, within } from "./submit.ts";
 
 export async function startScorecard(engine: Engine, actor: Actor, run: unknown): Promise<Started> {
@@ -71,7 +72,7 @@ export async function startRun(
 ): Promise<ScorecardRow> {
   const { db } = submission.engine;
   const { workspaceId } = actor;
-  const spec = parseSpec(runSchema, run);
+  const spec = withRecordedGraders(parseSpec(runSchema, run));
   if (spec.idempotencyKey !== undefined) {
     await lockIdempotencyKey(db, workspaceId, spec.idempotencyKey);
     const first = await findScorecardByKey(db, workspaceId, spec.idempotencyKey);

@@ -4,3 +4,4 @@ import "./runtime.ts";
 import "./start.ts";
 import "./updates.ts";
 import "./grader-kind.ts";
+import "./received-outputs.ts";

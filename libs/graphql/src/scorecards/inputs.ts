@@ -11,6 +11,19 @@ export const GraderInput = builder.inputType("GraderInput", {
   }),
 });
 
+const RecordedScoreInput = builder.inputType("RecordedScoreInput", {
+  description: "What the client's own scorer said: a value or a pass, or else an error or a skip.",
+  fields: (t) => ({
+    metric: t.string({ required: true, description: 'It cannot start with "judge".' }),
+    value: t.float(),
+    pass: t.boolean({ description: "Without it, the score has no say in the case's verdict." }),
+    label: t.string(),
+    reason: t.string(),
+    error: t.string({ description: "Why the scorer failed." }),
+    skip: t.string({ description: "Why the scorer does not apply to this case." }),
+  }),
+});
+
 export const RecordedOutputInput = builder.inputType("RecordedOutputInput", {
   fields: (t) => ({
     caseId: t.string({ required: true }),
@@ -29,6 +42,7 @@ export const RecordedOutputInput = builder.inputType("RecordedOutputInput", {
       type: "JSON",
       description: "A harness that the client ran failed: {code, reason, blame}.",
     }),
+    scores: t.field({ type: [RecordedScoreInput] }),
     durationMs: t.float(),
     costUsd: t.float(),
   }),
