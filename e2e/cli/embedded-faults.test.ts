@@ -94,4 +94,6 @@ test.skipIf(lacks("bubblewrap", spawnSync("bwrap", ["--version"]).status === 0))
     expect(midway).toMatch(/(disk is full|No space left).*exit 3/s);
     expect(afterwards).toMatch(/first.*exit 0/s);
   },
+  // Four commands, one after another.
+  300_000,
 );
