@@ -2,10 +2,12 @@ import type { BigNumber, Complex, MathJsInstance, MathNode } from "mathjs";
 import { toExpression } from "./to-expression.ts";
 
 type Scalar = BigNumber | Complex;
-/** A formula's values at fixed points: three with positive variables, then two with negative ones. */
+/** A formula's values at fixed points: three with positive variables, then four with other signs. */
 export type Samples = Scalar[];
 const positivePoints = 3;
-const points = [0, 1, 2, 3, 4];
+const points = [0, 1, 2, 3, 4, 5, 6];
+/** Far from 0, so that `|x-5|` is not `5-x`. */
+const farPoints = [2, 4];
 
 const renamed: Record<string, string> = {
   arcsin: "asin",
@@ -40,10 +42,15 @@ export class Algebra {
     }
   }
 
-  /** Undefined for formulas that agree only where their variables are positive. */
+  /** Undefined if they agree only for positive variables, or are so large that a 1 would be lost. */
   same(a: Samples, b: Samples): boolean | undefined {
     const differs = a.findIndex((value, at) => !this.#equal(value, b[at] as Scalar));
-    return differs < 0 || (differs < positivePoints ? false : undefined);
+    if (differs >= 0) return differs < positivePoints ? false : undefined;
+    const blurred = [a[0], b[0]].some((value = this.#math.bignumber(0)) => {
+      const size = this.#size(value);
+      return size.isFinite() && size.gt(this.#math.isBigNumber(value) ? 1e56 : 1e12);
+    });
+    return blurred ? undefined : true;
   }
 
   combine(name: "subtract" | "divide" | "multiply", a: Samples, b: Samples): Samples {
@@ -132,8 +139,11 @@ export class Algebra {
       (sum, char) => (sum * 131 + char.charCodeAt(0)) % 9973,
       point + 1,
     );
-    const size = 0.3 + ((hash ** 2 * (point + 17)) % 9973) / 4001;
-    return math.bignumber((point < positivePoints ? size : -size).toFixed(6));
+    const near = 0.3 + ((hash ** 2 * (point + 17)) % 9973) / 4001;
+    const size = farPoints.includes(point) ? 20 + 4 * near : near;
+    // At the last two points, letters that are close in the alphabet differ in sign.
+    const negative = point < 5 ? point >= positivePoints : (name.charCodeAt(0) >> (point - 5)) & 1;
+    return math.bignumber((negative ? -size : size).toFixed(6));
   }
 }
 

@@ -12,7 +12,7 @@ export type MathAnswer =
   | { kind: "union" | "without"; items: MathAnswer[] }
   | { kind: "words"; text: string };
 
-const notUnit = `${functionNames.join("|")}|pi|inf|infinity|or|and|not|than|plus|minus|times|squared|cubed|halves|half|thirds?|quarters?|fourths?|fifths?|dozen`;
+const notUnit = `${functionNames.join("|")}|pi|inf|infinity|or|and|not|than|plus|minus|times|squared|cubed|halves|half|thirds?|quarters?|fourths?|(?:fif|six|seven|eigh|nin|ten|hundred|thousand)ths?|dozens?|hundreds|thousands|(?:m|b|tr)illions|factorial`;
 const unitWord = String.raw`(?!(?:${notUnit})\b)(?:[a-z]{3,}|[mck]m|[mk]g|ml|ft|in|lb|oz|hr|sq)`;
 const unitPower = String.raw`(?:\^\{?[23]\}?)?`;
 const trailingUnit = new RegExp(
@@ -83,7 +83,7 @@ export function readMath(text: string, algebra: Algebra): MathAnswer {
         : read(part),
     );
 
-  if (/^(?:\\emptyset|\\varnothing|∅|\\?\{ ?\\?\})$/.test(text))
+  if (/^(?:\\emptyset|\\varnothing|∅|\\?\{ ?\\?\}|[Nn]o solutions?)$/.test(unmarked))
     return { kind: "set", bare: false, items: [] };
   if (/^(?:\\mathbb ?\{?R\}?|all real numbers)$/i.test(unmarked)) return read("(-∞,∞)");
   const member = /^[a-z] ?(?:\\in(?![a-z])|∈)(.+)$/i.exec(text)?.[1];

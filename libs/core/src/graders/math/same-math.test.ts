@@ -48,6 +48,27 @@ x = 5                 | y = 5                           | fail
 1                     | (999999999!)!                   | skip
 1                     | \sin(10^{2000})                 | skip
 1                     | \binom{10^{15}}{10^{14}}        | skip
+2^{300}+1             | 2^{300}-1                       | skip
+10^{15}+i             | 10^{15}                         | skip
+abs(x-5)              | 5-x                             | fail
+abs(x+y)              | abs(x)+abs(y)                   | skip
+floor(x/10)           | floor(x/20)                     | fail
+x=1, y=2              | (1, 2)                          | pass
+x=1, y=2              | 2, 1                            | skip
+x=1, y=2              | y=2, x=1                        | pass
+x=1, y=2              | (1, 3)                          | fail
+\$5                   | 5 cents                         | skip
+\$5                   | €5                              | skip
+\$5                   | 5 dollars                       | pass
+0°C                   | 32°F                            | skip
+3                     | It is greater than 3            | skip
+3                     | It is the square root of 3      | skip
+5                     | 5 tenths                        | skip
+\text{Yes}            | yes                             | pass
+No                    | no                              | pass
+ABC                   | CBA                             | fail
+\emptyset             | No solution                     | pass
+0.1\overline{6}       | 1/6                             | pass
 1                     | 1/0                             | skip
 1                     | \int_0^1 dx                     | skip`;
 

@@ -9,6 +9,10 @@ import { sameRegion } from "./regions.ts";
 const longestFormula = 400;
 const plainNumber = /^-?(?:\d*\.?\d+|\d+\/[1-9]\d*|\\frac\{\d+\}\{[1-9]\d*\})$/;
 const courtesy = /(?<=[\n.!]) ?(?:(?:I h|H)ope (?:this|that|it)|Let me know|Feel free)\b.*$/;
+const hedge =
+  /\b(?:not|or)\b|n't|\b(?:than|least|most|over|under|above|below|twice|(?:root|square|cube|half) of) -?[\d.,/]+\D*$/;
+/** A `$` with a partner is LaTeX's. */
+const currencies = [/\\\$|^\$[^$]*$|\bdollars?\b/i, /¢|\bcents?\b/i, /€|\beuros?\b/i, /£/];
 
 /** The last `\boxed{}`, else what follows the last "answer is" or "####", else the last line. */
 export function finalMath(text: string): string {
@@ -41,10 +45,16 @@ export async function sameMath(expected: string, given: string): Promise<boolean
   if (expected === given) return true;
   if (Math.max(expected.length, given.length) > longestFormula)
     return byNumber(expected, given) && undefined;
+  const [owed, paid] = [expected, given].map((text) => currencies.find((mark) => mark.test(text)));
+  if (owed && paid && !paid.test(expected) && !owed.test(given)) return undefined;
   const [wanted, said] = [tidyMath(expected), tidyMath(given)];
   const spelling = (text: string) =>
     text.replace(/[⟨⟩]|(?<!\d) | (?!\d)/g, "").replace(/^\((\w)\)$/, "$1");
-  if (spelling(wanted) === spelling(said)) return true;
+  const [x, y] = [spelling(wanted), spelling(said)];
+  if (x === y) return true;
+  // As products of variables, "Yes" would not be "yes", and the order "ABC" would be "CBA".
+  if (/^\p{L}{2,}$/u.test(x) && x.toLowerCase() === y.toLowerCase()) return true;
+  if (/^[A-Z]{3,}$/.test(x) && /^[A-Z]{3,}$/.test(y)) return false;
 
   // Most answers are plain numbers, for which the library need not be loaded.
   if (plainNumber.test(wanted) && plainNumber.test(said)) return byNumber(wanted, said);
@@ -69,7 +79,7 @@ export async function sameMath(expected: string, given: string): Promise<boolean
   if (numbers.length > 1 && numbers.some((each) => byNumber(expected, each))) {
     if (!matches || !/(?:=|\bis) ?\D?[\d.,/-]+\D*$/.test(said)) return undefined;
   }
-  return matches && (/\b(?:not|or)\b|n't/.test(said) ? undefined : true);
+  return matches && (hedge.test(said) ? undefined : true);
 }
 
 function byNumber(expected: string, given: string): boolean | undefined {
@@ -106,6 +116,12 @@ function same(a: MathAnswer, b: MathAnswer, algebra: Algebra): Told {
     const alike = a.items.length !== 2 || !a.brackets || !b.brackets || a.brackets === b.brackets;
     return alike && inOrder(a.items, b.items);
   }
+  if (isPoint(a) !== isPoint(b) && "items" in a && "items" in b) {
+    // "x = 1, y = 2" is "(1, 2)". Whether "2, 1" means the same cannot be told.
+    const unnamed = (isPoint(a) ? b : a).items;
+    if (!unnamed.some(({ kind }) => kind === "equation"))
+      return inOrder(a.items, b.items) || (inOrder(a.items, b.items.toReversed()) && undefined);
+  }
   if (a.kind === "set" && b.kind === "set") {
     const table = a.items.map((x) => b.items.map((y) => same(x, y, algebra)));
     const columns = b.items.map((_, at) => table.map((row) => row[at]));
@@ -117,6 +133,13 @@ function same(a: MathAnswer, b: MathAnswer, algebra: Algebra): Told {
   if (b.kind === "tuple" && a.bare) return inOrder(a.items, b.items) && undefined;
   // "0.5, 1/2" says one thing twice.
   return a.items.length > 0 && every(a.items.map((item) => same(item, b, algebra)));
+}
+
+/** Values for different variables, as opposed to several solutions for one. */
+function isPoint(answer: MathAnswer): boolean {
+  if (answer.kind !== "set") return false;
+  const names = answer.items.map((item) => item.kind === "equation" && item.name?.split("_")[0]);
+  return names.every(Boolean) && new Set(names).size > 1;
 }
 
 type Of<Kind> = Extract<MathAnswer, { kind: Kind }>;
@@ -148,6 +171,8 @@ function sameValue(a: Of<"value">, b: Of<"value">, algebra: Algebra): Told {
     return equal || (factor ? scaledBy(algebra.samples(factor), a, b) : equal);
   }
   const factor = algebra.factor(from, to);
+  // Degrees of temperature, and the digits of two bases, are no multiples of each other.
+  if (/^[°_]/.test(from) && from[0] === to[0]) return undefined;
   if (factor === undefined) return equal && undefined;
   return factor !== null && scaledBy(factor, a, b);
 }

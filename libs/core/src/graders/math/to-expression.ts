@@ -29,6 +29,10 @@ function withoutGroups(latex: string): string {
 export function toExpression(formula: string): string | undefined {
   const text = withoutGroups(
     formula
+      .replace(/(\d*)\.(\d*)\\overline\{(\d+)\}/g, (_, whole, fixed, cycle: string) => {
+        const period = "9".repeat(cycle.length) + "0".repeat(fixed.length);
+        return `(0${whole}.${fixed}0+${cycle}/${period})`;
+      })
       .replace(/(?<![\w.^}/])(\d+) ?\\frac\{(\d+)\}\{(\d+)\}/g, "($1+$2/$3)")
       .replace(/(?<![\w.^}/])(\d+) (\d+)\/(\d+)/g, "($1+$2/$3)")
       .replace(/\^\{(\d+)\}(?=[\d.])/g, "^($1)*"),
