@@ -106,3 +106,21 @@ describe("tool-calls", () => {
     }
   });
 });
+
+test.each([
+  [{ arguments: '{"order": 17}' }, { pass: true }],
+  [{ args: { order: 17 } }, { pass: true }],
+  [{ arguments: {} }, { pass: false }],
+  [{}, { code: "UNSUPPORTED" }],
+  [{ name: "other" }, { pass: false }],
+])("a refund of order 17 that is traced with %j", async (call, score) => {
+  const trace = [{ type: "tool_call", name: "refund", ...call }];
+  const expectedTools = [{ name: "refund", arguments: { order: 17 } }];
+  expect(await grade({ id: "tool-calls" }, { trace }, { expectedTools })).toMatchObject([score]);
+});
+
+test("a path may start at a list, as JSONPath writes it", async () => {
+  const spec = { id: "json-match", config: { ignore: ["$[*].id"] } };
+  const scores = await grade(spec, { output: '[{"id": 1}]' }, { expected: '[{"id": 2}]' });
+  expect(scores).toMatchObject([{ pass: true }]);
+});

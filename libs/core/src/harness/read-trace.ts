@@ -34,6 +34,8 @@ export function withoutNulls(fields: Fields): Fields {
 
 function eventsOf(item: JsonObject): Fields[] {
   const { type, role, name } = item;
+  if (type === "tool_call") return [{ ...item, arguments: requestedCall(item).arguments }];
+  if (type === "function" && isRecord(item.function)) return [toolCall(requestedCall(item))];
   if (type === "function_call") return [toolCall(requestedCall(item))];
   if (type === "function_call_output") return [toolResult(item.output, item.call_id)];
   if (type === "tool_result") return [{ ...item, content: contentText(item.content) }];

@@ -29,7 +29,7 @@ const pathSchema = z
   );
 const stepsOf = (path: string) =>
   path
-    .replace(/^\$\./, "")
+    .replace(/^\$(?=[.[])/, "")
     .split(/[.[\]]+/)
     .filter(Boolean);
 

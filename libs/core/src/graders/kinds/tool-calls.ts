@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type ExpectedTool, expectedToolsSchema } from "../../cases/expected-tools.ts";
+import { NotMeasured } from "../../scores/score.ts";
 import { toolCallsOf } from "../evidence.ts";
 import { defineGrader, notApplicable, passFailCheck, passIf } from "../grader-kind.ts";
 import { describeDifference, differences, firstDifference } from "../json-difference.ts";
@@ -32,8 +33,19 @@ export const toolCalls = defineGrader({
     ).map((tool) => (typeof tool === "string" ? { name: tool } : tool));
     const calls = toolCallsOf(input.observation);
     // A case's empty list says that no tool is to be called, whatever the mode.
-    const problem = mismatch(expected, calls, expected.length === 0 ? "exact" : mode);
+    const strictness = expected.length === 0 ? "exact" : mode;
+    const problem = mismatch(expected, calls, strictness);
     if (problem === undefined) return passIf(true);
+    // Tracers often leave arguments out, which says nothing about what they were.
+    const unrecorded = calls.filter((call) => call.arguments === undefined).map(({ name }) => name);
+    const byName = expected.map((tool) =>
+      unrecorded.includes(tool.name) ? { name: tool.name } : tool,
+    );
+    if (mismatch(byName, calls, strictness) === undefined)
+      throw new NotMeasured(
+        "UNSUPPORTED",
+        `The trace has a call without its arguments. Record them as "arguments", or expect the name alone. ${problem}`,
+      );
     return passIf(
       false,
       `${problem}\nExpected (${mode}): ${listed(expected)}. Called: ${listed(calls)}.`,
