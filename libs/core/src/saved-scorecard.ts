@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { usersDiffer } from "./conversations/simulated-user.ts";
 import { isRecord } from "./json.ts";
 import { parseSpec } from "./parsing/parse-spec.ts";
 import { formatPath, InvalidSpec } from "./problems.ts";
@@ -47,6 +48,8 @@ export const savedScorecardSchema = z.object({
   required: z.array(z.string()).optional(),
   /** The hash of the outputs that its pairwise judges compared with. */
   against: z.string().optional(),
+  /** The hash of its simulated user. */
+  user: z.string().optional(),
   /** Those that bear on its figures. */
   warnings: z.array(z.string()).optional(),
   filesHashed: z.boolean().optional(),
@@ -106,6 +109,7 @@ export function withCaveats(
       "Their pairwise judges compared with different outputs, so a difference in a win rate may come from those.",
     );
   }
+  if (baseline.user !== candidate.user) warnings.push(usersDiffer);
   const [before, after] = [baseline, candidate].map(
     ({ required = [] }) => [...required].sort().join(", ") || "none",
   );

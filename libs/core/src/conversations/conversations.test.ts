@@ -126,6 +126,17 @@ describe("scoring each turn", () => {
     expect(turns[1].case.task).toBe("user: a\n\nassistant: aa\n\nuser: b");
   });
 
+  test("the chat before the first turn is no turn, also if it was recorded", () => {
+    const messages = [
+      { role: "user", content: "hi" },
+      { role: "assistant", content: "hello" },
+    ];
+    const all = [...messages.map(({ role, content }) => message(role, content)), ...trace];
+    const scored = { case: { ...item, messages }, observation: reply("cc", { trace: all }) };
+    const [first] = turnsToScore(scored, false);
+    expect([first.observation.output, first.case.expected]).toEqual(["aa", "1"]);
+  });
+
   const measured = (value) => ({ metric: "m", status: "MEASURED", value, pass: value >= 0.5 });
   const skip = { metric: "m", status: "SKIPPED", code: "NOT_APPLICABLE", reason: "" };
   const error = { metric: "m", status: "ERROR", code: "TIMEOUT", reason: "Slow." };

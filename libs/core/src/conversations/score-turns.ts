@@ -19,14 +19,14 @@ import { scriptFor } from "./play-conversation.ts";
 export function turnsToScore<T extends Scored>(scored: T, asked: boolean): T[] | undefined {
   const { case: item, observation } = scored;
   const recorded = !observation.turns && (item.turns || asked);
-  const turns = recorded ? turnsInTrace(observation.trace) : observation.turns;
+  const turns = recorded ? turnsInTrace(observation.trace, item) : observation.turns;
   if (!turns || (recorded && turns.length < 2 && !item.turns)) return undefined;
   const script = scriptOf(item);
   if (turns.length === 0 && script.length === 1)
     return [{ ...scored, case: { ...item, expected: script[0]?.expected ?? item.expected } }];
 
   const whole = { ...observation, turns };
-  const opening = recorded ? [] : scriptFor(item).opening;
+  const opening = recorded && !item.turns ? [] : scriptFor(item).opening;
   const history = historyOf(whole);
   return repliesOf(whole).map(({ user, reply }, index) => {
     const messages = [...opening, ...history.slice(0, 2 * index + 1)];

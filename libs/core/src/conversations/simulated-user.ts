@@ -1,7 +1,9 @@
 import type { UserMessage } from "../harness/observation.ts";
+import { canonicalJson } from "../json.ts";
 import { renderHarnessTemplate } from "../parsing/template.ts";
 import type { ModelReply, ModelRequest } from "../ports.ts";
 import type { Pin } from "../scorers/pinned.ts";
+import { substance } from "../scorers/scorer-kind.ts";
 import { NotMeasured } from "../scores/score.ts";
 import { type Case, harnessInput, type Message } from "../specs/case.ts";
 import { textWithoutReasoning } from "../traces/without-reasoning.ts";
@@ -13,6 +15,15 @@ export interface SimulatedUser {
   /** Of the whole conversation, the case's own turns included. */
   maxTurns: number;
 }
+
+/** Equal where two runs' users are told the same and played by the same. */
+export function userIdentity({ player, instructions, maxTurns }: SimulatedUser): string {
+  const model = player.kind === "harness" ? player.model : undefined;
+  return canonicalJson([substance(player), substance(model ?? undefined), instructions, maxTurns]);
+}
+
+export const usersDiffer =
+  "These runs differ in their simulated user (its model, instructions or most turns), so a gap may come from the user.";
 
 const doneMark = /\[done\]/gi;
 

@@ -89,10 +89,14 @@ export function historyOf(conversation: Observation): Message[] {
 }
 
 /** The turns of a chat that was recorded as a trace: each starts at a message of the user's. */
-export function turnsInTrace(trace: readonly TraceEvent[]): PlayedTurn[] {
+export function turnsInTrace(trace: readonly TraceEvent[], item: Case): PlayedTurn[] {
   const starts = trace.flatMap((event, traceFrom) =>
     event.type === "message" && event.role === "user" ? { user: event.content, traceFrom } : [],
   );
+  // The chat before the case's first turn may have been recorded too.
+  const opening = (item.turns && item.messages?.filter(({ role }) => role === "user")) ?? [];
+  if (opening.every(({ content }, at) => content === starts[at]?.user))
+    starts.splice(0, opening.length);
   return starts.flatMap((start, index) => {
     const own = trace.slice(start.traceFrom, starts[index + 1]?.traceFrom);
     // A chat often ends with the user's goodbye, which nobody answers.
@@ -109,7 +113,7 @@ export interface ChatTurn {
 
 /** A case as people and judges read it. Empty for what is no conversation. */
 export function chatOf(item: Case, observation: Observation): ChatTurn[] {
-  const turns = observation.turns ?? (item.turns && turnsInTrace(observation.trace));
+  const turns = observation.turns ?? (item.turns && turnsInTrace(observation.trace, item));
   const script = scriptOf(item);
   return repliesOf({ ...observation, turns }).map(({ user, reply }, index) => ({
     user,

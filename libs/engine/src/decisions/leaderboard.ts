@@ -9,6 +9,8 @@ import {
   type Pinned,
   type Plan,
   scorerIdentity,
+  userIdentity,
+  usersDiffer,
   withMembers,
 } from "@scorecast/core";
 import {
@@ -176,7 +178,15 @@ function boardWarnings(rows: readonly LeaderboardRow[], metric: string | null): 
     name: [row.harness, row.model].filter(Boolean).join(" with "),
     warnings: warningsOf(row.scorecard).filter(bearsOnFigures),
   }));
-  return [...coverageWarnings(named), ...gradingWarnings(rows, metric), ...carriedWarnings(named)];
+  const users = new Set(
+    rows.map(({ scorecard: { plan } }) => plan.user && userIdentity(plan.user)),
+  );
+  return [
+    ...coverageWarnings(named),
+    ...gradingWarnings(rows, metric),
+    ...(users.size > 1 ? [usersDiffer] : []),
+    ...carriedWarnings(named),
+  ];
 }
 
 function gradingWarnings(rows: readonly LeaderboardRow[], metric: string | null): string[] {

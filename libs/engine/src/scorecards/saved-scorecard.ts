@@ -1,5 +1,11 @@
 import { hash } from "node:crypto";
-import { bearsOnFigures, type SavedHeader, savedFormat, scorerIdentity } from "@scorecast/core";
+import {
+  bearsOnFigures,
+  type SavedHeader,
+  savedFormat,
+  scorerIdentity,
+  userIdentity,
+} from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";
 import { warningsOf } from "./queries.ts";
 
@@ -21,6 +27,7 @@ export function savedHeader(scorecard: ScorecardRow): SavedHeader {
     metrics: plan.metrics,
     required: plan.required,
     against: plan.metrics.some(({ pairwise }) => pairwise) ? plan.against?.hash : undefined,
+    user: plan.user && hash("sha256", userIdentity(plan.user), "base64url"),
     warnings: warningsOf(scorecard).filter(bearsOnFigures),
     filesHashed: true,
   };

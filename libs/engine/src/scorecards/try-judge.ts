@@ -24,6 +24,7 @@ import {
   scoreCase,
   scorerMetrics,
   taskOf,
+  turnsFor,
   withMembers,
 } from "@scorecast/core";
 import { findCase, readRange } from "@scorecast/store";
@@ -59,7 +60,8 @@ export async function previewJudge(engine: Engine, actor: Actor, request: JudgeT
   if (judge.unavailable?.code === "RUBRIC_NOT_FOUND")
     throw new EntryNotFound(judge.unavailable.reason, "rubric");
   const { kind, scorer } = openScorer(judge);
-  const prompt = kind.preview?.(scorer, scored);
+  // A judge of each turn has a prompt for each, and the last holds the most.
+  const prompt = kind.preview?.(scorer, turnsFor(judge, scored)?.at(-1) ?? scored);
   if (!prompt) throw InvalidSpec.at("judge", `A ${kind.id} sends no prompt of its own.`);
   return prompt;
 }

@@ -54,10 +54,15 @@ export const pairwiseJudge = askingJudge({
     config.promptTemplate,
     substance(pins.asked),
   ],
-  lacks(judge, { case: item, against }) {
+  lacks(judge, { case: item, observation, against }) {
     const { text, criteria, promptTemplate, requires } = judgingOf(judge);
     if (promptTemplate && !judge.config.promptTemplate && !text && criteria.length === 0) {
       const reason = `The rubric is only a prompt template, which shows one output. Give it "text", or give the judge a template of its own.`;
+      return { code: "UNSUPPORTED", reason };
+    }
+    if (observation.turns ?? item.turns) {
+      const reason =
+        "A pairwise judge sees only two last replies, which may answer different chats. Score conversations with a model judge, and compare the two scorecards.";
       return { code: "UNSUPPORTED", reason };
     }
     if (against === undefined) {
