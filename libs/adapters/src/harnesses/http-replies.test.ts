@@ -133,3 +133,25 @@ test("a JSON reply gives its passages and its trace, and may lack either", async
   const bare = await observe("application/json", '{"text": "Lyon"}', paths);
   expect([bare.output, bare.context, bare.traceIsEmpty]).toEqual(["Lyon", undefined, false]);
 });
+
+test("the tool calls of an OpenAI stream are put together from their pieces", async () => {
+  const delta = (fields) => ({ choices: [{ delta: fields }] });
+  const part = (index, fields) =>
+    delta({ content: null, tool_calls: [{ index, function: fields }] });
+  const paths = { tracePath: "choices.0.delta.tool_calls" };
+  const body = events(
+    part(0, { name: "refund", arguments: "" }),
+    part(0, { arguments: '{"order"' }),
+    part(1, { name: "notify" }),
+    part(0, { arguments: ": 17}" }),
+  );
+  expect(await stream(body, paths)).toMatchObject({
+    output: "",
+    trace: [
+      { type: "tool_call", name: "refund", arguments: { order: 17 } },
+      { type: "tool_call", name: "notify", arguments: {} },
+    ],
+  });
+  const said = await stream(events(delta({ content: "No." })), paths);
+  expect(said).toMatchObject({ output: "No.", trace: [], traceIsEmpty: true });
+});

@@ -17,6 +17,8 @@ const usualPieces: { type?: RegExp; path: string }[] = [
   { type: /^(response\.output_text\.delta|text-delta)$/, path: "delta" },
 ];
 
+const streamedCalls = "choices.0.delta.tool_calls";
+
 /** A reply of server-sent events. Its answer is the pieces that they carry, joined. */
 export function readEventStream(paths: ReplyPaths, response: HarnessResponse): HarnessResponse {
   const events = eventsIn(response.text);
@@ -36,14 +38,36 @@ export function readEventStream(paths: ReplyPaths, response: HarnessResponse): H
     return values.length > 0 ? values.flat() : undefined;
   };
   const { answerPath, contextPath, tracePath } = paths;
-  const pieces = answerPath === undefined ? piecesOf(events) : valuesAt(answerPath);
-  if (answerPath !== undefined && pieces.length === 0)
+  const calls = joinedCalls(listAt(streamedCalls) ?? []);
+  // A reply that only calls tools has no text.
+  const textPath = answerPath ?? (calls.length > 0 ? "choices.0.delta.content" : undefined);
+  const pieces = textPath === undefined ? piecesOf(events) : valuesAt(textPath);
+  if (answerPath !== undefined && pieces.length + calls.length === 0)
     throw noAnswerAt(answerPath, events.findLast(({ json }) => isRecord(json))?.json, response);
   return {
     ...response,
     answer: joined(pieces.map(jsonAsText)),
-    evidence: { context: listAt(contextPath), trace: listAt(tracePath) },
+    evidence: {
+      context: listAt(contextPath),
+      trace: tracePath === streamedCalls ? calls : listAt(tracePath),
+    },
   };
+}
+
+/** OpenAI sends a call's name once, and then its arguments in pieces under the same index. */
+function joinedCalls(parts: unknown[]) {
+  const calls: { index: unknown; id: unknown; name: unknown; arguments: string }[] = [];
+  for (const part of parts) {
+    const [index, id, name] = ["index", "id", "function.name"].map((path) => atPath(part, path));
+    if (name) calls.push({ index, id, name, arguments: "" });
+    const call = calls.findLast((each) => each.index === index);
+    if (call) call.arguments += jsonAsText(atPath(part, "function.arguments") ?? "");
+  }
+  return calls.map(({ index: _, ...call }) => ({
+    type: "tool_call",
+    ...call,
+    arguments: call.arguments || {},
+  }));
 }
 
 /** Some services send all the text so far in each event, or all of it once more in the last. */
