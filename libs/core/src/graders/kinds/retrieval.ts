@@ -54,7 +54,8 @@ export const retrieval = defineGrader({
     };
 
     const first = ranks[0] ? ` The first is at rank ${ranks[0]}.` : "";
-    const reason = `Found ${ranks.length} of ${wanted} relevant among ${gains.length} retrieved.${first}`;
+    const short = k && gains.length < k ? ` Precision is still a share of k, which is ${k}.` : "";
+    const reason = `Found ${ranks.length} of ${wanted} relevant among ${gains.length} retrieved.${first}${short}`;
     const value = values[metric];
     return [
       { value, pass: threshold === undefined ? undefined : atLeast(value, threshold), reason },
