@@ -228,6 +228,20 @@ test("--local-harness runs the harness with this command's environment", async (
   expect([code, json.measuredNothing]).toEqual([3, ["steps"]]);
 });
 
+test("--local-harness is warned about as any other", async () => {
+  project.write({
+    "unsent.json": {
+      datasets: [{ id: "unsent", cases: [{ task: "1", expected: "1" }] }],
+      harnesses: [{ id: "unsent", kind: "command", command: ["echo", "{{task}}{{context}}"] }],
+      run: { graders: [{ id: "answer-match" }] },
+    },
+  });
+  for (const flags of [["--dry-run"], []]) {
+    const { json } = await project.cli("run", "unsent.json", "--local-harness", "--json", ...flags);
+    expect(json.warnings).toEqual([expect.stringContaining("No case has context")]);
+  }
+});
+
 test("mcp passes an MCP client's calls on to the server", async () => {
   const client = new Client({ name: "test", version: "1" });
   await client.connect(new StdioClientTransport(project.command("mcp")));

@@ -33,6 +33,8 @@ export interface PinnedAgainst {
 export interface Plan {
   dataset: Pinned<"dataset">;
   harness?: PinnedHarness | undefined;
+  /** The one that the client ran by itself. It is only warned about. */
+  localHarness?: PinnedHarness | undefined;
   user?: SimulatedUser | undefined;
   /** What scores every case, in order. */
   steps: PlanStep[];
@@ -87,6 +89,7 @@ export function pinnedVersions(plan: Plan): [RegistryKind, Pinned<RegistryKind>]
   const versions: Version[] = [
     ["dataset", plan.dataset],
     ["harness", plan.harness],
+    ["harness", plan.localHarness],
     ["model", plan.harness?.model],
     ["model", plan.judgeModel],
     ...scorers.map((scorer): Version => ["judge", entryOf(scorer)]),

@@ -24,6 +24,8 @@ export interface Work {
   pausing?: string | undefined;
   /** What its calls are waiting for: a provider's rate limit, or the end of its outage. */
   waiting?: string | undefined;
+  /** What they wait for is an outage, so one job is enough. */
+  inOutage?: boolean | undefined;
   /** The ids of the last few commits, newest first. */
   commits?: string[] | undefined;
 }

@@ -49,6 +49,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
         input.runs = input.runs.map(({ harness, model, metadata, ...rest }) => ({
           ...rest,
           open: true,
+          localHarness: harness,
           metadata: { harness, model, ...(metadata as object) },
         }));
 

@@ -1,6 +1,7 @@
 import type { Observation } from "../harness/observation.ts";
 import { canonicalJson, isRecord } from "../json.ts";
 import { renderTrace } from "../traces/render-trace.ts";
+import { afterOwnTokens } from "../traces/without-reasoning.ts";
 import { shortenEvidence } from "./evidence.ts";
 import { type FoundObject, findObjects } from "./find-objects.ts";
 import { field, InvalidVerdict, type Ruling, readRuling } from "./read-ruling.ts";
@@ -29,8 +30,8 @@ export function readVerdict(
   graded = "",
 ): VerdictReading {
   try {
-    const [verdict, ...others] = ownVerdicts(reply, criteria, prompt, graded).map((object) =>
-      rulingsOf(object, criteria),
+    const [verdict, ...others] = ownVerdicts(afterOwnTokens(reply), criteria, prompt, graded).map(
+      (object) => rulingsOf(object, criteria),
     );
     if (!verdict) return { problem: "The reply holds no verdict in the form asked for." };
     if (others.some((other) => meaningOf(other) !== meaningOf(verdict)))

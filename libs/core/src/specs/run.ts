@@ -47,6 +47,7 @@ export const runSchema = z.strictObject({
     )
     .optional(),
   open: z.boolean().optional(),
+  localHarness: refSchema.optional(),
   limit: z.int().min(1).optional(),
   gate: gateSchema.optional(),
   /** The contents of a `--save` file, in place of `gate.baseline`. */

@@ -6,11 +6,36 @@ export const reasoningTags = "think|thinking|thought|reasoning|scratchpad|seed:t
 
 const landmark = new RegExp(`\`\`\`|[<[](/?)(${reasoningTags})[>\\]]`, "gi");
 
+/** Some models open and close their reasoning with tokens of their own, which a server may pass on. */
+const ownTokens: [opens: RegExp, closes: RegExp][] = [
+  [
+    /^\s*(?:<\|start\|>assistant)?<\|channel\|>analysis/,
+    /<\|channel\|>final[^\n]{0,40}?<\|message\|>/,
+  ],
+  [/^analysis(?=[A-Z])/, /assistantfinal/],
+  [/^\s*<\|channel>thought/, /<channel\|>/],
+  [/^\s*◁think▷/, /◁\/think▷/],
+  [/^\s*<\|begin_of_thought\|>/, /<\|end_of_thought\|>\s*(?:<\|begin_of_solution\|>)?/],
+  [/^\s*<\|START_THINKING\|>/, /<\|END_THINKING\|>\s*(?:<\|START_RESPONSE\|>)?/],
+];
+
+export function afterOwnTokens(text: string): string {
+  const [, closes] = ownTokens.find(([opens]) => opens.test(text)) ?? [];
+  if (!closes) return text;
+  const end = closes.exec(text);
+  // With no end it was cut off, unless it merely starts with a word such as "analysisId".
+  if (!end) return text.startsWith("analysis") ? text : "";
+  const said = text.slice(end.index + end[0].length).trim();
+  return said.replace(/<\|(?:return|end|end_of_solution|END_RESPONSE)\|>$/, "").trim();
+}
+
 /** What a model said, less its reasoning blocks. Text with none comes back as it is. */
-export function textWithoutReasoning(text: string): string {
+export function textWithoutReasoning(reply: string): string {
+  const text = afterOwnTokens(reply);
   let said = "";
   let from = 0;
   let fenced = false;
+  let shown: number | undefined;
   landmark.lastIndex = 0;
   for (let match = landmark.exec(text); match; match = landmark.exec(text)) {
     const { index, 0: mark, 1: closes, 2: tag } = match;
@@ -21,9 +46,20 @@ export function textWithoutReasoning(text: string): string {
       // Some chat templates open the block in the prompt, so that the reply only closes it.
       const endsLine = /^[ \t]*\r?\n/.test(text.slice(landmark.lastIndex, landmark.lastIndex + 40));
       const quoted = !endsLine && /[ `"']$/.test(before);
-      if (from === 0 && !fenced && !quoted && /think/i.test(tag)) from = landmark.lastIndex;
-    } else if (!fenced && /(^|[\n>.!?])[ \t]*$/.test(before)) {
+      if (fenced || quoted) continue;
+      if (shown === undefined) {
+        if (from === 0 && /think/i.test(tag)) from = landmark.lastIndex;
+      } else if (endsLine || landmark.lastIndex === text.length) {
+        // No sentence goes on after it, so it was a block after all.
+        said += text.slice(from, shown);
+        from = landmark.lastIndex;
+      }
+      shown = undefined;
+    } else if (fenced || !/(^|[\n>.!?:。！？])[ \t]*$/.test(before)) {
       // In mid-sentence or in a code block, a tag is being shown, not opened.
+      if (!fenced) shown = index;
+    } else {
+      shown = undefined;
       const closing = new RegExp(`[<[]/${tag}[>\\]]`, "gi");
       closing.lastIndex = index;
       const closed = closing.test(text);

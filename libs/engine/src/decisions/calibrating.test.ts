@@ -60,6 +60,24 @@ describe.each(databases)("calibration on $name", (database) => {
         (labels) => labels.map((each) => each.label).join(),
       );
 
+    test("a label on a repo case does not serve that case with other files", async () => {
+      const withFile = (text) => [{ ...cases[0], env: { kind: "repo", files: { "a.py": text } } }];
+      const first = await judged("p", { own: withFile("x = 1") });
+      const changed = await judged("p", { own: withFile("x = 2") });
+      await label(first, labelsOf("f"));
+      expect([await labelsOn(first), await labelsOn(changed)]).toEqual([["fail"], [""]]);
+
+      // As release 0.1.0 stored it.
+      await kit.engine.db.query(
+        `update labels set input_hash = (select input_hash from cases where upload_id = $2)
+         where workspace_id = $1`,
+        [first.workspaceId, first.casesUploadId],
+      );
+      expect(await labelsOn(first)).toEqual(["fail"]);
+      await label(first, labelsOf("p"));
+      expect(await labelsOn(first)).toEqual(["pass"]);
+    });
+
     test("labels give kappa and disagreements, and change no score", async () => {
       const scorecard = await judged("ppff");
       expect(await calibration(scorecard)).toBeNull();

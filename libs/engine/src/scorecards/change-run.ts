@@ -80,7 +80,7 @@ function settleStatus(run: RunState): void {
     run.statusReason = run.work.pausing;
     run.work.pausing = undefined;
   }
-  if (run.status !== "RUNNING") run.work.waiting = undefined;
+  if (run.status !== "RUNNING") run.work.waiting = run.work.inOutage = undefined;
 }
 
 /** The runtimes on which a run's unsettled cases have their next step. */
@@ -95,7 +95,9 @@ function issueJobs(tx: Db, run: RunState): Promise<void> {
   for (const [runtime, count] of Object.entries(run.slots))
     if (needed.includes(runtime)) slots += count;
   const soleWorker = Boolean(run.soleWorkerId) && run.runtime === "default";
-  const issued = topUp(run.work, fairWindow(run.concurrency, { ...run.demand, slots }), soleWorker);
+  const issued = run.work.inOutage
+    ? topUp(run.work, 1)
+    : topUp(run.work, fairWindow(run.concurrency, { ...run.demand, slots }), soleWorker);
   return enqueue(
     tx,
     issued.map(({ ticket, range }) => ({

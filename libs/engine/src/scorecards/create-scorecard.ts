@@ -35,7 +35,7 @@ import { warnOfGaps } from "./warn-of-gaps.ts";
 /** What is to be scored, and where its outputs come from. */
 export interface Subject
   extends RunInputs,
-    Pick<Plan, "dataset" | "harness" | "user" | "trials" | "producedOn"> {
+    Pick<Plan, "dataset" | "harness" | "localHarness" | "user" | "trials" | "producedOn"> {
   origin: ScorecardOrigin;
   cases: number;
   parent?: ScorecardRow | undefined;
@@ -126,6 +126,7 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
     ...grading,
     dataset,
     harness,
+    localHarness: subject.localHarness,
     user: subject.user,
     trials,
     producedOn,
@@ -140,7 +141,13 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
   if (plan.unavailable)
     pinner.warnings.add(`Every case will be skipped. ${plan.unavailable.reason}`);
   await warnOfSkips(pinner, plan, scorers);
-  await warnOfGaps(pinner, plan, scorers, subject, settings);
+  await warnOfGaps(
+    pinner,
+    { ...plan, harness: harness ?? plan.localHarness },
+    scorers,
+    subject,
+    settings,
+  );
   return plan;
 }
 

@@ -15,6 +15,7 @@ const rescoreSchema = runSchema.omit({
   outputs: true,
   outputsUpload: true,
   open: true,
+  localHarness: true,
   limit: true,
   trials: true,
   idempotencyKey: true,
@@ -101,13 +102,14 @@ async function finishedScorecard(engine: Engine, actor: Actor, id: string): Prom
 
 function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
   const { workspaceId, casesUploadId, outputsUploadId, total } = parent;
-  const { dataset, harness, user, trials, producedOn } = parent.plan;
+  const { dataset, harness, localHarness, user, trials, producedOn } = parent.plan;
   return {
     workspaceId,
     casesUploadId,
     outputsUploadId,
     dataset,
     harness,
+    localHarness,
     user,
     trials,
     producedOn,

@@ -100,6 +100,10 @@ export async function startRun(
     origin: harness ? ("RUN" as const) : ("INGEST" as const),
     dataset: pinned(dataset),
     harness,
+    localHarness:
+      spec.localHarness === undefined
+        ? undefined
+        : pinned(await pinner.require("harness", spec.localHarness, "localHarness")),
     user: await pinUser(pinner, spec),
     producedOn: harness && (spec.runtime ?? "default"),
     cases: Math.min(spec.limit ?? Number.POSITIVE_INFINITY, dataset.content.caseCount),

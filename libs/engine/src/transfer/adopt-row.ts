@@ -100,6 +100,7 @@ const scorerSchema = z.object({
 const planSchema = z.object({
   dataset: pin,
   harness: harnessPin.optional(),
+  localHarness: harnessPin.optional(),
   user: z
     .object({
       player: harnessPin.extend({ kind: z.enum(["model", "harness"]) }),

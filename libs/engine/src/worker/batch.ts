@@ -27,6 +27,7 @@ export class Batch {
   pause: string | undefined;
   /** What this worker's calls are waiting for. */
   waiting: string | undefined;
+  inOutage = false;
 
   of(ticket: number): JobWrites {
     let writes = this.jobs.get(ticket);

@@ -66,6 +66,7 @@ export async function commitBatch(
     if (run.status === "RUNNING" && batch.pause) run.work.pausing ??= batch.pause;
     if (run.status === "RUNNING" && run.work.waiting !== batch.waiting) {
       run.work.waiting = batch.waiting;
+      run.work.inOutage = batch.inOutage || undefined;
       run.statusReason = batch.waiting ?? null;
     }
   });

@@ -28,6 +28,20 @@ describe.each(databases)("sharing workers on $name", (database) => {
       expect((await kit.reach(small)).settled).toBe(1);
     });
 
+    test("a run whose provider is down leaves the slots to others, and loses nothing", async () => {
+      await kit.worker("default", 4);
+      kit.models.reply = () => ({ status: 500 });
+      const waiting = await kit.start(someCases(20), huge);
+      await until(async () => expect((await kit.read(waiting)).statusReason).toMatch(/^Waiting/));
+      const other = await kit.run(someCases(2), { graders: [{ id: "answer-match" }] });
+      expect(other.verdicts.pass).toBe(2);
+      await until(async () => expect(await jobsOf(waiting)).toBe(1));
+      expect((await kit.read(waiting)).status).toBe("RUNNING");
+
+      kit.models.reset();
+      expect((await kit.reach(waiting)).metrics[0].measured).toBe(20);
+    });
+
     test("the slots of another runtime do not let a run fill its own runtime's queue", async () => {
       await Promise.all([kit.worker("default", 64), kit.worker("gpu", 2)]);
       kit.models.reply = () => ({ hang: true });

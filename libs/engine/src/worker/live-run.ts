@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Machine } from "@scorecast/adapters";
-import { type CallControl, formatValue, type Range, type Turns } from "@scorecast/core";
+import { type CallControl, formatValue, jobSliceMs, type Range, type Turns } from "@scorecast/core";
 import {
   isTransient,
   type RunControls,
@@ -60,6 +60,8 @@ export class LiveRun {
   });
   #state: LiveState = "idle";
   #stored: RunControls | undefined;
+  /** In an outage, the ticket of the one job that stays to find out when it is over. */
+  #prober = 0;
   #committedUsd = 0;
   #uncommittedUsd = 0;
   #tools: RunTools | undefined;
@@ -167,7 +169,13 @@ export class LiveRun {
         if (!this.mayContinue(ticket)) throw new Interrupted();
         this.calling.add(ticket);
       },
-      waiting: (reason, failure) => this.#wait.report(reason, failure !== undefined),
+      waiting: (reason, failure) => {
+        this.#wait.report(reason, failure !== undefined);
+        if (failure === undefined || (this.#wait.outageMs ?? 0) < jobSliceMs) return;
+        // The other jobs hand their cases back, so that other runs can have their slots.
+        if (!this.#stored?.work.tickets[this.#prober]) this.#prober = ticket;
+        if (ticket !== this.#prober) throw new Interrupted();
+      },
       spend: (costUsd, { usage, estimateUsd } = {}) => {
         this.calling.delete(ticket);
         const account = accountOf(this.batch.usage, judgeMetric);
@@ -185,6 +193,7 @@ export class LiveRun {
   async #commit(batch: Batch): Promise<void> {
     const { engine, stopping } = this.worker;
     batch.waiting = this.#wait.reason;
+    batch.inOutage = this.#wait.outageMs !== undefined;
     try {
       // Later batches end jobs, which would pass the lost results off as stored.
       if (this.#state === "lostCommit") {

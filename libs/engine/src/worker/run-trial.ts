@@ -119,7 +119,7 @@ class TrialRun {
       return { score, authority: metric?.authority ?? "none" };
     });
     trial.verdict = caseVerdict(weighed, observation?.failure, plan.required);
-    this.write(trialNotes(plan.harness, steps, trial));
+    this.write(trialNotes(plan.harness ?? plan.localHarness, steps, trial));
     return "settled";
   }
 

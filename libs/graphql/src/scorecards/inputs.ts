@@ -106,6 +106,10 @@ export const StartInput = builder.inputType("ScorecardStartInput", {
     outputs: t.field({ type: [RecordedOutputInput] }),
     outputsUpload: t.string({ description: "The id of an upload that holds recorded outputs." }),
     open: t.boolean({ description: "Outputs are added later, until scorecardClose." }),
+    localHarness: t.string({
+      description:
+        "The harness that the client runs to get the outputs, so that it can be warned about.",
+    }),
     trials: t.int(),
     limit: t.int({ description: "Makes the first cases the whole run." }),
     idempotencyKey: t.string({

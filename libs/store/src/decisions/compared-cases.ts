@@ -9,6 +9,12 @@ import {
 import type { Db } from "../db/db.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
 
+/** Of a repo case's files, else null. The search of the text spares other cases from being parsed. */
+export const filesHashSql = `case when strpos(data::text, '"repo"') > 0 then
+  case when data->'env'->>'kind' = 'repo' then
+    encode(sha256(convert_to((data->'env')::jsonb::text, 'UTF8')), 'base64') end
+end`;
+
 // A settled result never changes, so those numbered up to a row's `seq` are the scorecard as it was
 // when that row was read, however far the run goes on while it is compared.
 
@@ -24,13 +30,9 @@ export async function settledCaseKeys(
     select case_ordinal from case_results
     where scorecard_id = $5 and ordinal >= $3 * $6 and ordinal < $4 * $6
       and verdict is not null and seq <= $7)`;
-  // The search of the text spares all other cases from being parsed.
   const rows = await db.query<CaseKey & { place: number }>(
     `select ordinal as place, case_id as "caseId", input_hash as "inputHash",
-       case when strpos(data::text, '"repo"') > 0 then
-         case when data->'env'->>'kind' = 'repo' then
-           encode(sha256(convert_to((data->'env')::jsonb::text, 'UTF8')), 'base64') end
-       end as "filesHash"
+       ${filesHashSql} as "filesHash"
      from cases
      where workspace_id = $1 and upload_id = $2 and ordinal >= $3 and ordinal < $4 ${whole ? "" : isSettled}
      order by ordinal`,

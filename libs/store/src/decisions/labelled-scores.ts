@@ -2,7 +2,7 @@ import { pairwiseQuestion, type Score } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
-import { outputHashSql } from "./labels.ts";
+import { inputHashSql, outputHashSql } from "./labels.ts";
 
 /** Where to look for scores: one metric of one scorecard. */
 export interface ScoreSource
@@ -68,7 +68,9 @@ export async function labelledOutputs(
     for (const search of open)
       waiting.set(keyOf(search), [...(waiting.get(keyOf(search)) ?? []), search]);
     const some = sources.slice(from, from + size);
-    for (const result of await withoutJit(db, (tx) => resultsWith(tx, workspaceId, some, open))) {
+    for (const result of await withoutJit(db, (tx) =>
+      resultsWith(tx, { workspaceId, dataset }, some, open),
+    )) {
       const { at, scores, inputHash: _input, outputHash: _output, ...where } = result;
       for (const search of waiting.get(keyOf(result)) ?? []) {
         const score = scores.find(({ metric }) => metric === `${some[at]?.metric}${search.suffix}`);
@@ -108,7 +110,7 @@ const isOpen = ({ found }: Search) => found?.score?.status !== "MEASURED";
 /** The results in `sources` that have one of these outputs, by source and then by trial. */
 function resultsWith(
   db: Db,
-  workspaceId: string,
+  { workspaceId, dataset }: { workspaceId: string; dataset: string },
   sources: readonly ScoreSource[],
   outputs: readonly Search[],
 ): Promise<
@@ -132,7 +134,7 @@ function resultsWith(
          where upload_id = s."outputsUploadId" and case_id = any($3) offset 0) as hashed
        where hash || case_id = any($4) offset 0) as o
      cross join lateral (
-       select ordinal, input_hash from cases
+       select ordinal, ${inputHashSql("$6")} as input_hash from cases as c
        where upload_id = s."casesUploadId" and case_id = o.case_id limit 1) as c
      cross join lateral (
        select ordinal, scores from case_results
@@ -146,6 +148,7 @@ function resultsWith(
       [...new Set(outputs.map(({ outputHash, caseId }) => outputHash + caseId))],
       // All other questions are about one output, and so share a hash.
       [...new Set(outputs.map(({ question }) => (question === pairwiseQuestion ? question : "")))],
+      dataset,
     ],
   );
 }

@@ -3,6 +3,7 @@ import type { Db } from "../db/db.ts";
 import { storableJson, storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
 import type { ResultRow } from "../scorecards/write-results.ts";
+import { filesHashSql } from "./compared-cases.ts";
 
 /** What a label is on: one exact output of one case. */
 export interface OutputKey {
@@ -33,6 +34,16 @@ const pairHashSql = (againstUpload: string) => `${hashSql("o")} || (
 export const outputHashSql = (question: string, againstUpload: string) =>
   `case when ${question} = '${pairwiseQuestion}' then ${pairHashSql(againstUpload)} else ${hashSql("o")} end`;
 
+/**
+ * Of the case `c` in the workspace $1. A repo case with other files is another case, except where it
+ * has labels from release 0.1.0, which did not record the files.
+ */
+export const inputHashSql = (dataset: string) => `c.input_hash || coalesce((
+  select files from (select ${filesHashSql} as files) as own
+  where files is not null and not exists (
+    select from labels as old where old.workspace_id = $1 and old.dataset = ${dataset}
+      and old.case_id = c.case_id and old.input_hash = c.input_hash)), '')`;
+
 export interface CaseOutputs extends Omit<OutputKey, "outputHash"> {
   outputs: { trial: number; outputHash: string; pairHash: string | null }[];
 }
@@ -44,7 +55,7 @@ export function findCaseOutputs(
   caseIds: readonly string[],
 ): Promise<CaseOutputs[]> {
   return db.query(
-    `select c.case_id as "caseId", c.input_hash as "inputHash", (
+    `select c.case_id as "caseId", ${inputHashSql("$7")} as "inputHash", (
        select coalesce(json_agg(json_build_object('trial', o.trial, 'outputHash', ${hashSql("o")},
          'pairHash', ${pairHashSql("$6")})), '[]')
        from observations as o
@@ -60,6 +71,7 @@ export function findCaseOutputs(
       caseIds.map(storableText),
       casesIn(scorecard.total, scorecard.plan.trials),
       scorecard.againstUploadId,
+      scorecard.plan.dataset.name,
     ],
   );
 }
@@ -97,7 +109,8 @@ export async function findLabels(
      cross join lateral (
        select * from labels
        where workspace_id = $1 and dataset = $2 and case_id = wanted.case_id offset 0) as l
-     where l.input_hash = (select input_hash from cases where upload_id = $3 and case_id = l.case_id)
+     where l.input_hash = (
+         select ${inputHashSql("$2")} from cases as c where upload_id = $3 and case_id = l.case_id)
        and l.output_hash = (
          select ${outputHashSql("l.question", "$7")} from observations as o
          where o.upload_id = $4 and o.case_id = l.case_id and o.trial = wanted.trial)
@@ -145,8 +158,9 @@ export async function findLabelProgress(
      done as materialized (
        select c.ordinal * $8 + o.trial as ordinal from labels as l
        cross join lateral (
-         select ordinal from cases
-         where upload_id = $3 and case_id = l.case_id and input_hash = l.input_hash limit 1) as c
+         select ordinal from cases as c
+         where upload_id = $3 and case_id = l.case_id and ${inputHashSql("$5")} = l.input_hash
+         limit 1) as c
        cross join lateral (
          select trial from observations as o
          where upload_id = $4 and case_id = l.case_id and ${outputHashSql("$6", "$9")} = l.output_hash
