@@ -59,11 +59,18 @@ function addRunning(program: Command): void {
     .option("--local-harness", "run the harness here, and let the server judge")
     .option("--serve", "keep serving the web app afterwards, until Ctrl-C")
     .optionsGroup("For a table:")
-    .option("--field <role=column>", "map a column, such as output=reply (repeatable)", repeated)
+    .option(
+      "--field <role=column>",
+      "map a column, as in output=reply; expected= maps none (repeatable)",
+      repeated,
+    )
     .option("--match <mode>", "exact, normalized, contains, regex, last-number or choice")
     .option("--rubric <text>", "have a model judge each output by this text")
     .option("--judge-model <provider:name>", "the judge's model, such as openai:gpt-5.4-mini")
     .addOption(encoding())
+    .option("--sheet <name>", "a workbook's sheet, by its name or its number from 1")
+    .option("--no-header", "the first row is data, and the columns are 1, 2…")
+    .option("--rows <path>", "the dotted path to a nested list, such as results.items")
     .action(lazy(() => import("./commands/run.ts"), "run"));
   reporting(program, "resume <id>", "go on after a pause, Ctrl-C or a crash")
     .addOption(budget())

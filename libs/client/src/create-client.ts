@@ -23,9 +23,15 @@ export interface UploadOptions {
   /** Its extension says what the format is. */
   filename: string;
   as?: "cases" | "outputs" | "both" | undefined;
-  /** The column for each role. */
+  /** The column for each role, or null for none. */
   fields?: object | undefined;
   encoding?: string | undefined;
+  /** A workbook's sheet: its name, or its number from 1. */
+  sheet?: string | undefined;
+  /** False where the first row is data. */
+  header?: boolean | undefined;
+  /** The dotted path to a nested list of rows. */
+  rows?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -68,11 +74,13 @@ function connect({ url, apiKey, webSocket }: ClientOptions) {
     /** Sends a table as it is. Its `id` then goes in a dataset's `upload` or a run's `outputsUpload`. */
     async upload(
       body: NonNullable<HttpOptions["body"]>,
-      { filename, as = "cases", fields, encoding, signal }: UploadOptions,
+      { filename, as = "cases", fields, encoding, sheet, header, rows, signal }: UploadOptions,
     ): Promise<Upload> {
       const query = new URLSearchParams({ filename, as });
       if (fields) query.set("fields", JSON.stringify(fields));
-      if (encoding) query.set("encoding", encoding);
+      for (const [name, value] of Object.entries({ encoding, sheet, rows }))
+        if (value) query.set(name, value);
+      if (header === false) query.set("header", "false");
       const headers = { "content-type": "application/octet-stream" };
       const options = { method: "POST", headers, body, signal };
       return readJson<Upload>(await send(endpoint, `/api/uploads?${query}`, options));

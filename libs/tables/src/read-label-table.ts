@@ -21,7 +21,7 @@ export async function readLabelTable(
   source: TableSource,
   { encoding }: { encoding?: string | undefined } = {},
 ): Promise<LabelTable> {
-  const { columns, batches, close, warnings, warn } = await openRows(source, encoding, (name) =>
+  const { columns, batches, close, warnings, warn } = await openRows(source, { encoding }, (name) =>
     known.has(plainName(name)),
   );
   const roles: Partial<Record<string, Column>> = {};

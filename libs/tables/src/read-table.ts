@@ -4,28 +4,35 @@ import type { RawRow } from "./formats/format.ts";
 import { openRows } from "./formats/open-rows.ts";
 import { traceRows } from "./formats/trace-rows.ts";
 import { labelOf, plainName } from "./mapping/column.ts";
-import {
-  isUsualName,
-  listMapping,
-  mapColumns,
-  type Role,
-  tentativeNames,
-} from "./mapping/map-columns.ts";
+import { allLaterNames } from "./mapping/later-names.ts";
+import { listMapping } from "./mapping/list-mapping.ts";
+import { isUsualName, mapColumns, type Role, tentativeNames } from "./mapping/map-columns.ts";
 import { readId } from "./mapping/row-reader.ts";
 import { toCase } from "./mapping/to-case.ts";
 import { toOutput } from "./mapping/to-output.ts";
 import { refuse } from "./refuse.ts";
 import type { Table, TableOptions, TableRow, TableSource } from "./table.ts";
+import { isScalar } from "./written.ts";
 
 const LISTED_COLUMNS = 10_000;
 
+/** The option that may mend a table in which no column has a usual name. */
+function layoutHint([first]: RawRow[], { header, rows }: TableOptions): string {
+  if (first?.cells)
+    return header === false ? "" : ' If the first row is data, set "header: false".';
+  const nests = Object.values(first?.values ?? {}).some((value) => !isScalar(value));
+  return nests && !rows
+    ? ' If the rows are in a nested list, give its path in the "rows" option.'
+    : "";
+}
+
 /** Reads far enough to settle the mapping. The rest is read as `rows` is. */
 export async function readTable(source: TableSource, options: TableOptions): Promise<Table> {
-  const { as, fields = {}, encoding } = options;
+  const { as, fields = {} } = options;
   const named = Object.values(fields).flatMap((value) => value ?? []);
   const wanted = new Set(named.flatMap((name) => [name, name.split(".")[0] ?? ""]).map(plainName));
   const isKnown = (name: string) => isUsualName(name) || wanted.has(plainName(name));
-  const opened = await openRows(source, encoding, isKnown);
+  const opened = await openRows(source, options, isKnown);
   const ofTraces = isOtlp(opened.sample[0]?.values);
   const { columns, sample, batches, close, warnings, warn } = ofTraces
     ? await traceRows(source.name, opened, options)
@@ -38,11 +45,20 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
     mapping = mapColumns(source.name, columns, sample, asked);
   } catch (error) {
     await close();
+    if (!(error instanceof InvalidSpec)) throw error;
+    const unnamed = !columns.some(
+      (name) => isUsualName(name) || tentativeNames.includes(plainName(name)),
+    );
+    const refusal = InvalidSpec.at(
+      "",
+      error.message + (unnamed ? layoutHint(sample, options) : ""),
+    );
     // With the columns, a client can offer a choice among them.
-    throw error instanceof InvalidSpec ? Object.assign(error, { columns }) : error;
+    throw Object.assign(refusal, { columns });
   }
-  if (!columns.some(isKnown))
-    warn(source.name, "No column has a usual name, so all are vars. Is the header missing?");
+  if (!columns.some((name) => isKnown(name) || allLaterNames.includes(plainName(name))))
+    warn(source.name, `No column has a usual name, so all are vars.${layoutHint(sample, options)}`);
+  if (mapping.answers?.warning) warn(source.name, mapping.answers.warning);
   const shown = listMapping(mapping, columns, as);
   const seenColumns = new Set(columns);
 
@@ -56,7 +72,10 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
       seenColumns.add(name);
       columns.push(name);
       if (mayHaveRole) remap(row, name);
-      else shown.push(...listMapping({ ...mapping, roles: {}, vars: [] }, [name], as));
+      else
+        shown.push(
+          ...listMapping({ ...mapping, roles: {}, vars: [], answers: undefined }, [name], as),
+        );
     }
   }
 
@@ -70,7 +89,8 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
           `"${name}" first appears here, after "${labelOf(column)}" was taken as the ${role}. ` +
             'Say which column is which with "fields".',
         );
-    mapping = next;
+    // The rows before this one were read in the form that the sample showed.
+    mapping = mapping.roles.expected ? { ...next, answers: mapping.answers } : next;
     shown.splice(0, shown.length, ...listMapping(mapping, columns, as));
   }
 

@@ -1,4 +1,4 @@
-import type { CaseSpec, Fields, Json, Passage } from "@scorecast/core";
+import type { CaseSpec, Json, Passage, Reading } from "@scorecast/core";
 
 export interface TableSource {
   /** The file's name. Its extension gives the format, and messages quote it. */
@@ -7,11 +7,9 @@ export interface TableSource {
   stream: AsyncIterable<Uint8Array>;
 }
 
-export interface TableOptions {
+export interface TableOptions extends Reading {
   /** "both" reads cases and their recorded outputs in one pass. */
   as: "cases" | "outputs" | "both";
-  fields?: Fields | undefined;
-  encoding?: string | undefined;
 }
 
 export interface TableOutput {

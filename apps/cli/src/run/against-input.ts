@@ -1,13 +1,13 @@
 import type { Client, RunInput } from "@scorecast/client";
 import { parseRef } from "@scorecast/core";
 import { beside, type Source, wrongAt } from "./source.ts";
-import { uploadTable } from "./upload-tables.ts";
+import { sharedReading, uploadTable } from "./upload-tables.ts";
 
 /** The eval file's `run.against` as the API takes it. A table is uploaded. */
 export async function againstInput(client: Client, source: Source): Promise<RunInput["against"]> {
   const { run, datasets = [] } = source.spec;
   if (!run?.against) return undefined;
-  const { scorecard, file, fields, encoding } = run.against;
+  const { scorecard, file } = run.against;
   if (scorecard !== undefined) return { scorecard };
 
   const wanted = run.dataset && parseRef(run.dataset).name;
@@ -23,8 +23,7 @@ export async function againstInput(client: Client, source: Source): Promise<RunI
     filename: beside(source, path),
     // Read as cases too, the dataset's own file gives its outputs the ids that its cases have.
     as: own ? "both" : "outputs",
-    fields: { ...own?.fields, ...fields },
-    encoding: encoding ?? own?.encoding,
+    ...sharedReading(own, run.against),
   });
   return { outputsUpload: upload.id };
 }

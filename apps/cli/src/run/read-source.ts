@@ -17,10 +17,18 @@ async function isTable(path: string): Promise<boolean> {
 
 export async function readSource(path: string, flags: TableFlags): Promise<Source> {
   await checkReadable(path);
-  if (await isTable(path)) return tableSource(path, flags);
+  if (flags.rows !== undefined || (await isTable(path))) return tableSource(path, flags);
 
-  const { field, match, rubric, judgeModel, encoding } = flags;
-  const given = Object.entries({ field, match, rubric, "judge-model": judgeModel, encoding });
+  const { field, match, rubric, judgeModel, encoding, sheet, header } = flags;
+  const given = Object.entries({
+    field,
+    match,
+    rubric,
+    "judge-model": judgeModel,
+    encoding,
+    sheet,
+    "no-header": header === false || undefined,
+  });
   const [stray] = given.find(([, value]) => value !== undefined) ?? [];
   if (stray)
     throw new UsageError(`--${stray} is for a table. ${path} is an eval file: write it in there.`);

@@ -16,21 +16,26 @@ export interface TableFlags {
   rubric?: string;
   judgeModel?: string;
   encoding?: string;
+  sheet?: string;
+  header?: boolean;
+  rows?: string;
 }
 
 function parseFields(flags: readonly string[]): Fields {
   const roles = Object.keys(fieldsSchema.shape);
-  const fields: Record<string, string | string[]> = {};
+  const fields: Record<string, string | string[] | null> = {};
   for (const flag of flags) {
-    const [, role = "", column = ""] = flag.match(/^\s*(\w+)\s*=(.+)$/s) ?? [];
+    const [, role = "", column = ""] = flag.match(/^\s*(\w+)\s*=(.*)$/s) ?? [];
     if (!roles.includes(role))
       throw new UsageError(
         `--field ${flag}: write role=column, where the role is one of ${roles.join(", ")}.`,
       );
-    if (role === "vars") fields.vars = [...(fields.vars ?? []), column];
-    else if (fields[role])
+    const given = fields[role];
+    if (column && role === "vars") fields.vars = [given ?? [], column].flat();
+    else if (column && role === "choices" && given) fields.choices = [given, column].flat();
+    else if (given !== undefined)
       throw new UsageError(`--field gives the role "${role}" twice. Keep one.`);
-    else fields[role] = column;
+    else fields[role] = column || null;
   }
   return fields;
 }
@@ -50,7 +55,7 @@ function judgeModel(flag: string | undefined): Pick<EvalFileSpec, "models"> & { 
 }
 
 export function tableSource(path: string, flags: TableFlags): Source {
-  const { match, rubric, encoding } = flags;
+  const { match, rubric, encoding, sheet, header, rows } = flags;
   if (flags.judgeModel !== undefined && rubric === undefined)
     throw new UsageError('--judge-model needs something to judge by. Add --rubric "…".');
 
@@ -71,7 +76,9 @@ export function tableSource(path: string, flags: TableFlags): Source {
   return {
     path,
     spec: {
-      datasets: [{ id, file, fields: parseFields(flags.field ?? []), encoding }],
+      datasets: [
+        { id, file, fields: parseFields(flags.field ?? []), encoding, sheet, header, rows },
+      ],
       models,
       run: { name: file.slice(0, 200), graders, judgeModel: ref },
     },

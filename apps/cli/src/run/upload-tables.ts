@@ -1,4 +1,5 @@
 import { type Client, ClientError, type Upload, type UploadOptions } from "@scorecast/client";
+import { type Reading, splitReading } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable, webStream } from "../files.ts";
 import { shorten } from "../report/printable.ts";
@@ -25,8 +26,15 @@ export async function checkTables(source: Source): Promise<string[]> {
 /** The reader's remedies speak of an eval file's keys, which are flags when there is none. */
 const asFlags = (message: string) =>
   message
-    .replace(/"fields", as in fields: \{ (\w+): (.*?) \}/g, "--field $1=$2")
-    .replace('the "encoding" option', "--encoding");
+    .replace(/"fields", as in fields: \{ (\w+): (?:null|(.*?)) \}/g, "--field $1=$2")
+    .replace(/the "(encoding|sheet|rows)" option/gi, "--$1")
+    .replace('"header: false"', '--no-header ("header: false" in an eval file)');
+
+/** How to read a dataset's file where `other` also takes outputs from it. */
+export function sharedReading(dataset: Reading = {}, other: Reading = {}): Reading {
+  const [own, added] = [splitReading(dataset).reading, splitReading(other).reading];
+  return { ...added, ...own, fields: { ...own.fields, ...added.fields } };
+}
 
 export async function uploadTable(client: Client, source: Source, options: UploadOptions) {
   const { filename, as } = options;
@@ -45,7 +53,7 @@ export async function uploadTable(client: Client, source: Source, options: Uploa
     return `${role} = ${shorten(columns.join(", "), 120)}`;
   });
   note(`${filename}: ${counts.filter(Boolean).join(", ")} (${mapping.join("; ")})`);
-  warn(upload.warnings);
+  warn(source.table ? upload.warnings.map(asFlags) : upload.warnings);
   const matches = source.table && source.spec.run?.graders?.some(({ id }) => id === "answer-match");
   if (matches && !upload.mapping.some(({ role }) => role === "expected" || role === "graders"))
     warn([
@@ -63,7 +71,8 @@ export async function uploadTables(
   const { $schema, run, gate, datasets: written, ...entries } = source.spec;
   let recorded: Upload | undefined;
   const datasets = [];
-  for (const [index, { file, fields, encoding, ...dataset }] of (written ?? []).entries()) {
+  for (const [index, { file, ...settings }] of (written ?? []).entries()) {
+    const { reading, rest: dataset } = splitReading(settings);
     if (!file) {
       datasets.push(dataset);
       continue;
@@ -72,15 +81,18 @@ export async function uploadTables(
     const upload = await uploadTable(client, source, {
       filename: beside(source, file),
       as: own ? "both" : "cases",
-      fields: { ...fields, ...own?.fields },
-      encoding: encoding ?? own?.encoding,
+      ...sharedReading(reading, own),
     });
     if (own) recorded = upload;
     datasets.push({ ...dataset, upload: upload.id });
   }
   if (outputs?.file) {
-    const { file: filename, fields, encoding } = outputs;
-    recorded = await uploadTable(client, source, { filename, as: "outputs", fields, encoding });
+    const { reading } = splitReading(outputs);
+    recorded = await uploadTable(client, source, {
+      ...reading,
+      filename: outputs.file,
+      as: "outputs",
+    });
   }
   return { bundle: { ...entries, datasets }, recorded };
 }

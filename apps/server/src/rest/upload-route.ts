@@ -18,6 +18,9 @@ const querySchema = z.strictObject({
   ...fileQuery,
   as: z.enum(["cases", "outputs", "both"]).default("cases"),
   fields: z.string().optional(),
+  sheet: z.string().optional(),
+  header: z.enum(["true", "false"]).optional(),
+  rows: z.string().optional(),
   preview: z.enum(["true", "false"]).optional(),
 });
 
@@ -26,10 +29,16 @@ export const uploadRoute: Route = {
   pattern: "POST /uploads",
   async handle({ engine, actor, request, response, query }) {
     requireRole(actor, "member");
-    const { filename, as, fields, encoding, preview } = parseSpec(querySchema, query);
+    const { filename, as, fields, encoding, sheet, header, rows, preview } = parseSpec(
+      querySchema,
+      query,
+    );
     const options = {
       as,
       encoding: encoding || undefined,
+      sheet: sheet || undefined,
+      header: header !== "false",
+      rows: rows || undefined,
       fields: fields
         ? parseSpec(fieldsSchema, parseJson(Buffer.from(fields), "fields"), ["fields"])
         : undefined,

@@ -14,10 +14,18 @@ export interface Upload {
   sample: { place: string; case?: Case; output?: RecordedOutput }[];
 }
 
-export interface UploadOptions {
-  as: "cases" | "outputs" | "both";
-  fields?: Record<string, string | string[]>;
+/** How a file is laid out. An empty text is the default. */
+export interface Layout {
   encoding?: string;
+  sheet?: string;
+  header?: boolean;
+  rows?: string;
+}
+
+export interface UploadOptions extends Layout {
+  as: "cases" | "outputs" | "both";
+  /** Null says that no column has the role. */
+  fields?: Record<string, string | string[] | null>;
   preview?: boolean;
   signal?: AbortSignal;
 }
@@ -43,6 +51,9 @@ export function uploadFile(file: File, options: UploadOptions): Promise<Upload> 
     as: options.as,
     fields: options.fields && JSON.stringify(options.fields),
     encoding: options.encoding,
+    sheet: options.sheet,
+    header: options.header === false ? "false" : null,
+    rows: options.rows,
     preview: options.preview ? "true" : null,
   };
   return postFile("/api/uploads", file, query, options.signal);

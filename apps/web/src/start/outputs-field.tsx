@@ -1,15 +1,17 @@
 import { useId, useState } from "react";
 import { countOf } from "../lib/format.ts";
-import { type Upload, uploadFile } from "../lib/upload-file.ts";
+import { type Layout, type Upload, uploadFile } from "../lib/upload-file.ts";
 import { useAction } from "../lib/use-action.ts";
 import {
   Button,
+  Checkbox,
   Disclosure,
   ErrorNotice,
   Field,
   FieldError,
   FileDrop,
   Input,
+  LayoutFields,
   Notice,
 } from "../ui/index.ts";
 
@@ -29,43 +31,54 @@ export function OutputsField(props: {
 }) {
   const { upload, onChange } = props;
   const [file, setFile] = useState<File | null>(null);
-  const [fields, setFields] = useState<Record<string, string>>({});
-  const [encoding, setEncoding] = useState("");
+  const [fields, setFields] = useState<Record<string, string | null>>({});
+  const [layout, setLayout] = useState<Layout>({});
   const columnList = useId();
   const { run, busy, error } = useAction();
 
   const read = (chosen: File) =>
     run(async () => {
+      // A file of another name may be of another format, which would refuse these settings.
+      const kept = chosen.name === file?.name ? layout : { encoding: layout.encoding };
+      setLayout(kept);
       setFile(chosen);
       onChange(null);
-      const named = Object.fromEntries(Object.entries(fields).filter(([, column]) => column));
-      onChange(await uploadFile(chosen, { as: "outputs", fields: named, encoding }));
+      const named = Object.fromEntries(
+        Object.entries(fields).filter(([, column]) => column !== ""),
+      );
+      onChange(await uploadFile(chosen, { ...kept, as: "outputs", fields: named }));
     });
 
   // A refusal about the mapping lists the columns too.
   const columns = upload?.columns ?? (error?.cause as Partial<Upload> | undefined)?.columns;
   const settings = file && (
-    <div className="grid items-end gap-3 sm:grid-cols-3">
+    <div className="grid items-start gap-3 sm:grid-cols-3">
       {Object.entries(roles).map(([role, label]) => (
-        <Field key={role} label={label}>
-          <Input
-            list={columnList}
-            placeholder={
-              upload?.mapping.find((found) => found.role === role)?.column ?? "Found by its name"
-            }
-            value={fields[role] ?? ""}
-            onChange={({ target }) => setFields({ ...fields, [role]: target.value })}
+        <div key={role}>
+          <Field label={label}>
+            <Input
+              disabled={fields[role] === null}
+              list={columnList}
+              placeholder={
+                upload?.mapping.find((found) => found.role === role)?.column ?? "Found by its name"
+              }
+              value={fields[role] ?? ""}
+              onChange={({ target }) => setFields({ ...fields, [role]: target.value })}
+            />
+          </Field>
+          <Checkbox
+            label="None"
+            checked={fields[role] === null}
+            onChange={({ target }) => setFields({ ...fields, [role]: target.checked ? null : "" })}
           />
-        </Field>
+        </div>
       ))}
-      <Field label="Encoding">
-        <Input
-          placeholder="utf-8"
-          value={encoding}
-          onChange={({ target }) => setEncoding(target.value)}
-        />
-      </Field>
-      <Button busy={busy} onClick={() => read(file)}>
+      <LayoutFields
+        file={file}
+        layout={layout}
+        onChange={(change) => setLayout({ ...layout, ...change })}
+      />
+      <Button className="self-end" busy={busy} onClick={() => read(file)}>
         Read the file again
       </Button>
       <datalist id={columnList}>
@@ -94,9 +107,7 @@ export function OutputsField(props: {
         </Notice>
       )}
       {props.error && <FieldError>{props.error}</FieldError>}
-      {error
-        ? settings
-        : file && <Disclosure summary="Columns and encoding">{settings}</Disclosure>}
+      {error ? settings : file && <Disclosure summary="Columns and layout">{settings}</Disclosure>}
     </div>
   );
 }

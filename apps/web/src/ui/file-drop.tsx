@@ -13,7 +13,7 @@ export function FileDrop(props: {
       <span className="text-muted text-xs">
         {props.file
           ? "Drop or choose another file to replace it"
-          : "Drop or choose a file: CSV, TSV, JSON, JSON Lines, YAML or xlsx"}
+          : "Drop or choose a file: CSV, TSV, JSON, JSON Lines, YAML, Parquet or xlsx"}
       </span>
       <input
         type="file"

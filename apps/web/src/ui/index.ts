@@ -11,6 +11,7 @@ export * from "./empty-state.tsx";
 export * from "./field.tsx";
 export * from "./file-drop.tsx";
 export * from "./interval-bar.tsx";
+export * from "./layout-fields.tsx";
 export * from "./menu.tsx";
 export * from "./notice.tsx";
 export * from "./page.tsx";

@@ -2,16 +2,23 @@ import { z } from "zod";
 import { entryFields, refSchema } from "../parsing/common.ts";
 import { bundleSchema } from "./bundle.ts";
 import { datasetSchema } from "./dataset.ts";
-import { fieldsSchema } from "./fields.ts";
+import { type Reading, readingSchema, splitReading } from "./fields.ts";
 import { gateSchema } from "./gate.ts";
 import { runFields } from "./run.ts";
 import { userSchema } from "./user.ts";
 
 const tableFields = {
   file: z.string().min(1).optional().describe("A table, relative to the eval file."),
-  fields: fieldsSchema.optional().describe("Columns by role, where their names are unusual."),
-  encoding: z.string().min(1).optional().describe("Such as windows-1252. Default: UTF-8."),
+  ...readingSchema.shape,
 };
+
+const saysHowToRead = (settings: Reading) => Object.keys(splitReading(settings).reading).length > 0;
+
+/** With no file of their own, outputs are a column of the dataset's rows. */
+const hasOwnRows = ({ file, sheet, header, rows }: Reading & { file?: string | undefined }) =>
+  file !== undefined || (sheet ?? header ?? rows) === undefined;
+const NO_OWN_ROWS =
+  '"sheet", "header" and "rows" need a "file" here. Give one, or write them on the dataset.';
 
 const fileDatasetSchema = z
   .strictObject({ ...entryFields, ...tableFields, cases: datasetSchema.shape.cases })
@@ -20,8 +27,8 @@ const fileDatasetSchema = z
     'Give either "file" or "cases".',
   )
   .refine(
-    ({ cases, fields, encoding }) => !cases || !(fields || encoding),
-    '"fields" and "encoding" describe a "file". Remove them, as these cases are written inline.',
+    (dataset) => !dataset.cases || !saysHowToRead(dataset),
+    '"fields", "encoding", "sheet", "header" and "rows" describe a "file". Remove them, as these cases are written inline.',
   );
 
 const refsSchema = z.union([...refSchema.options, z.array(refSchema).min(1)]);
@@ -35,6 +42,7 @@ const fileRunSchema = z
     user: userSchema.optional().describe("Plays the user of each case's conversation."),
     outputs: z
       .strictObject(tableFields)
+      .refine(hasOwnRows, NO_OWN_ROWS)
       .optional()
       .describe("Recorded outputs. Without `file`, a column of the dataset's own file."),
     against: z
@@ -47,10 +55,13 @@ const fileRunSchema = z
         ...tableFields,
       })
       .refine(
-        ({ scorecard, file, fields, encoding }) =>
-          scorecard === undefined ? file || fields?.output : !(file || fields || encoding),
+        ({ scorecard, file, ...reading }) =>
+          scorecard === undefined
+            ? file || reading.fields?.output
+            : !(file || saysHowToRead(reading)),
         'Give either "scorecard", or a "file", or the column of the dataset\'s own file in "fields.output".',
       )
+      .refine(hasOwnRows, NO_OWN_ROWS)
       .optional()
       .describe("The outputs that pairwise judges compare with."),
   })

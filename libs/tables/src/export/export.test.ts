@@ -71,7 +71,16 @@ it("guards formulas in CSV, and leaves numbers alone", async () => {
   const text = await textOf(
     writeCsv(["=h"], [["=1+1"], ["@a"], ["-2+3"], ["\t=x"], ["-2.5"], [-1]]),
   );
-  expect(text.split("\r\n")).toEqual(["'=h", "'=1+1", "'@a", "'-2+3", `"'\t=x"`, "-2.5", "-1", ""]);
+  expect(text.split("\r\n")).toEqual([
+    "\ufeff'=h",
+    "'=1+1",
+    "'@a",
+    "'-2+3",
+    `"'\t=x"`,
+    "-2.5",
+    "-1",
+    "",
+  ]);
 });
 
 it("keeps an apostrophe in a file that is not an export", async () => {
@@ -85,7 +94,7 @@ it("writes an unmeasured score as its status and reason, never as 0", async () =
   expect(
     await textOf(exportResults([{ caseId: "a", trial: 0, task: "q", scores }], ["m"], "csv")),
   ).toBe(
-    "caseId,trial,task,expected,output,verdict,m value,m status,m pass,m label,m code,m reason\r\n" +
+    "\ufeffcaseId,trial,task,expected,output,verdict,m value,m status,m pass,m label,m code,m reason\r\n" +
       "a,0,q,,,,,SKIPPED,,,NO_OUTPUT,None.\r\n",
   );
 });

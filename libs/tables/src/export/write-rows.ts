@@ -20,7 +20,8 @@ export async function* writeCsv(
   rows: Rows<object>,
 ): AsyncGenerator<string> {
   const line = (cells: readonly unknown[]) => `${cells.map(csvCell).join(",")}\r\n`;
-  yield line(columns);
+  // Without a byte-order mark, Excel reads UTF-8 in the system's own encoding.
+  yield `\ufeff${line(columns)}`;
   for await (const row of rows)
     yield line(Array.isArray(row) ? row : columns.map((column) => Reflect.get(row, column)));
 }

@@ -175,6 +175,16 @@ describe("xlsx", () => {
     return Buffer.from(zipSync(Object.fromEntries(entries)));
   }
 
+  it("reads the sheet that is named, or numbered", async () => {
+    const sheet = (task) => header + row(3, text("A3", task), text("B3", "a"));
+    const bytes = workbook(sheet("first"), sheet("second"));
+    for (const name of ["S1", "s1", "2"]) {
+      const { cases, warnings } = await read("t.xlsx", bytes, { sheet: name });
+      expect([cases[0].task, warnings]).toEqual(["second", []]);
+    }
+    await expect(read("t.xlsx", bytes, { sheet: "x" })).rejects.toThrow('one of "S0", "S1"');
+  });
+
   it("reads the sheet that holds the table, with cells as text", async () => {
     const values = [
       "><v>9007199254740993</v>",

@@ -40,7 +40,9 @@ function nameColumns(place: string, header: string[]): string[] {
 }
 
 /** Turns the rows of a sheet, given one by one, into named values. */
-export function gridReader({ onHeader, warn }: FormatInput, titleRows: number) {
+export function gridReader(input: FormatInput, titleRows: number) {
+  const { onHeader, warn } = input;
+  const numbered = input.header === false;
   let header: string[] | undefined;
   let names: string[] = [];
   let least = 0;
@@ -55,7 +57,13 @@ export function gridReader({ onHeader, warn }: FormatInput, titleRows: number) {
     }
     const afterGap = gap > 0;
     gap = 0;
-    if (titles++ < titleRows) return void warn(place, "Skipped as a title above the header.");
+    if (numbered && !header) {
+      header = names = cells.map((_, index) => String(index + 1));
+      least = cells.findLastIndex(isFilled) + 1;
+      onHeader(names);
+    }
+    if (!numbered && titles++ < titleRows)
+      return void warn(place, "Skipped as a title above the header.");
     if (!header) {
       header = cells.map((cell) => cell.trim());
       names = nameColumns(place, cells);
@@ -67,10 +75,14 @@ export function gridReader({ onHeader, warn }: FormatInput, titleRows: number) {
     if (cells.length < least || hasText(cells.slice(names.length)))
       refuse(
         place,
-        `This row has ${cells.length} cell${cells.length > 1 ? "s" : ""}, but the header has ${least}. Give every column ` +
+        `This row has ${cells.length} cell${cells.length > 1 ? "s" : ""}, but the ${numbered ? "first" : "header"} has ${least}. Give every column ` +
           "a cell, and put quotes around a cell that holds the separator or a line break.",
       );
-    if (least > 1 && given.every((name, index) => name === (cells[index] ?? "").trim()))
+    if (
+      !numbered &&
+      least > 1 &&
+      given.every((name, index) => name === (cells[index] ?? "").trim())
+    )
       return void warn(place, "Skipped, as it repeats the header.");
     const values: Record<string, string> = Object.create(null);
     names.forEach((name, index) => {

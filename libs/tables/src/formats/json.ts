@@ -2,6 +2,7 @@ import { limits } from "@scorecast/core";
 import { checkRowSize, refuse, tooDeep } from "../refuse.ts";
 import { decodeText } from "./bytes.ts";
 import type { FormatInput, RawRow } from "./format.ts";
+import { usualPath } from "./nested-rows.ts";
 import { JsonScanner, parseJson } from "./parse-json.ts";
 import { NOT_A_ROW, rowListKey } from "./row-list.ts";
 
@@ -97,6 +98,10 @@ export async function* readJson(input: FormatInput): AsyncIterable<RawRow[]> {
   reader.end();
   const only = held?.[0];
   if (!only) return;
+  if (input.rows !== undefined && (reader.sawList || input.extension !== "json"))
+    return yield [only];
+  if (input.rows !== undefined || (!reader.sawList && usualPath(only.values)))
+    return yield [{ place: input.name, values: only.values, wholeFile: true }];
   const key = reader.sawList ? undefined : rowListKey(only.values, input.isKnown);
   if (key === undefined) return yield [only];
   yield (only.values[key] as RawRow["values"][]).map((values, index) => ({

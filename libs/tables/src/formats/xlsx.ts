@@ -1,6 +1,6 @@
 import { type Unzipped, unzipSync, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
-import { checkRowSize, mebibytes, refuse } from "../refuse.ts";
+import { checkRowSize, mebibytes, quoted, refuse } from "../refuse.ts";
 import { readWhole } from "./bytes.ts";
 import type { FormatInput, RawRow } from "./format.ts";
 import { findHeader, gridReader, HEADER_SEARCH, hasText } from "./grid.ts";
@@ -70,6 +70,20 @@ function cellText(cell: unknown): string {
   return iso.replace(/(T00:00:00)?\.000Z$/, "").replace(/^1899-12-3\dT/, "");
 }
 
+/** By its name, in any letter case as in Excel, or else by its number. */
+function chosenSheet<T extends { sheet: string }>(
+  { name, sheet = "" }: FormatInput,
+  sheets: T[],
+): T {
+  const plain = (text: string) => text.trim().toLowerCase();
+  const names = sheets.map((each) => each.sheet);
+  return (
+    sheets.find((each) => plain(each.sheet) === plain(sheet)) ??
+    sheets[Number(sheet) - 1] ??
+    refuse(name, `It has no sheet "${sheet}". Choose one of ${quoted(names)}.`)
+  );
+}
+
 export async function* readXlsx(input: FormatInput): AsyncIterable<RawRow[]> {
   const { name, isKnown, warn } = input;
   const chunks = await readWhole(input.bytes, XLSX_BYTES, () => refuse(name, TOO_LARGE));
@@ -80,7 +94,7 @@ export async function* readXlsx(input: FormatInput): AsyncIterable<RawRow[]> {
   const workbook = await readWorkbook(checked, { trim: false, parseNumber: numberText }).catch(() =>
     refuse(name, DAMAGED),
   );
-  const sheets = workbook
+  const sheets = (input.sheet === undefined ? workbook : [chosenSheet(input, workbook)])
     .map(({ sheet, data }) => {
       const rows = data.map((cells) => cells.map(cellText));
       const top = rows.filter(hasText).slice(0, HEADER_SEARCH);
@@ -89,7 +103,11 @@ export async function* readXlsx(input: FormatInput): AsyncIterable<RawRow[]> {
     .filter(({ empty }) => !empty);
   const chosen = sheets.find(({ known }) => known > 1) ?? sheets.find(({ known }) => known);
   const { sheet, rows = [], index = 0 } = chosen ?? sheets[0] ?? {};
-  if (sheets.length > 1) warn(name, `Of its ${sheets.length} sheets, only "${sheet}" was read.`);
+  if (sheets.length > 1)
+    warn(
+      name,
+      `Of its ${sheets.length} sheets, only "${sheet}" was read. The "sheet" option chooses another.`,
+    );
   const toRow = gridReader(input, index);
   yield rows.flatMap((cells, at) => {
     const place = `${name}, row ${at + 1}`;

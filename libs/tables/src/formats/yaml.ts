@@ -13,6 +13,8 @@ export async function* readYaml(input: FormatInput): AsyncIterable<RawRow[]> {
   const { data, faults, locate } = parseYaml(chunks.join(""));
   if (faults[0]) refuse(`${name}, line ${faults[0].line}`, faults[0].message);
   if (data === null) return;
+  if (isObject(data) && input.rows !== undefined)
+    return yield [{ place: name, values: data, wholeFile: true }];
   const key = isObject(data) ? rowListKey(data, isKnown) : undefined;
   const list = isObject(data) && key !== undefined ? data[key] : data;
   yield [list].flat().map((values, index) => {

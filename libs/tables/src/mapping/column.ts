@@ -10,6 +10,8 @@ export interface Column {
   path: string[];
   /** It has its role only in the rows where its value fits. */
   tentative?: boolean;
+  /** It is the list of these columns, the first of which is itself. */
+  parts?: Column[];
 }
 
 /** "Ground Truth", "ground_truth" and "groundTruth" are one name; "__expected" is its own. */
@@ -21,10 +23,19 @@ export function plainName(name: string): string {
     .replace(/(?<=[^\s_-])[\s_-]+/g, "");
 }
 
-export const labelOf = ({ name, path }: Column) => [name, ...path].join(".");
+export const labelOf = ({ name, path, parts }: Column): string =>
+  parts?.map(labelOf).join(", ") ?? [name, ...path].join(".");
 
-export function valueAt({ values }: RawRow, column: Column | undefined): unknown {
+export function valueAt(row: RawRow, column: Column | undefined): unknown {
   if (!column) return undefined;
+  if (column.parts) {
+    // An empty option keeps its place, so that the later ones keep their letters.
+    const items = column.parts.map((part) => filledAt(row, part));
+    return items
+      .slice(0, items.findLastIndex((item) => item !== undefined) + 1)
+      .map((item) => item ?? "");
+  }
+  const { values } = row;
   let value = Object.hasOwn(values, column.name) ? values[column.name] : undefined;
   for (const key of column.path) {
     const holder = parseEmbedded(value);

@@ -4,7 +4,9 @@ import type { RawRow } from "../formats/format.ts";
 import { parseEmbedded } from "../formats/parse-json.ts";
 import { quoted, refuse } from "../refuse.ts";
 import type { TableOptions } from "../table.ts";
-import { type Column, filledAt, findColumn, labelOf, plainName } from "./column.ts";
+import { type AnswerForm, answerForm } from "./answer-form.ts";
+import { type Column, filledAt, findColumn, plainName } from "./column.ts";
+import { allLaterNames, laterColumn } from "./later-names.ts";
 import { isPromptfooColumn, isPromptfooTable } from "./promptfoo.ts";
 import { type ShapedRole, shapes } from "./shapes.ts";
 
@@ -22,18 +24,19 @@ const namesOf = (tentative: boolean) =>
   shapedRoles.filter((role) => shapes[role]?.tentative === tentative).map(plainName);
 const knownNames = new Set([...Object.values(usualNames).flat(), ...namesOf(false)]);
 /** These say nothing of which row is a header, or which sheet holds the cases. */
-export const tentativeNames = namesOf(true);
+export const tentativeNames = [...namesOf(true), ...allLaterNames];
 
 export const isUsualName = (name: string) =>
   knownNames.has(plainName(name)) || name.startsWith("__expected");
 
 export type Role = keyof typeof usualNames | ShapedRole | "image";
-const outputRoles: Role[] = ["output", "trial", "trace", "snapshot", "retrieved"];
+export const outputRoles: Role[] = ["output", "trial", "trace", "snapshot", "retrieved"];
 
 export interface Mapping {
   roles: Partial<Record<Role, Column>>;
   vars: Column[];
   promptfoo: boolean;
+  answers: AnswerForm | undefined;
   /** What becomes of a column that has no role. */
   restOf(name: string): "vars" | "metadata" | "promptfoo" | undefined;
 }
@@ -48,17 +51,21 @@ export function mapColumns(
   const find = (role: string, wanted: string) => findColumn(file, role, wanted, columns, sample);
   const { vars: varNames, ...named } = fields;
   const roles: Mapping["roles"] = {};
-  for (const [role, wanted] of Object.entries(named))
-    if (wanted !== undefined) roles[role as Role] = find(role, wanted);
+  for (const [role, wanted] of Object.entries(named)) {
+    const parts = [wanted ?? []].flat().map((each) => find(role, each));
+    if (parts[0]) roles[role as Role] = parts[1] ? { ...parts[0], parts } : parts[0];
+  }
+  const isOff = (role: Role) => Reflect.get(fields, role) === null;
+  const inUse = () => Object.values(roles).flatMap((column) => column.parts ?? column);
   const vars = (varNames ?? []).map((wanted) => find("vars", wanted));
   const promptfoo = isPromptfooTable(columns);
 
-  const isFree = (name: string) => !Object.values(roles).some((column) => column.name === name);
+  const isFree = (name: string) => !inUse().some((column) => column.name === name);
   const free = (names: string[]) =>
     columns.filter((name) => names.includes(plainName(name)) && isFree(name));
   const assign = (role: Role, candidates: string[]) => {
     const [name, rival] = candidates;
-    if (roles[role] || name === undefined) return;
+    if (roles[role] || isOff(role) || name === undefined) return;
     if (rival !== undefined)
       refuse(
         file,
@@ -71,17 +78,20 @@ export function mapColumns(
   // A table of outputs or results may have ids of its own beside those of the cases.
   const byCase = as === "outputs" || isResultHeader(columns);
   if (roles.case && (as === "outputs" || !roles.id)) roles.id = roles.case;
-  if (!roles.id && byCase) assign("case", free(usualNames.case));
-  if (!roles.case) assign("id", free(usualNames.id));
-  if (!roles.id && !roles.case) assign("case", free(usualNames.case));
+  if (!isOff(as === "outputs" ? "case" : "id")) {
+    if (!roles.id && byCase) assign("case", free(usualNames.case));
+    if (!roles.case) assign("id", free(usualNames.id));
+    if (!roles.id && !roles.case) assign("case", free(usualNames.case));
+  }
   roles.id ??= roles.case;
   delete roles.case;
   if (!roles.id) delete roles.id;
 
-  let outputs = roles.output ? [] : free(usualNames.output);
+  const findsOutput = !roles.output && !isOff("output");
+  let outputs = !findsOutput ? [] : free(usualNames.output);
   const answers = free(["answer"]);
   const otherExpected = roles.expected || free(usualNames.expected).length > answers.length;
-  if (!roles.output && outputs.length === 0 && otherExpected) outputs = answers;
+  if (findsOutput && outputs.length === 0 && otherExpected) outputs = answers;
   if (as !== "cases") assign("output", outputs);
   if (as !== "cases" || byCase) assign("trial", free(usualNames.trial));
   if (as === "outputs" || !promptfoo) assign("context", free(usualNames.context));
@@ -93,6 +103,7 @@ export function mapColumns(
 
   for (const role of shapedRoles) {
     if (outputRoles.includes(role) ? as === "cases" : as === "outputs") continue;
+    if (isOff(role)) continue;
     if (promptfoo && !["vars", "metadata", ...outputRoles].includes(role)) continue;
     if (role === "choices" && !roles.task) continue;
     // Turns would take the place of the input that such a table has always had.
@@ -112,7 +123,24 @@ export function mapColumns(
     else if (fitting[0]) roles[role] ??= { name: fitting[0], path: [], tentative };
   }
   const hasTraces = sample.some((row) => isOtlp(parseEmbedded(filledAt(row, roles.trace))));
-  if (as !== "cases" && !roles.output && !hasTraces && !fields.trace && !roles.retrieved)
+  const needsOutput = as !== "cases" && !hasTraces && !fields.trace && !roles.retrieved;
+  const restAreVars = !roles.task && !roles.messages && !roles.vars && vars.length === 0;
+  const later = (role: Parameters<typeof laterColumn>[0]) => {
+    const column = roles[role] || isOff(role) ? undefined : laterColumn(role, free, sample);
+    if (column) roles[role] = column;
+  };
+  if (as !== "outputs" && !promptfoo && restAreVars && !roles.turns) {
+    later("messages");
+    if (!roles.messages) later("task");
+  }
+  // Where all columns are vars, a template may name any of them.
+  const hasInput = as !== "outputs" && Boolean(roles.task ?? roles.messages);
+  if (hasInput) later("expected");
+  if (hasInput || as === "outputs") later("context");
+  if (hasInput && findsOutput && outputs.length === 0)
+    outputs = [laterColumn("output", free, sample)?.name ?? []].flat();
+  if (needsOutput) later("output");
+  if (needsOutput && !roles.output)
     refuse(
       file,
       `No column holds the output. Call it "output", or name it with "fields", as in ` +
@@ -124,9 +152,12 @@ export function mapColumns(
     columns.every((name) => firstCaseColumns.includes(name) || roles[name as Role]?.tentative);
   if (as !== "outputs" && (native || roles.env || roles.graders)) assign("image", free(["image"]));
 
-  const restAreVars = !roles.task && !roles.messages && !roles.vars && vars.length === 0;
-  // A column that would have been a var stays one, since a template may name it.
-  const taken = [...Object.values(roles), ...vars].filter((c) => !(c.tentative && restAreVars));
+  // A column that would have been a var stays one, since a template may name it. One that holds
+  // an answer does not, since a harness is sent the vars.
+  const answering = [roles.expected, roles.output, roles.messages];
+  const taken = [...inUse(), ...vars].filter(
+    (column) => !(column.tentative && restAreVars) || answering.includes(column),
+  );
   const whole = new Set(taken.filter(({ path }) => path.length === 0).map(({ name }) => name));
   const notInputs = new Set([...outputs, ...taken.map(({ name }) => name)]);
   const restOf = (name: string) => {
@@ -134,29 +165,6 @@ export function mapColumns(
     if (promptfoo && isPromptfooColumn(name)) return "promptfoo";
     return restAreVars && !notInputs.has(name) ? "vars" : "metadata";
   };
-  return { roles, vars, promptfoo, restOf };
-}
-
-/** The mapping as it is shown to the user. */
-export function listMapping(mapping: Mapping, columns: string[], as: TableOptions["as"]) {
-  const used = (role: string) =>
-    as === "both" ||
-    (as === "cases"
-      ? !outputRoles.includes(role as Role)
-      : ["id", "context", ...outputRoles].includes(role));
-  const named = [
-    ...Object.entries(mapping.roles),
-    ...mapping.vars.map((column) => ["vars", column] as const),
-  ].filter(([role]) => used(role));
-  return [
-    ...named.map(([role, column]) => ({
-      role: role === "id" && as === "outputs" ? "case" : role,
-      column: labelOf(column),
-    })),
-    ...columns.flatMap((column) => {
-      const role = mapping.restOf(column);
-      if (role !== "promptfoo") return role ? [{ role, column }] : [];
-      return [{ role: /^(__expected|assert$)/.test(column) ? "graders" : "metadata", column }];
-    }),
-  ];
+  const answered = as === "outputs" || isOff("expected") ? undefined : answerForm(roles, sample);
+  return { roles, vars, promptfoo, answers: answered, restOf };
 }

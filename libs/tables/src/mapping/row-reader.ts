@@ -1,11 +1,12 @@
 import { limits } from "@scorecast/core";
 import type { RawRow } from "../formats/format.ts";
 import { parseEmbedded } from "../formats/parse-json.ts";
+import { parsePythonList } from "../formats/python-list.ts";
 import { refuse } from "../refuse.ts";
 import { isScalar, toText } from "../written.ts";
 import { type Column, filledAt, labelOf } from "./column.ts";
 import type { Mapping } from "./map-columns.ts";
-import { isTextList, type ShapedRole, shapes } from "./shapes.ts";
+import { type ShapedRole, shapes, textListOf } from "./shapes.ts";
 
 export function readId(row: RawRow, column: Column | undefined): string | undefined {
   const value = filledAt(row, column);
@@ -33,7 +34,8 @@ export function readContext(row: RawRow, { roles }: Mapping): string | string[] 
   if (Array.isArray(value)) return value.map(toText);
   const list = row.cells ? parseEmbedded(value) : undefined;
   const isPassages = Array.isArray(list) && list.every((item) => typeof item === "string");
-  return isPassages ? list : toText(value);
+  if (isPassages) return list;
+  return (row.cells && parsePythonList(value)) || toText(value);
 }
 
 /** The value of a role that must have a certain shape. In a cell, it is written as JSON. */
@@ -55,7 +57,8 @@ export function readShaped(
 export function readList(row: RawRow, mapping: Mapping, role: "alternatives" | "tags" | "choices") {
   const plain = parseEmbedded(filledAt(row, mapping.roles[role]));
   if (plain === undefined) return undefined;
-  if (isTextList(plain)) return plain.map(toText);
+  const items = textListOf(plain);
+  if (items) return items;
   // Commas are common within an answer, so they do not separate alternatives.
   if (role === "alternatives" && isScalar(plain)) return [toText(plain)];
   const text = toText(isScalar(plain) ? plain : readShaped(row, mapping, role));

@@ -1,15 +1,20 @@
-import { type CaseSpec, caseFields, type Message, retrievedSchema } from "@scorecast/core";
+import { type CaseSpec, caseFields, retrievedSchema } from "@scorecast/core";
 import { asWritten } from "../as-written.ts";
 import { parseEmbedded } from "../formats/parse-json.ts";
+import { parsePythonList } from "../formats/python-list.ts";
 import { isObject, isScalar, toExactJson, toJson, toText } from "../written.ts";
+import { chatOf } from "./chat.ts";
 
 const isListOf = (value: unknown, fits: (item: unknown) => boolean): value is unknown[] =>
   Array.isArray(value) && value.every(fits);
 
-export const isTextList = (value: unknown) => isListOf(value, isScalar);
+const isTextList = (value: unknown) => isListOf(value, isScalar);
 
-export const isMessageList = (value: unknown): value is Record<string, unknown>[] =>
-  isListOf(value, (item) => isObject(item) && typeof item.role === "string") && value.length > 0;
+/** The items of a list, which a cell may hold as JSON or as Python prints it. */
+export function textListOf(value: unknown): string[] | undefined {
+  const list = parseEmbedded(value);
+  return isTextList(list) ? list.map(toText) : parsePythonList(value);
+}
 
 const shape = (wanted: string, fits: (value: unknown) => boolean, tentative = false) => ({
   wanted,
@@ -33,7 +38,7 @@ export const shapes: Record<string, ReturnType<typeof shape>> = {
   alternatives: shape("a JSON list of answers", isTextList),
   tags: shape("a JSON list of tags", isTextList),
   choices: shape("a list of options", (value) => isTextList(value) || typeof value === "string"),
-  messages: shape('a JSON list of {"role", "content"}', isMessageList),
+  messages: shape('a JSON list of {"role", "content"}', (value) => chatOf(value) !== undefined),
   vars: shape("a JSON object", isObject),
   metadata: shape("a JSON object", isObject),
   ...Object.fromEntries(fieldShapes),
@@ -46,24 +51,3 @@ export const shapes: Record<string, ReturnType<typeof shape>> = {
   ),
 };
 export type ShapedRole = keyof CaseSpec | "choices" | "trace" | "snapshot" | "retrieved";
-
-/** Chat messages as text. `onLoss` is told of each part that a case cannot hold. */
-export function toMessages(
-  list: Record<string, unknown>[],
-  onLoss: (what: string) => void,
-): Message[] {
-  const partText = (part: unknown) => {
-    if (!isObject(part)) return [toText(part)];
-    if (typeof part.text === "string") return [part.text];
-    onLoss(`a part of type ${toText(part.type ?? "unknown")}`);
-    return [];
-  };
-  return list.map(({ role, content, name, ...rest }) => {
-    for (const [key, value] of Object.entries(rest)) if (value !== null) onLoss(`"${key}"`);
-    return {
-      role: toText(role),
-      content: [content ?? []].flat().flatMap(partText).join("\n"),
-      ...(typeof name === "string" && { name }),
-    };
-  });
-}

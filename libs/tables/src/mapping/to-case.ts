@@ -4,11 +4,14 @@ import type { RawRow } from "../formats/format.ts";
 import { refuse } from "../refuse.ts";
 import type { Warn } from "../warnings.ts";
 import { isObject, toJson, toText, toVarsJson } from "../written.ts";
+import { chatOf, closingAnswer, isMessageList, toMessages } from "./chat.ts";
+import { addChoices } from "./choices.ts";
 import { filledAt, labelOf, valueAt } from "./column.ts";
+import { readAnswers } from "./expected.ts";
 import type { Mapping } from "./map-columns.ts";
 import { readPromptfoo } from "./promptfoo.ts";
 import { readContext, readList, readShaped } from "./row-reader.ts";
-import { isMessageList, shapes, toMessages } from "./shapes.ts";
+import { shapes } from "./shapes.ts";
 import { spreadReferences } from "./turn-references.ts";
 
 type Entries = [string, Json][];
@@ -25,15 +28,14 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   const report = (message: string) => warn(row.place, message);
 
   const input = filledAt(row, roles.task);
-  const chat = isMessageList(input) ? input : shaped("messages");
-  if (isMessageList(chat)) {
+  const chat = isMessageList(input) ? input : chatOf(shaped("messages"));
+  if (chat) {
     const onLoss = (what: string) => report(`A message has ${what}, which is left out.`);
     spec.messages = toMessages(chat, onLoss);
   }
   if (input !== undefined && input !== chat && !isObject(input)) spec.task = toText(input);
 
-  const answers = [filledAt(row, roles.expected) ?? []].flat().filter((item) => item !== null);
-  const [expected, ...others] = answers.map(toText);
+  const [expected, ...others] = readAnswers(row, roles.expected);
   const alternatives = readList(row, mapping, "alternatives");
   set("expected", expected);
   set("alternatives", others.length > 0 ? [...others, ...(alternatives ?? [])] : alternatives);
@@ -45,6 +47,9 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
     set(name, asWritten(schema, readShaped(row, mapping, name, column?.fromText)) as never);
 
   spreadReferences(spec, report);
+  const isChatOnly = spec.task === undefined && !spec.turns;
+  if (mapping.answers?.kind === "last message" && isChatOnly && closingAnswer(spec.messages))
+    set("expected", spec.messages?.pop()?.content);
 
   const vars: Entries = [];
   const metadata: Entries = [];
@@ -58,7 +63,10 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   for (const [role, column] of Object.entries(roles)) {
     if (!column.tentative || mapping.restOf(column.name)) continue;
     const value = filledAt(row, column);
-    if (value !== undefined && !shapes[role]?.fits(value))
+    // With no chat in it, it is the var that it always was.
+    if (role === "messages" && !chat)
+      vars.push([column.name, toVarsJson(valueAt(row, column) ?? null)]);
+    else if (value !== undefined && shapes[role]?.fits(value) === false)
       metadata.push([column.name, toJson(value)]);
   }
   for (const column of mapping.vars) {
@@ -73,7 +81,7 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   }
   const choices = readList(row, mapping, "choices");
   if (choices?.length) {
-    addChoices(spec, choices, report);
+    addChoices(spec, choices, mapping.answers?.kind === "index", report);
     metadata.push(["choices", choices]);
   }
   const inputs = isObject(input) ? { ...input, ...(shaped("vars") ?? {}) } : shaped("vars");
@@ -96,22 +104,4 @@ function join(object: Json | undefined, entries: Entries, report: (message: stri
     if (base && Object.hasOwn(base, name))
       report(`"${name}" is both a column and a key in a JSON cell. The column is used.`);
   return { ...base, ...Object.fromEntries(entries) };
-}
-
-const letterOf = (index: number) =>
-  index < 26 ? String.fromCharCode(65 + index) : `${index - 25}`;
-
-/** Inspect's multiple choice: the options join the input, and the target is a letter. */
-function addChoices(spec: CaseSpec, choices: string[], report: (message: string) => void): void {
-  const options = choices.map((choice, index) => `${letterOf(index)}) ${choice}`).join("\n");
-  const last = spec.messages?.at(-1);
-  if (spec.task !== undefined) spec.task += `\n\n${options}`;
-  else if (last) last.content += `\n\n${options}`;
-  const { expected } = spec;
-  if (expected === undefined) return;
-  const isLetter = choices.some((_, index) => letterOf(index) === expected.trim().toUpperCase());
-  if (isLetter && /\D/.test(expected))
-    spec.graders ??= [{ id: "answer-match", config: { mode: "choice" } }];
-  else if (!choices.includes(expected))
-    report(`The expected answer is neither one of the choices nor the letter of one.`);
 }

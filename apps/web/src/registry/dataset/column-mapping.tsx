@@ -2,7 +2,7 @@ import { fieldColumns } from "@scorecast/core";
 import { useState } from "react";
 import { formatCode } from "../../lib/format.ts";
 import type { Upload } from "../../lib/upload-file.ts";
-import { Checkbox, Facts, Field, Input, Select } from "../../ui/index.ts";
+import { Checkbox, Facts, Field, Input, LayoutFields, Select } from "../../ui/index.ts";
 import type { Reading } from "./use-table-preview.ts";
 
 const roles = {
@@ -17,6 +17,9 @@ const roles = {
     Object.keys(fieldColumns).map((name) => [name, `${formatCode(name.toUpperCase())} column`]),
   ),
 };
+
+/** The choice that turns a guess off. */
+const NONE = "\u0001";
 
 /** Which column plays which role. What the person does not choose is found by its name. */
 export function ColumnMapping(props: {
@@ -34,7 +37,10 @@ export function ColumnMapping(props: {
       .join(", ");
   const choose = (role: string, column: string) => {
     const { [role]: _, ...others } = reading.fields;
-    onChange({ ...reading, fields: column ? { ...others, [role]: column } : others });
+    onChange({
+      ...reading,
+      fields: column ? { ...others, [role]: column === NONE ? null : column } : others,
+    });
   };
   const otherRoles = new Set(mapping.map(({ role }) => role).filter((role) => !(role in roles)));
   return (
@@ -42,9 +48,10 @@ export function ColumnMapping(props: {
       <div className="grid grid-cols-2 gap-3 @2xl:grid-cols-4">
         {Object.entries(roles).map(([role, label]) => {
           const value = reading.fields[role] ?? "";
+          const off = reading.fields[role] === null;
           const found = !value && columnsOf(role);
           const none =
-            value || mapping.length === 0
+            value || off || mapping.length === 0
               ? "Find by its name"
               : role === "id"
                 ? "Row number"
@@ -54,13 +61,17 @@ export function ColumnMapping(props: {
             <Field key={role} label={label}>
               {typing || columns.length === 0 ? (
                 <Input
-                  placeholder={automatic}
+                  placeholder={off ? "No column" : automatic}
                   value={value}
                   onChange={({ target }) => choose(role, target.value)}
                 />
               ) : (
-                <Select value={value} onChange={({ target }) => choose(role, target.value)}>
+                <Select
+                  value={off ? NONE : value}
+                  onChange={({ target }) => choose(role, target.value)}
+                >
                   <option value="">{automatic}</option>
+                  {(found || off) && <option value={NONE}>No column</option>}
                   {[...new Set([...columns, value])].filter(Boolean).map((column) => (
                     <option key={column} value={column}>
                       {column}
@@ -71,13 +82,14 @@ export function ColumnMapping(props: {
             </Field>
           );
         })}
-        <Field label="Encoding">
-          <Input
-            placeholder="utf-8"
-            value={reading.encoding}
-            onChange={({ target }) => onChange({ ...reading, encoding: target.value.trim() })}
-          />
-        </Field>
+        <LayoutFields
+          file={reading.file}
+          layout={reading}
+          // Another sheet, header or list has other columns.
+          onChange={(change) =>
+            onChange({ ...reading, ...change, ...(!("encoding" in change) && { fields: {} }) })
+          }
+        />
       </div>
       <div className="flex flex-wrap items-center justify-between gap-x-4 text-xs">
         <Facts facts={[...otherRoles].map((role) => [`Kept as ${role}`, columnsOf(role)])} />

@@ -31,7 +31,7 @@ const idFrom = (filename: string) =>
 
 async function casesOf({ name, version }: Target): Promise<Reading> {
   const response = await callApi(exportPath(name ?? "", version ?? "", "jsonl"), {});
-  return { file: new File([await response.blob()], "cases.jsonl"), fields: {}, encoding: "" };
+  return { file: new File([await response.blob()], "cases.jsonl"), fields: {} };
 }
 
 /** Registers a dataset from a file, or as a copy of another's cases. */
@@ -76,7 +76,7 @@ export function DatasetUpload(props: { target: Target; initial: Spec; back: stri
           <FileDrop
             label="Dataset file"
             file={reading?.file}
-            onFile={(file) => setReading({ file, fields: {}, encoding: "" })}
+            onFile={(file) => setReading({ file, fields: {} })}
           />
         )}
         <div className="grid gap-3 @2xl:grid-cols-[2fr_1fr_3fr]">

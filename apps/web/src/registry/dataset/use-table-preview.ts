@@ -1,12 +1,11 @@
 import { useEffect, useState } from "react";
-import { type Upload, uploadFile } from "../../lib/upload-file.ts";
+import { type Layout, type Upload, uploadFile } from "../../lib/upload-file.ts";
 import { useDebounced } from "../../lib/use-debounced.ts";
 import { listOf, specOf } from "../spec.ts";
 
-export interface Reading {
+export interface Reading extends Layout {
   file: File;
-  fields: Record<string, string>;
-  encoding: string;
+  fields: Record<string, string | null>;
 }
 
 interface Outcome {
