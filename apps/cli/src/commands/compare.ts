@@ -1,29 +1,12 @@
-import { type Client, graphql, type ResultOf } from "@scorecast/client";
-import {
-  compareSaved,
-  formatDelta,
-  formatInterval,
-  formatPValue,
-  formatValue,
-  regressedCases,
-  type SavedScorecard,
-} from "@scorecast/core";
+import { type Client, graphql } from "@scorecast/client";
+import { compareSaved, regressedCases, type SavedScorecard } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkWritable, writeTo } from "../files.ts";
-import { type Block, lines, list, type Span, table, toned } from "../report/blocks.ts";
-import { shorten } from "../report/printable.ts";
+import { type Compared, comparisonReport, Difference } from "../report/comparison-report.ts";
 import { renderMarkdown } from "../report/render-markdown.ts";
-import { plural } from "../report/words.ts";
 import { fetchSaved, namesFile, readSaved } from "../run/saved-scorecard.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
-
-const Difference = graphql(`
-  fragment Difference on MetricDifference @_unmask {
-    metric unit paired baseline candidate delta interval { low high }
-    improved regressed pValue conclusion casesNeeded summary
-  }
-`);
 
 const Compare = graphql(
   `query Compare($baseline: ID!, $candidate: ID!, $first: Int!) {
@@ -35,65 +18,7 @@ const Compare = graphql(
   [Difference],
 );
 
-type Comparison = Omit<NonNullable<ResultOf<typeof Compare>["scorecardComparison"]>, "pairs">;
-
-interface Compared {
-  comparison: Comparison;
-  /** The ids of the first cases whose verdict regressed. */
-  regressed: string[];
-}
-
 const regressedShown = 10;
-
-const conclusions = {
-  BETTER: toned("good", "better"),
-  WORSE: toned("bad", "worse"),
-  UNCLEAR: "unclear",
-} as const;
-
-function row(each: Comparison["verdicts"]): Span[] {
-  const { unit, interval } = each;
-  return [
-    each.metric ?? toned("strong", "Pass rate"),
-    formatValue(each.baseline, unit),
-    formatValue(each.candidate, unit),
-    formatDelta(each.delta, unit),
-    formatInterval(interval, unit, formatDelta),
-    ...[each.paired, each.improved, each.regressed].map(String),
-    formatPValue(each.pValue),
-    conclusions[each.conclusion],
-  ];
-}
-
-function comparisonReport(title: string, { comparison, regressed }: Compared): Block[] {
-  const { cases, unpaired, verdicts, metrics, warnings } = comparison;
-  const figures = [">Baseline", ">Candidate", ">Difference", ">95% interval"];
-  const some =
-    regressed.length < verdicts.regressed
-      ? ` (first ${regressed.length} of ${verdicts.regressed})`
-      : "";
-  return [
-    lines(
-      [toned("strong", title)],
-      [
-        toned(
-          "faint",
-          `${verdicts.paired} of ${plural(cases, "case")} compared by verdict, ${unpaired} unpaired`,
-        ),
-      ],
-      ...warnings.map((warning) => [toned("warning", warning)]),
-    ),
-    lines([verdicts.summary]),
-    table(
-      ["Metric", ...figures, ">Paired", ">Improved", ">Regressed", ">p", ""],
-      [verdicts, ...metrics].map(row),
-    ),
-    ...list(
-      toned("strong", `Regressed cases${some}`),
-      regressed.map((caseId) => ({ spans: [shorten(caseId, 60)] })),
-    ),
-  ];
-}
 
 function compareFiles(baseline: SavedScorecard, candidate: SavedScorecard): Compared {
   const regressed = regressedCases(baseline, candidate).slice(0, regressedShown);

@@ -4,7 +4,7 @@ import { withSession } from "../session.ts";
 
 export async function show(id: string, flags: ReportFlags): Promise<void> {
   await checkReportFiles(flags);
-  await withSession(async ({ client }) =>
-    present(client, [{ label: "", scorecard: await client.scorecard(id) }], flags),
+  await withSession(async (session) =>
+    present(session, [{ label: "", scorecard: await session.client.scorecard(id) }], flags),
   );
 }

@@ -45,6 +45,9 @@ function render(block: Block): string {
   ].join("\n");
 }
 
+export const markdownLink = (text: string, address: string) =>
+  `[${escapeMarkdown(text)}](${new URL(address).href.replace(/[()]/g, "\\$&")})`;
+
 export function renderMarkdown(blocks: readonly Block[]): string {
   return `${blocks.map(render).join("\n\n")}\n`;
 }

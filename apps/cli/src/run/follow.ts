@@ -65,7 +65,7 @@ export async function conclude(session: Session, runs: Followed[], flags: Report
     runs.map(async ({ id, label }) => ({ label, scorecard: await client.scorecard(id) })),
   );
   const scorecards = entries.map(({ scorecard }) => scorecard);
-  await present(client, entries, flags);
+  await present(session, entries, flags);
   process.exitCode = exitCodeOf(scorecards);
 
   const [first, second] = runs;

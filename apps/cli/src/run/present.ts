@@ -1,5 +1,6 @@
 import { type Client, graphql, type ScorecardSummary } from "@scorecast/client";
 import { combinedReport, scorecardReport } from "../report/scorecard-report.ts";
+import type { Session } from "../session.ts";
 import { print } from "../terminal/output.ts";
 import { type Labelled, type ReportFlags, writeReportFiles } from "./report-files.ts";
 
@@ -14,7 +15,8 @@ const FailedCases = graphql(`
 `);
 
 /** Prints scorecards, and writes the files that the flags ask for. */
-export async function present(client: Client, entries: Labelled[], flags: ReportFlags) {
+export async function present(session: Session, entries: Labelled[], flags: ReportFlags) {
+  const client: Client = session.client;
   const single = entries.find(({ label }) => !label)?.scorecard;
   const showsFailures = single?.verdicts.fail && (!flags.json || flags.markdown);
   const failed = showsFailures ? await client.request(FailedCases, { id: single.id }) : undefined;
@@ -22,7 +24,7 @@ export async function present(client: Client, entries: Labelled[], flags: Report
     ? scorecardReport(single, failed?.scorecard?.results.nodes)
     : combinedReport(entries);
   print(flags, single ?? entries.map(({ scorecard }) => scorecard), report);
-  await writeReportFiles(client, entries, report, flags);
+  await writeReportFiles(session, entries, report, flags);
 }
 
 /** One scorecard, with its first failed cases. */

@@ -1,12 +1,13 @@
 import { extname, resolve } from "node:path";
-import { type Client, found, graphql, type ScorecardSummary } from "@scorecast/client";
+import { found, graphql, type ScorecardSummary } from "@scorecast/client";
 import { UsageError } from "../exit-codes.ts";
 import { checkWritable, writeTo } from "../files.ts";
 import { pages } from "../pages.ts";
 import type { Block } from "../report/blocks.ts";
 import { junitReport } from "../report/junit.ts";
-import { renderMarkdown } from "../report/render-markdown.ts";
+import type { Session } from "../session.ts";
 import type { JsonFlag } from "../terminal/output.ts";
+import { markdownReport } from "./markdown-report.ts";
 import { savedRoute } from "./saved-scorecard.ts";
 
 export interface ReportFlags extends JsonFlag {
@@ -51,11 +52,12 @@ export async function checkReportFiles(flags: ReportFlags, inputs: string[] = []
 }
 
 export async function writeReportFiles(
-  client: Client,
+  session: Session,
   entries: Labelled[],
   report: Block[],
   { cases, junit, markdown, save }: ReportFlags,
 ): Promise<void> {
+  const { client } = session;
   const download = async (route: string, path: string) =>
     writeTo(path, (await client.fetch(route)).body ?? "");
   const results = (id: string) =>
@@ -63,7 +65,7 @@ export async function writeReportFiles(
       async (after) => found((await client.request(Results, { id, after })).scorecard, id).results,
     );
 
-  if (markdown) await writeTo(markdown, renderMarkdown(report));
+  if (markdown) await writeTo(markdown, await markdownReport(session, entries, report));
   if (junit) {
     const runs = entries.map(({ scorecard }) => ({ scorecard, results: results(scorecard.id) }));
     await writeTo(junit, await junitReport(runs));

@@ -22,6 +22,13 @@ export interface ScorecardComparison {
   warnings: string[];
 }
 
+/** What a gate keeps of its comparison, which so outlasts the baseline. */
+export interface GateComparison extends ScorecardComparison {
+  baselineName: string;
+  /** The ids of the first cases whose verdict regressed. */
+  regressedCases: string[];
+}
+
 /** A script's kind follows from its scores, so it is summed both ways until the last pair. */
 class MetricSums {
   readonly #passes = emptyPairSums();
@@ -88,7 +95,7 @@ export class ComparisonSums {
   }
 
   /** The verdicts, and then each metric that both sides have. */
-  measures(): Measure[] {
+  measures(): [Measure, ...Measure[]] {
     return [verdictMeasure, ...this.#metrics.map((metric) => metric.measure())];
   }
 

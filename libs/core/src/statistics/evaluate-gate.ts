@@ -2,7 +2,7 @@ import { atLeast } from "../graders/grader-kind.ts";
 import { didYouMean } from "../nearest.ts";
 import type { MetricUnit } from "../scores/metric-plan.ts";
 import type { GateSpec } from "../specs/gate.ts";
-import type { ScorecardComparison } from "./comparison-sums.ts";
+import type { GateComparison, ScorecardComparison } from "./comparison-sums.ts";
 import { formatPValue, formatValue } from "./format.ts";
 import { holm } from "./paired-tests.ts";
 import type { MetricSummary, Summary } from "./summarize.ts";
@@ -16,6 +16,7 @@ export interface GateCheck {
 export interface GateResult {
   passed: boolean;
   checks: GateCheck[];
+  comparison?: GateComparison | undefined;
 }
 
 export interface GateEvidence {

@@ -2,6 +2,7 @@ import {
   type CaseChange,
   ComparisonSums,
   changeOf,
+  type GateComparison,
   type Measure,
   ordinalsOf,
   type ScorecardComparison,
@@ -40,15 +41,36 @@ export interface PairRequest extends PageRequest {
   metric?: string | null | undefined;
 }
 
+const regressedKept = 20;
+
 /** Holds a page of each side at a time, and gives the figures that their saved files would. */
 export async function compareSources(baseline: CaseSource, candidate: CaseSource) {
   const pairing = await pairSources(baseline, candidate);
   const sums = new ComparisonSums(baseline.metrics, candidate.metrics);
-  for await (const page of pairPages(pairing)) for (const { trials } of page) sums.add(trials);
+  const [verdicts] = sums.measures();
+  const regressed: number[] = [];
+  for await (const page of pairPages(pairing))
+    for (const { places, trials } of page) {
+      sums.add(trials);
+      if (regressed.length < regressedKept && changeOf(verdicts, trials) === "REGRESSED")
+        regressed.push(places[1]);
+    }
   await baseline.confirm();
   await candidate.confirm();
   const figures = withCaveats(sums.finish(...pairing.settled), baseline.header, candidate.header);
-  return { figures, pairing, measures: sums.measures() };
+  return { figures, pairing, measures: sums.measures(), regressed };
+}
+
+export async function compareForGate(
+  baseline: CaseSource,
+  candidate: CaseSource,
+): Promise<GateComparison> {
+  const { figures, regressed } = await compareSources(baseline, candidate);
+  const regressedCases: string[] = [];
+  for (const place of regressed)
+    for (const { caseId } of await candidate.keys({ from: place, to: place + 1 }))
+      regressedCases.push(caseId);
+  return { ...figures, baselineName: baseline.header.name, regressedCases };
 }
 
 const keptMs = 60_000;

@@ -1,12 +1,12 @@
 import {
   EntryNotFound,
   evaluateGate,
+  type GateComparison,
   type GateResult,
   InvalidSpec,
   parseSaved,
   type RunSpec,
   type SavedScorecard,
-  type ScorecardComparison,
 } from "@scorecast/core";
 import {
   findScorecard,
@@ -20,7 +20,7 @@ import {
 import type { Engine } from "../engine.ts";
 import { type CaseSource, savedSource, storedSource } from "./case-source.ts";
 import { hasEnded } from "./change-run.ts";
-import { compareSources } from "./comparison.ts";
+import { compareForGate } from "./comparison.ts";
 import type { Pinner } from "./pinner.ts";
 import { scorecardStartingWith, summaryOf } from "./queries.ts";
 
@@ -153,14 +153,18 @@ async function decide(
     failed("baseline", "The baseline was deleted before it could be compared.");
   if (scorecard.status !== "COMPLETED")
     failed("finished", `The run did not complete: it is ${scorecard.status.toLowerCase()}.`);
-  return { passed: checks.every(({ passed }) => passed), checks };
+  return {
+    passed: checks.every(({ passed }) => passed),
+    checks,
+    ...(comparison && { comparison }),
+  };
 }
 
 async function compareWithBaseline(
   engine: Engine,
   scorecard: ScorecardRow,
   gate: PinnedGate,
-): Promise<ScorecardComparison | undefined> {
+): Promise<GateComparison | undefined> {
   const baseline = await loadBaseline(engine, scorecard, gate);
   if (!baseline) return undefined;
   const candidate = storedSource(engine, scorecard);
@@ -169,7 +173,7 @@ async function compareWithBaseline(
   baseline.header.warnings = baseline.header.warnings?.filter((each) => !own.includes(each));
   candidate.header.warnings = [];
   try {
-    return (await compareSources(baseline, candidate)).figures;
+    return await compareForGate(baseline, candidate);
   } catch (error) {
     if (error instanceof EntryNotFound) return undefined;
     throw error;

@@ -21,7 +21,7 @@ const CaseChangeEnum = builder.enumType("CaseChange", {
 
 const mean = { nullable: true, description: "Null for labels, and over no pairs." } as const;
 
-const DifferenceRef = builder.objectRef<MetricDifference>("MetricDifference").implement({
+export const DifferenceRef = builder.objectRef<MetricDifference>("MetricDifference").implement({
   description: "Every figure is over the pairs that were measured on both sides.",
   fields: (t) => ({
     metric: t.exposeString("metric", { nullable: true, description: "Null for the verdicts." }),

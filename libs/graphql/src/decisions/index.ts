@@ -1,5 +1,6 @@
 import "./calibration.ts";
 import "./comparison.ts";
+import "./gate-comparison.ts";
 import "./label.ts";
 import "./leaderboard.ts";
 import "./slice.ts";

@@ -46,7 +46,7 @@ const GateCheckRef = builder.objectRef<Gate["checks"][number]>("ScorecardGateChe
   }),
 });
 
-const GateRef = builder.objectRef<Gate>("ScorecardGate").implement({
+export const GateRef = builder.objectRef<Gate>("ScorecardGate").implement({
   fields: (t) => ({
     passed: t.exposeBoolean("passed"),
     checks: t.expose("checks", { type: [GateCheckRef] }),

@@ -1,0 +1,76 @@
+import { graphql, type ResultOf } from "@scorecast/client";
+import { formatDelta, formatInterval, formatPValue, formatValue } from "@scorecast/core";
+import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
+import { shorten } from "./printable.ts";
+import { plural } from "./words.ts";
+
+export const Difference = graphql(`
+  fragment Difference on MetricDifference @_unmask {
+    metric unit paired baseline candidate delta interval { low high }
+    improved regressed pValue conclusion casesNeeded summary
+  }
+`);
+
+interface Comparison {
+  cases: number;
+  unpaired: number;
+  verdicts: ResultOf<typeof Difference>;
+  metrics: ResultOf<typeof Difference>[];
+  warnings: string[];
+}
+
+export interface Compared {
+  comparison: Comparison;
+  /** The ids of the first cases whose verdict regressed. */
+  regressed: string[];
+}
+
+const conclusions = {
+  BETTER: toned("good", "better"),
+  WORSE: toned("bad", "worse"),
+  UNCLEAR: "unclear",
+} as const;
+
+function row(each: Comparison["verdicts"]): Span[] {
+  const { unit, interval } = each;
+  return [
+    each.metric ?? toned("strong", "Pass rate"),
+    formatValue(each.baseline, unit),
+    formatValue(each.candidate, unit),
+    formatDelta(each.delta, unit),
+    formatInterval(interval, unit, formatDelta),
+    ...[each.paired, each.improved, each.regressed].map(String),
+    formatPValue(each.pValue),
+    conclusions[each.conclusion],
+  ];
+}
+
+export function comparisonReport(title: string, { comparison, regressed }: Compared): Block[] {
+  const { cases, unpaired, verdicts, metrics, warnings } = comparison;
+  const figures = [">Baseline", ">Candidate", ">Difference", ">95% interval"];
+  const some =
+    regressed.length < verdicts.regressed
+      ? ` (first ${regressed.length} of ${verdicts.regressed})`
+      : "";
+  return [
+    lines(
+      [toned("strong", title)],
+      [
+        toned(
+          "faint",
+          `${verdicts.paired} of ${plural(cases, "case")} compared by verdict, ${unpaired} unpaired`,
+        ),
+      ],
+      ...warnings.map((warning) => [toned("warning", warning)]),
+    ),
+    lines([verdicts.summary]),
+    table(
+      ["Metric", ...figures, ">Paired", ">Improved", ">Regressed", ">p", ""],
+      [verdicts, ...metrics].map(row),
+    ),
+    ...list(
+      toned("strong", `Regressed cases${some}`),
+      regressed.map((caseId) => ({ spans: [shorten(caseId, 60)] })),
+    ),
+  ];
+}
