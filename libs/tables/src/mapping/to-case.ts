@@ -46,7 +46,10 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   for (const { name, schema, column } of ownColumns)
     set(name, asWritten(schema, readShaped(row, mapping, name, column?.fromText)) as never);
 
-  spreadReferences(spec, report);
+  // By its name alone, a column of turns never takes the place of a task that says something else.
+  const hasOtherTask = spec.task !== undefined && spec.task !== taskOf({ turns: spec.turns });
+  if (roles.turns?.tentative && hasOtherTask) delete spec.turns;
+  if (others.length > 0) spreadReferences(spec, report);
   const isChatOnly = spec.task === undefined && !spec.turns;
   if (mapping.answers?.kind === "last message" && isChatOnly && closingAnswer(spec.messages))
     set("expected", spec.messages?.pop()?.content);
@@ -66,7 +69,10 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
     // With no chat in it, it is the var that it always was.
     if (role === "messages" && !chat)
       vars.push([column.name, toVarsJson(valueAt(row, column) ?? null)]);
-    else if (value !== undefined && shapes[role]?.fits(value) === false)
+    else if (
+      value !== undefined &&
+      (role === "turns" ? !spec.turns : shapes[role]?.fits(value) === false)
+    )
       metadata.push([column.name, toJson(value)]);
   }
   for (const column of mapping.vars) {
