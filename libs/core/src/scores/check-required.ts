@@ -13,6 +13,8 @@ export function requiredProblem(name: string, metrics: readonly MetricPlan[]): s
     const hint = didYouMean(name, known) || ` It has: ${known.join(", ")}.`;
     return `The run has no metric "${name}".${hint}`;
   }
+  if (plan.pairwise)
+    return `${name} compares two outputs, so no case could pass it. Hold its mean with a gate's "minMean".`;
   if (plan.authority !== "none" || plan.parent) return undefined;
   return `${name} only reports a number, so no case could pass it. Give the grader a "max" or a "threshold".`;
 }

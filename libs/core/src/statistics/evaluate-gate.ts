@@ -61,10 +61,16 @@ function threshold(
   return [{ name, passed, message: `The ${name} is ${actual}; it must be ${side} ${wanted}.` }];
 }
 
-/** A script counts as measured where it gave any score, and a judge where a criterion has one. */
+/**
+ * A script counts as measured where it gave any score. A judge's parts count only where it has no
+ * overall score to give: a panel's members may have answered where the panel could not.
+ */
 function measuredBy(step: MetricSummary, { metrics }: Summary): number {
   const parts = metrics.filter(({ parent }) => parent === step.metric);
-  return Math.max(step.measured + (step.namedOnly ?? 0), ...parts.map(({ measured }) => measured));
+  const byParts = Math.max(0, ...parts.map(({ measured }) => measured));
+  if (step.metric.startsWith("judge:"))
+    return step.measured || Math.min(byParts, step.notApplicable);
+  return Math.max(step.measured + (step.namedOnly ?? 0), byParts);
 }
 
 function coverageCheck(least: number, { summary, total, required = [] }: GateEvidence): GateCheck {

@@ -110,6 +110,24 @@ describe("a pairwise judge", () => {
       expect(outcomes(await kit.reach(scorecard))).toEqual(twice("win", "loss", "NO_OUTPUT"));
   });
 
+  test("does not compare with a conversation that was cut short", async () => {
+    await kit.worker();
+    kit.models.reset(byTaste);
+    const cases = someCases(2);
+    const outputs = outputsOf(cases, ["bad", "half"]);
+    const cut = await kit.run(cases, { graders: [{ id: "answer-match" }], outputs }, {});
+    await kit.engine.db.query(
+      `update observations set evidence = '{"unfinished": {}}' where output = 'half'`,
+    );
+    const card = await compare(cases, ["good", "good"], [], { against: { scorecard: cut.id } });
+    expect(outcomes(card)).toEqual(["win", "NO_OUTPUT"]);
+  });
+
+  test("cannot be required, and the refusal points to a gate", async () => {
+    const run = compare(someCases(1), ["good"], ["bad"], { required: ["judge:j"] });
+    await expect(run).rejects.toThrow("minMean");
+  });
+
   test("people's labels are on the pair, apart from those on the output", async () => {
     await kit.worker();
     kit.models.reset(byTaste);

@@ -12,7 +12,14 @@ import { verdictFor } from "../../../../tools/model-server/index.ts";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { lacksReferenceData, referenceData } from "../../../../tools/testing/needs.ts";
 import { runKit, someCases } from "../../../../tools/testing/run-kit.ts";
-import { calibrationOf, labelChoices, setLabels, validateEntry } from "../index.ts";
+import {
+  calibrationOf,
+  gateOf,
+  labelChoices,
+  retryScorecard,
+  setLabels,
+  validateEntry,
+} from "../index.ts";
 
 /** A vote is a member's value, or the code of its skip or error. */
 async function combine(settings, votes) {
@@ -45,7 +52,11 @@ test.each([
   ["all", [0, "TIMEOUT"], "0 false", "TIMEOUT"],
   ["any", [1, "TIMEOUT"], "1 true", "TIMEOUT"],
   ["any", ["NOT_APPLICABLE", "TIMEOUT"], "TIMEOUT", "TIMEOUT"],
-  ["any", ["NOT_APPLICABLE", 0], "NOT_APPLICABLE", "NOT_APPLICABLE"],
+  ["any", ["NOT_APPLICABLE", 0], "UNSUPPORTED", "NOT_APPLICABLE"],
+  ["all", ["NOT_APPLICABLE", 1], "UNSUPPORTED", "NOT_APPLICABLE"],
+  ["majority", ["NOT_APPLICABLE", 1, 0], "UNSUPPORTED", "NOT_APPLICABLE"],
+  ["majority", ["NOT_APPLICABLE", "NOT_APPLICABLE"], "NOT_APPLICABLE", "NOT_APPLICABLE"],
+  ["mean", ["NOT_APPLICABLE", 1], "NOT_APPLICABLE", "NOT_APPLICABLE"],
   ["mean", [0.1, 0.7, 0.7], "0.5 true", "0 false"],
   ["mean", [1, 1, "TIMEOUT"], "TIMEOUT", "TIMEOUT"],
 ])("%s of %j is %s, and unanimous is %s", async (rule, votes, ...expected) => {
@@ -102,6 +113,28 @@ describe("a panel in a run", () => {
     const card = await kit.run(someCases(1), { judges: ["short"] }, bundle);
     expect(card.verdicts).toMatchObject({ undecided: 1 });
     expect(measuredNothing(card)).toEqual(["judge:short"]);
+  });
+
+  test("its coverage is its own, and a retry asks only the member that gave no score", async () => {
+    await kit.worker();
+    kit.models.reset((call) =>
+      asked(call) === "b" && call.prompt.includes("task 1.") ? "No idea." : verdictFor(call, 1),
+    );
+    const run = { judges: ["both"], cache: false, gate: { minCoverage: 0.6 } };
+    const bundle = bundleOf(["a", "b"], { id: "both", combine: "all" });
+    const card = await kit.run(someCases(2), run, bundle);
+    expect((await gateOf(kit.engine, card)).checks).toMatchObject([
+      { passed: false, message: expect.stringContaining("judge:both was measured on 1 of 2") },
+    ]);
+
+    const again = [];
+    kit.models.reset((call) => {
+      again.push(asked(call));
+      return verdictFor(call, 0);
+    });
+    const { scorecard } = await retryScorecard(kit.engine, kit.actor, card.id);
+    expect((await kit.reach(scorecard)).verdicts).toMatchObject({ pass: 1, fail: 1 });
+    expect(again).toEqual(["b"]);
   });
 
   test.each([

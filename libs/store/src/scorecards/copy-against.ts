@@ -33,6 +33,7 @@ export async function copyAgainst(
          select output, evidence from observations
          where upload_id = $7 and case_id = paired.other and trial = n % $8 limit 1) as o
        where own and o.evidence->'failure' is null and o.evidence->'noAnswer' is null
+         and o.evidence->'unfinished' is null
        returning case_id, hashtextextended(case_id || ' ' || output, 0) as hash)
      select count(distinct case_id)::int as cases, coalesce(sum(distinct hash), 0)::text as hash
      from copied`,

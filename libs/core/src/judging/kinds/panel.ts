@@ -95,9 +95,15 @@ export const panel = defineScorer({
           return open > 0 ? unknown(metric) : decided(metric, reaches(mean, passThreshold), mean);
         }
         const needed = passesNeeded[combine](members.length);
-        return passes < needed && passes + open >= needed
-          ? unknown(metric)
-          : decided(metric, passes >= needed);
+        if (passes >= needed || passes + open < needed) return decided(metric, passes >= needed);
+        // The other votes put the case here. Excused from coverage, it would bend the rate unseen.
+        const cause = whyOpen(votes);
+        return cause.code === "NOT_APPLICABLE" && cast.length > 0
+          ? unmeasured(metric, {
+              code: "UNSUPPORTED",
+              reason: `The panel's result depends on a member that could not vote. ${cause.reason}`,
+            })
+          : unknown(metric);
       }
       // Only full panels count here: with a member missing, a split would show and agreement never.
       const agreement = `${metric}:${unanimous}`;
