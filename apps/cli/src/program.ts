@@ -50,7 +50,11 @@ function addRunning(program: Command): void {
   data(program, "init [file]", "write an eval file that runs with no key").action(
     lazy(() => import("./commands/init.ts"), "init"),
   );
-  starting(program, "run <file>", "run an eval file, or score a table of outputs")
+  starting(
+    program,
+    "run <file>",
+    "run an eval file or a promptfoo config, or score a table of outputs",
+  )
     .option("--limit <n>", "make the first n cases the whole run", count)
     .option("--concurrency <n>", "how many cases run at once", count)
     .addOption(budget())
@@ -126,6 +130,9 @@ function addRegistry(program: Command): void {
   data(program, "validate <file>", "check an eval file, and register nothing").action(
     lazy(() => import("./commands/validate.ts"), "validate"),
   );
+  data(program, "convert <file>", "write a promptfoo config as an eval file")
+    .requiredOption("--out <dir>", "the folder to write eval.yaml in")
+    .action(lazy(() => import("./commands/convert.ts"), "convert"));
   data(program, "apply <file>", "register an eval file's entries, all or nothing").action(
     lazy(() => import("./commands/apply.ts"), "apply"),
   );

@@ -172,6 +172,9 @@ describe("promptfoo's assertions", () => {
     ["Paris", match("exact", "Paris")],
     ["note: 10:30", match("exact", "note: 10:30")],
     ["contains: a:b", match("contains", "a:b")],
+    ["not-contains:x", { ...match("contains", "x"), not: true }],
+    ["starts-with:1.", match("regex", "^1\\.")],
+    ["is-json", { id: "json-schema" }],
     ["regex:^\\d+$", match("regex", "^\\d+$")],
     [
       "icontains:a.b",
@@ -184,8 +187,9 @@ describe("promptfoo's assertions", () => {
   });
 
   it.each([
-    "not-contains:x",
-    "is-json",
+    "javascript:true",
+    "llm-rubric:Is polite",
+    "cost(0.1)",
     "regex:(",
     "similar(0.8):x",
     "{{answer}}",

@@ -39,10 +39,10 @@ describe.skipIf(lacksReferenceData())("public data", () => {
     for (const [name, wanted] of Object.entries(json("peer-datasets/expected.json").files)) {
       const { cases, columns, warnings } = await peer(name);
       const { input, question, ideal, target, answer } = wanted.first_row;
-      const { grade = 0, fn = 0, "is-json": isJson = 0 } = wanted.assertion_prefixes ?? {};
+      const { grade = 0, fn = 0 } = wanted.assertion_prefixes ?? {};
       expect(columns, name).toEqual(wanted.fields);
       expect(cases, name).toHaveLength(wanted.rows);
-      expect(warnings, name).toHaveLength(grade + fn + isJson);
+      expect(warnings, name).toHaveLength(grade + fn);
       for (const spec of cases) expect(caseSpecSchema.parse(spec)).toEqual(spec);
       const [first] = cases;
       if (Array.isArray(input)) expect(first.messages).toEqual(input);

@@ -1,7 +1,7 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { table } from "../report/blocks.ts";
 import { planRuns } from "../run/plan-runs.ts";
-import { evalFileSource, inFile, located, type Source } from "../run/source.ts";
+import { inFile, located, type Source, warnedSource } from "../run/source.ts";
 import { checkTables, uploadTables } from "../run/upload-tables.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
@@ -18,7 +18,7 @@ const Apply = graphql(
 );
 
 export async function apply(path: string, flags: JsonFlag): Promise<void> {
-  const source = await evalFileSource(path);
+  const source = await warnedSource(path);
   await checkTables(source);
   const { versions, warnings } = await withSession(async ({ client }) => {
     const { bundle } = await uploadTables(client, source, ownOutputs(source));

@@ -3,7 +3,7 @@ import { describeIssue, InvalidEvalFile, type LocatedIssue } from "@scorecast/ta
 import { estimate } from "../run/estimate.ts";
 import { completeRuns, evalInput } from "../run/eval-input.ts";
 import { planRuns } from "../run/plan-runs.ts";
-import { evalFileSource, inFile, located } from "../run/source.ts";
+import { inFile, located, specSource } from "../run/source.ts";
 import { checkTables } from "../run/upload-tables.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
@@ -16,7 +16,7 @@ const Validate = graphql(`
 
 /** Answers with the warnings, each on its line, and throws what is wrong. */
 async function check(path: string): Promise<LocatedIssue[]> {
-  const source = await evalFileSource(path);
+  const source = await specSource(path);
   await checkTables(source);
   // A file with no run is a bundle. A baseline is written by a run, so it may not exist yet.
   const plan = source.spec.run
@@ -34,7 +34,7 @@ async function check(path: string): Promise<LocatedIssue[]> {
     const ofRun = (await located(source, () => estimate(client, input))).warnings
       .filter((message) => !known.has(message))
       .map((message) => ({ path: "run", message }));
-    return source.refusal([...inFile(warnings), ...ofRun]).located;
+    return [...source.warnings, ...source.refusal([...inFile(warnings), ...ofRun]).located];
   });
 }
 

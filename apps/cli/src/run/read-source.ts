@@ -1,12 +1,14 @@
 import { createReadStream } from "node:fs";
 import { text } from "node:stream/consumers";
+import { isPromptfooConfig } from "@scorecast/tables";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable } from "../files.ts";
-import { evalFileSource, type Source } from "./source.ts";
+import { type Source, warnedSource } from "./source.ts";
 import { type TableFlags, tableSource } from "./table-source.ts";
 
 /** JSON and YAML can be either. A table is a list, or has none of an eval file's keys. */
 async function isTable(path: string): Promise<boolean> {
+  if (await isPromptfooConfig(path)) return false;
   if (!/\.(json|ya?ml)$/i.test(path)) return true;
   const head = await text(createReadStream(path, { end: 2 ** 16 }));
   const content = head.replace(/[\0\ufffd]/g, "").replace(/^[ \t]*(#.*|---\s*)$/gm, "");
@@ -15,7 +17,10 @@ async function isTable(path: string): Promise<boolean> {
   return content.includes(":") && !evalKey.test(content);
 }
 
-export async function readSource(path: string, flags: TableFlags): Promise<Source> {
+export async function readSource(
+  path: string,
+  flags: TableFlags & { limit?: number },
+): Promise<Source> {
   await checkReadable(path);
   if (flags.rows !== undefined || (await isTable(path))) return tableSource(path, flags);
 
@@ -32,5 +37,5 @@ export async function readSource(path: string, flags: TableFlags): Promise<Sourc
   const [stray] = given.find(([, value]) => value !== undefined) ?? [];
   if (stray)
     throw new UsageError(`--${stray} is for a table. ${path} is an eval file: write it in there.`);
-  return evalFileSource(path);
+  return warnedSource(path, flags.limit);
 }

@@ -1,7 +1,13 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { ClientError, type Issue } from "@scorecast/client";
 import type { EvalFileSpec } from "@scorecast/core";
-import { readEvalFile } from "@scorecast/tables";
+import {
+  describeIssue,
+  isPromptfooConfig,
+  readEvalFile,
+  readPromptfooConfig,
+} from "@scorecast/tables";
+import { warn } from "../terminal/output.ts";
 
 /** What to run: an eval file, or the one that a table and its flags amount to. */
 export interface Source {
@@ -16,6 +22,19 @@ export interface Source {
 export async function evalFileSource(path: string) {
   const { data, refusal } = await readEvalFile(path);
   return { path, spec: data, refusal } satisfies Source;
+}
+
+/** An eval file, or the one that a promptfoo config amounts to, with what to tell of that. */
+export async function specSource(path: string, limit?: number) {
+  if (!(await isPromptfooConfig(path))) return { ...(await evalFileSource(path)), warnings: [] };
+  return { path, ...(await readPromptfooConfig(path, { env: process.env, limit })) };
+}
+
+/** The same, for a command that only prints its warnings. */
+export async function warnedSource(path: string, limit?: number): Promise<Source> {
+  const source = await specSource(path, limit);
+  warn(source.warnings.map((warning) => describeIssue(path, warning)));
+  return source;
 }
 
 /** A path in an eval file is relative to that file. */

@@ -10,7 +10,17 @@ import { checkTools } from "./tools.ts";
 type Sound<T> = T extends { kind: infer Kind } ? Partial<T> & { kind: Kind } : never;
 type Harness = Sound<ContentOf<"harness">>;
 
-const templateKeys = ["system", "prompt", "command", "env", "url", "body", "headers", "target"];
+const templateKeys = [
+  "system",
+  "examples",
+  "prompt",
+  "command",
+  "env",
+  "url",
+  "body",
+  "headers",
+  "target",
+];
 
 /** What is wrong with a harness beyond its shape. Paths are relative to the spec. */
 export function checkHarness(harness: Harness): SpecIssue[] {

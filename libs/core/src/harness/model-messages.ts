@@ -1,9 +1,10 @@
 import { placeholdersIn, renderHarnessTemplate, type TemplateValues } from "../parsing/template.ts";
 import { type Message, taskOf } from "../specs/case.ts";
+import type { HarnessSpec } from "../specs/harness.ts";
 
 /** What a model harness sends. In a chat, its `prompt` stands for the last message alone. */
 export function modelMessages(
-  { system, prompt }: { system?: string | undefined; prompt?: string | undefined },
+  { system, examples = [], prompt }: Omit<Extract<HarnessSpec, { kind: "model" }>, "id" | "kind">,
   values: TemplateValues,
 ): Message[] {
   const { input } = values;
@@ -12,7 +13,10 @@ export function modelMessages(
     role,
     content: renderHarnessTemplate(template, own),
   });
-  const start = system === undefined ? [] : [render("system", system)];
+  const start = [
+    ...(system === undefined ? [] : [render("system", system)]),
+    ...examples.map(({ role, content }) => render(role, content)),
+  ];
   if (prompt === undefined && messages.length > 0) return [...start, ...messages];
 
   const last = messages.at(-1);

@@ -20,6 +20,10 @@ export const harnessSchema = z.discriminatedUnion("kind", [
     kind: z.literal("model"),
     model: refSchema.optional().describe("Left out: the run's `model`."),
     system: z.string().optional(),
+    examples: z
+      .array(z.strictObject({ role: z.string().min(1), content: z.string() }))
+      .optional()
+      .describe("Messages to send between `system` and the case's own."),
     prompt: z.string().optional(),
     tools: z
       .array(jsonObjectSchema)

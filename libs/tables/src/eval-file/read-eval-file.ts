@@ -68,9 +68,13 @@ export async function parseEvalFile(text: string, name: string): Promise<EvalFil
     throw new InvalidEvalFile(name, [{ path: "", message, line: 1 }]);
   }
   const data = asWritten(evalFileSchema, written);
-  const issues = [...specIssues(evalFileSchema, data), ...entryIssues(data)];
+  const issues = evalFileIssues(data);
   if (issues.length > 0) throw refusal(issues);
   return { path: name, dir: dirname(resolve(name)), data: data as EvalFileSpec, locate, refusal };
+}
+
+export function evalFileIssues(data: unknown): SpecIssue[] {
+  return [...specIssues(evalFileSchema, data), ...entryIssues(data)];
 }
 
 /** What registration would refuse beyond the schema, so that one attempt lists it all. */

@@ -1,81 +1,63 @@
-import { type GraderSpec, graderKinds, type JsonObject } from "@scorecast/core";
-import { isObject, isScalar, toJson, toText } from "../written.ts";
-
-const isExpected = (name: string) => /^__expected\d*$/.test(name);
+import type { GraderSpec, Json } from "@scorecast/core";
+import {
+  type Assertion,
+  asksForMore,
+  assertionOfCell,
+  isExpectedColumn,
+  plainGrader,
+} from "../promptfoo/assertion.ts";
+import { isObject, isScalar, mapValues, toJson, toPrintedJson, toText } from "../written.ts";
 
 export const isPromptfooTable = (columns: string[]) =>
-  columns.some(isExpected) || (columns.includes("assert") && columns.includes("vars"));
+  columns.some(isExpectedColumn) || (columns.includes("assert") && columns.includes("vars"));
 
 export const isPromptfooColumn = (name: string) => name.startsWith("__") || name === "assert";
 
-/** A cell that starts with one of promptfoo's assertion types is no plain answer. */
-const typed = new RegExp(
-  `^((?:not-)?(?:${[
-    "equals|regex|starts-with|i?contains(?:-[a-z]+)*",
-    "is-(?:json|sql|xml|html|refusal|valid-[a-z-]+)",
-    "javascript|fn|eval|python|ruby|webhook|grade|llm-rubric|g-eval|search-rubric|pi",
-    "similar(?::(?:cosine|dot|euclidean))?|factuality|model-graded-[a-z-]+|answer-relevance",
-    "context-(?:recall|relevance|faithfulness)|conversation-relevance|classifier|moderation",
-    "guardrails|select-best|max-score|levenshtein|rouge-[a-z]|bleu|gleu|meteor|word-count",
-    "perplexity(?:-score)?|latency|cost|finish-reason|tool-call-f1|trace-[a-z-]+",
-  ].join("|")}))(?:\\([\\d.]+\\))?(?::([\\s\\S]*))?$`,
-);
-
-const answerMatch = graderKinds.find(({ id }) => id === "answer-match");
-
-const matchers = new Map<string, JsonObject>([
-  ["equals", { mode: "exact" }],
-  ["contains", { mode: "contains" }],
-  ["icontains", { mode: "contains", ignoreCase: true }],
-  ["regex", { mode: "regex" }],
-]);
-
-function configOf(assertion: unknown): (JsonObject & { expect: string }) | undefined {
-  if (typeof assertion === "string") {
-    const [, type = "equals", value = ""] = typed.exec(assertion.trim()) ?? [
-      "",
-      "equals",
-      assertion,
-    ];
-    return configOf({ type, value: value.trim() });
-  }
-  if (!isObject(assertion) || assertion.transform || !isScalar(assertion.value ?? null))
-    return undefined;
-  const value = toText(assertion.value);
-  // promptfoo would fill in a template or load a file; here a cell is only ever data.
-  if (!value || /\{\{|^(file:\/\/|package:)/.test(value)) return undefined;
-  const matcher = matchers.get(toText(assertion.type ?? ""));
-  const config = matcher && { ...matcher, expect: value };
-  // Not every JavaScript pattern is one that the grader can run.
-  return answerMatch?.config.safeParse(config).success ? config : undefined;
+/** Only what needs no code and no model: a table's cells are data. */
+function graderOf(written: unknown): GraderSpec | undefined {
+  if (!isScalar(written) && !isObject(written)) return undefined;
+  const assertion: Assertion = isObject(written)
+    ? mapValues(written, (item, key) => (key === "value" ? toPrintedJson(item) : toJson(item)))
+    : assertionOfCell(toText(written));
+  if (assertion.transform || asksForMore(assertion)) return undefined;
+  const grader = plainGrader(assertion);
+  // Without its evidence such a grader drops out of the verdict, and a table cannot require it.
+  return grader?.id === "cost" || grader?.id === "latency" ? undefined : grader;
 }
 
 const splitList = (text: string) =>
   text.split(/(?<!\\),/).map((item) => item.trim().replaceAll("\\,", ","));
 
+/** The key and the value, if the column is `__metadata:key`, or `__metadata:key[]` for a list. */
+export function metadataOfCell(name: string, value: unknown): [string, Json] | undefined {
+  const [, key, list] = /^__metadata:(.+?)(\[\])?$/.exec(name) ?? [];
+  return key ? [key, list ? splitList(toText(value)) : toJson(value)] : undefined;
+}
+
 /** Reads promptfoo's own columns of one row. `report` hears of all that has no equal here. */
 export function readPromptfoo(cells: [string, unknown][], report: (message: string) => void) {
   const graders: GraderSpec[] = [];
-  const metadata: [string, JsonObject[string]][] = [];
+  const metadata: [string, Json][] = [];
   const unmapped: string[] = [];
   let expected: string | undefined;
   for (const [name, value] of cells) {
     if (value === null || toText(value).trim() === "") continue;
-    if (isExpected(name) || name === "assert") {
+    if (isExpectedColumn(name) || name === "assert") {
       for (const assertion of [value].flat()) {
-        const config = configOf(isScalar(assertion) ? toText(assertion) : assertion);
-        if (!config) unmapped.push(toText(assertion));
+        const grader = graderOf(assertion);
+        if (!grader) unmapped.push(toText(assertion));
         else {
-          const second = graders.length > 0 && { name: `answer-match-${graders.length + 1}` };
-          graders.push({ id: "answer-match", ...second, config });
-          if (config.mode === "exact") expected ??= config.expect;
+          const before = graders.filter(({ id }) => id === grader.id).length;
+          graders.push({ ...grader, ...(before > 0 && { name: `${grader.id}-${before + 1}` }) });
+          if (grader.config?.mode === "exact" && !grader.not)
+            expected ??= String(grader.config.expect);
         }
       }
       continue;
     }
-    const [, key, list] = /^__metadata:(.+?)(\[\])?$/.exec(name) ?? [];
-    metadata.push([key ?? name, list ? splitList(toText(value)) : toJson(value)]);
-    if (!key && name !== "__description")
+    const entry = metadataOfCell(name, value);
+    metadata.push(entry ?? [name, toJson(value)]);
+    if (!entry && name !== "__description")
       report(`"${name}" has no effect. It is kept as metadata.`);
   }
   for (const [index, check] of unmapped.entries()) {

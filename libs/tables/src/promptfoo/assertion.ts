@@ -19,7 +19,12 @@ const typed = new RegExp(
 export const isExpectedColumn = (name: string) => /^__expected\d*$/.test(name);
 
 export function assertionOfCell(cell: string): Assertion {
-  const [, type = "equals", given, value = ""] = typed.exec(cell.trim()) ?? ["", "equals", "", cell];
+  const [, type = "equals", given, value = ""] = typed.exec(cell.trim()) ?? [
+    "",
+    "equals",
+    "",
+    cell,
+  ];
   // In a cell, promptfoo's default for `similar` is higher than in a config.
   const threshold = given ? Number(given) : type.endsWith("similar") ? 0.8 : undefined;
   return {
@@ -36,7 +41,9 @@ export function typeOf({ type }: Assertion) {
 
 /** In a cell, promptfoo would fill in a template or load a file. Here a cell is only ever data. */
 export const asksForMore = ({ value }: Assertion) =>
-  [value].flat().some((each) => typeof each === "string" && /\{\{|^(file:\/\/|package:)/.test(each));
+  [value]
+    .flat()
+    .some((each) => typeof each === "string" && /\{\{|^(file:\/\/|package:)/.test(each));
 
 export const escapePattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 

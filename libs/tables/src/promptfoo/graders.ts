@@ -147,7 +147,8 @@ function modelGrader(assertion: Assertion, { options }: Test, context: GradingCo
   // A test's provider is its judge, unless its id says that it embeds.
   const fits = byUse || /:embeddings?:/.test(JSON.stringify(given ?? "")) === (use === "embedding");
   const model = context.modelFor(use, fits ? provider : undefined);
-  if (!model) return `Scorecast cannot call its provider, ${JSON.stringify(isRecord(provider) ? provider.id : provider)}`;
+  if (!model)
+    return `Scorecast cannot call its provider, ${JSON.stringify(isRecord(provider) ? provider.id : provider)}`;
   if (use === "embedding")
     return { id: "similarity", config: { model, expect: value, threshold: threshold ?? 0.75 } };
   const rubric = typeof value === "string" ? value : JSON.stringify(value);

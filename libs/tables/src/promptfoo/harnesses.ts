@@ -80,7 +80,10 @@ function httpHarness(provider: Provider, { tests, templates, render }: Context):
     };
     // In a body, promptfoo sends a text that is a JSON list or object, such as a chat, as that.
     const part = (source: string) =>
-      template(source, filled(source).map((text) => structureOf(text) ?? text));
+      template(
+        source,
+        filled(source).map((text) => structureOf(text) ?? text),
+      );
     const json = typeof body === "string" ? (structureOf(body) ?? body) : body;
     if (typeof json === "string" && !filled(json).every(structureOf))
       cannot('Once filled in, the "body" is not JSON. Write it as keys and values.');

@@ -1,6 +1,6 @@
 import { isRecord, type Json, type JsonObject, type ModelSpec } from "@scorecast/core";
 import { cannot, recordOf, refuseKeys } from "./config-files.ts";
-import { type Env, type Render } from "./templates.ts";
+import type { Env, Render } from "./templates.ts";
 
 export interface Provider {
   id: string;

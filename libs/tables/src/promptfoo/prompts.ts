@@ -21,7 +21,8 @@ export interface Prompt {
 }
 
 const namesFile = (text: string) =>
-  isFileRef(text) || (/^[^\s{]+$/.test(text) && (/\.(txt|md|j2|jsonl?|ya?ml|csv)$/.test(text) || isCode(text)));
+  isFileRef(text) ||
+  (/^[^\s{]+$/.test(text) && (/\.(txt|md|j2|jsonl?|ya?ml|csv)$/.test(text) || isCode(text)));
 
 export async function readPrompts(
   config: JsonObject,
@@ -78,7 +79,11 @@ async function sourcesOf(written: string, files: ConfigFiles): Promise<string[]>
 function textOf(source: string, { vars, options }: Test, render: Render): string {
   const json = structureOf(source);
   const text = json
-    ? JSON.stringify(mapTexts(json, (each) => render(each, vars)), null, 2)
+    ? JSON.stringify(
+        mapTexts(json, (each) => render(each, vars)),
+        null,
+        2,
+      )
     : render(source, vars);
   return `${options.prefix ?? ""}${text}${options.suffix ?? ""}`;
 }

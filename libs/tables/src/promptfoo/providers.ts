@@ -79,7 +79,9 @@ export class Providers implements GradingContext {
   private usual(use: "text" | "embedding"): string {
     if (use === "embedding") return "openai:embedding:text-embedding-3-large";
     const { OPENAI_API_KEY, ANTHROPIC_API_KEY } = this.settings.env;
-    return ANTHROPIC_API_KEY && !OPENAI_API_KEY ? "anthropic:claude-sonnet-4-5" : "openai:gpt-5.4-mini";
+    return ANTHROPIC_API_KEY && !OPENAI_API_KEY
+      ? "anthropic:claude-sonnet-4-5"
+      : "openai:gpt-5.4-mini";
   }
 
   private addModel(label: string, model: Omit<ModelSpec, "id">, at: string): string {
@@ -101,6 +103,11 @@ export class Providers implements GradingContext {
     const tools = config.tools ? listOf(config.tools).map(recordOf) : undefined;
     if (tools) this.hasTools = true;
     if (recordOf(config.response_format).type === "json_schema") this.parsed.push(spec.model);
-    return (prompt: Prompt) => ({ kind: "model" as const, model, ...modelPrompt(prompt, all), tools });
+    return (prompt: Prompt) => ({
+      kind: "model" as const,
+      model,
+      ...modelPrompt(prompt, all),
+      tools,
+    });
   }
 }

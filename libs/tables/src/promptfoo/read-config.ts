@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import { text } from "node:stream/consumers";
+import { isRecord, parseExactJson } from "@scorecast/core";
 import type { TranslateOptions } from "./translate-config.ts";
 
 /** By its name, or by providers at its top level, which neither a table nor an eval file has. */
@@ -10,11 +11,10 @@ export async function isPromptfooConfig(path: string): Promise<boolean> {
   // Whoever reads the file next says why it cannot be read.
   const head = await text(createReadStream(path, { end: 2 ** 20 })).catch(() => "");
   const content = head.replace(/[\0\ufffd]/g, "");
-  const isJson = /^\s*\{/.test(content);
-  const has = (keys: string) =>
-    new RegExp(isJson ? `"(${keys})"\\s*:` : `^["']?(${keys})["']?\\s*:`, "m").test(content);
-  const isEvalFile = isJson && has("datasets|harnesses");
-  return has("providers|targets") && has("prompts|tests") && !isEvalFile;
+  const json = /^\s*\{/.test(content) && parseExactJson(content);
+  const keys = isRecord(json) ? Object.keys(json) : content.match(/^\w+(?= *:)/gm);
+  const has = (...names: string[]) => names.some((name) => keys?.includes(name));
+  return has("providers", "targets") && has("prompts", "tests");
 }
 
 /** Loads on demand, as it brings a template engine. */

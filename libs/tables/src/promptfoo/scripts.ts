@@ -18,7 +18,8 @@ export function functionBody(code: string, language: "node" | "python"): string 
   const text = code.trimEnd();
   if (text.includes("\n") || /^\s*return\b/.test(text)) return text;
   // After declarations, the last statement is the result.
-  const declared = language === "node" && /^(\s*(?:const|let|var)\s.*;)(?=.*[^\s;])/.exec(text)?.[1];
+  const declared =
+    language === "node" && /^(\s*(?:const|let|var)\s.*;)(?=.*[^\s;])/.exec(text)?.[1];
   return `${declared || ""}return ${text.slice(declared ? declared.length : 0).trim()}`;
 }
 

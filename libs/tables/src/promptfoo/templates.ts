@@ -24,6 +24,8 @@ export function renderer(env: Env): Render {
   const compiled = new Map<string, nunjucks.Template>();
   return (source, vars = {}) => {
     if (!isTemplate(source)) return source;
+    const [, secret] = /\{[{%][^}]*\benv\W+(\w*(?:KEY|TOKEN|SECRET|PASSWORD))\b/.exec(source) ?? [];
+    if (secret) cannot(`${secret} would be stored. Send it as the whole value of a header.`);
     try {
       const template = compiled.get(source) ?? nunjucks.compile(source, engine);
       compiled.set(source, template);

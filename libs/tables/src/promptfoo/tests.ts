@@ -30,7 +30,14 @@ export interface Test {
 }
 
 const testKeys = ["description", "vars", "assert", "options", "metadata"];
-const optionKeys = ["provider", "rubricPrompt", "transform", "prefix", "suffix", "disableVarExpansion"];
+const optionKeys = [
+  "provider",
+  "rubricPrompt",
+  "transform",
+  "prefix",
+  "suffix",
+  "disableVarExpansion",
+];
 
 export async function readTests(config: JsonObject, files: ConfigFiles, render: Render) {
   const [defaults] = await files.attempt("defaultTest", async () => [

@@ -74,11 +74,12 @@ async function evalFileOf(config: JsonObject, files: ConfigFiles, options: Trans
   };
   const ownEnv = mapValues(recordOf(config.env), String);
   const ownKeys = Object.keys(ownEnv).filter((name) => name.endsWith("_API_KEY"));
-  for (const key of [...Object.keys(config), ...Object.keys(unused)]) {
+  const unread = Object.keys(config).filter((key) => !readKeys.includes(key));
+  for (const key of [...unread, ...Object.keys(unused)]) {
     const message = `Scorecast has no equal of "${key}".`;
-    if (refusedKeys.includes(key) || /^(filter|grader$|vars?$)/.test(key))
+    if (refusedKeys.includes(key) || /^(filter.*|grader|vars?|prompts|providers|tests)$/.test(key))
       files.issues.push({ path: key, message: `${message} Remove it to run the rest.` });
-    else if (!readKeys.includes(key)) files.warn(key, `${message} It has no effect.`);
+    else files.warn(key, `${message} It has no effect.`);
   }
   for (const name of ownKeys)
     files.warn(`env.${name}`, `A key is never stored, so ${name} is read from the environment.`);
@@ -99,12 +100,14 @@ async function evalFileOf(config: JsonObject, files: ConfigFiles, options: Trans
     cases.push({
       task: taskOf({ vars }) ?? String(metadata.description ?? `Test ${index + 1}`),
       vars: { ...vars, ...templates.added[index] },
-      graders: (await files.attempt(at, () => gradersOf(test, providers))),
+      graders: await files.attempt(at, () => gradersOf(test, providers)),
       ...(Object.keys(metadata).length > 0 && { metadata }),
     });
   }
 
-  const name = String(config.description || basename(files.dir) || "promptfoo").trim().slice(0, 100);
+  const name = String(config.description || basename(files.dir) || "promptfoo")
+    .trim()
+    .slice(0, 100);
   const required = requiredMetrics(cases.slice(0, options.limit));
   const metadata = { ...recordOf(config.tags), ...recordOf(config.metadata) };
   const spec = {

@@ -34,6 +34,7 @@ const labels = new Map(
     price: "Price",
     system: "System message",
     prompt: "Prompt",
+    examples: "Example messages",
     tools: "Tools",
     command: "Command",
     url: "URL",
@@ -95,7 +96,8 @@ function Value({ kind, name, value }: { kind: RegistryKind; name: string; value:
   if (name === "price" && isRecord(value))
     return `$${value.input} in and $${value.output} out, per million tokens`;
   if (name === "command") return <code className="text-xs">{JSON.stringify(value)}</code>;
-  if (Array.isArray(value) && name !== "body" && name !== "tools") return value.join(", ");
+  if (Array.isArray(value) && !["body", "tools", "examples"].includes(name))
+    return value.join(", ");
   if (typeof value === "object" || /^(prompt|system)/.test(name))
     return <CodeBlock label={name} text={formatJson(value)} />;
   return <span className="whitespace-pre-wrap">{String(value)}</span>;

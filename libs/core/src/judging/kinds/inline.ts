@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { refSchema } from "../../parsing/common.ts";
 import { judgeMetric } from "../../scores/metric-plan.ts";
 import { checkJudging } from "../check-judging.ts";
 import { judgingFields } from "../judging.ts";
@@ -9,7 +10,10 @@ export const inlineJudge = rubricJudge({
   id: "judge",
   summary: "Asks the run's judge model, with a rubric or criteria written in place.",
   config: z
-    .strictObject(judgingFields)
+    .strictObject({
+      ...judgingFields,
+      model: refSchema.optional().describe("Left out: the run's `judgeModel`."),
+    })
     .refine(
       ({ rubric, criteria, promptTemplate }) => rubric ?? criteria ?? promptTemplate,
       'Say how to judge: give "rubric", "criteria" or "promptTemplate".',
@@ -19,5 +23,5 @@ export const inlineJudge = rubricJudge({
         context.addIssue({ code: "custom", path: [path], message });
     }),
   metricName: (name) => judgeMetric(name ?? "inline"),
-  asked: () => ({ kind: "model", ref: null }),
+  asked: ({ model }) => ({ kind: "model", ref: model ?? null }),
 });
