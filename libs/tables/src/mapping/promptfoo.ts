@@ -1,12 +1,12 @@
 import type { GraderSpec, Json } from "@scorecast/core";
+import { isObject, isScalar, mapValues, toJson, toPrintedJson, toText } from "../written.ts";
 import {
   type Assertion,
   asksForMore,
   assertionOfCell,
   isExpectedColumn,
   plainGrader,
-} from "../promptfoo/assertion.ts";
-import { isObject, isScalar, mapValues, toJson, toPrintedJson, toText } from "../written.ts";
+} from "./promptfoo-assertion.ts";
 
 export const isPromptfooTable = (columns: string[]) =>
   columns.some(isExpectedColumn) || (columns.includes("assert") && columns.includes("vars"));

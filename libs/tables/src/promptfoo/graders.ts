@@ -1,7 +1,12 @@
 import { createHash } from "node:crypto";
 import { relative } from "node:path";
 import { type GraderSpec, isRecord, type Json } from "@scorecast/core";
-import { type Assertion, asksForMore, plainGrader, typeOf } from "./assertion.ts";
+import {
+  type Assertion,
+  asksForMore,
+  plainGrader,
+  typeOf,
+} from "../mapping/promptfoo-assertion.ts";
 import { type ConfigFiles, isCode, isFileRef, parseData } from "./config-files.ts";
 import { uniqueIds } from "./ids.ts";
 import { functionBody, type ScriptSettings, scriptGrader, textCheck } from "./scripts.ts";

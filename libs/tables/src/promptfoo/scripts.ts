@@ -1,5 +1,5 @@
 import type { GraderSpec, Json } from "@scorecast/core";
-import { type Assertion, searchOf, typeOf } from "./assertion.ts";
+import { type Assertion, searchOf, typeOf } from "../mapping/promptfoo-assertion.ts";
 
 /** What a script must know to hand an assertion its output as promptfoo would. */
 export interface ScriptSettings {

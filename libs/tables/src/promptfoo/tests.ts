@@ -3,9 +3,13 @@ import { dirname } from "node:path";
 import { isRecord, type Json, type JsonObject, limits } from "@scorecast/core";
 import { openRows } from "../formats/open-rows.ts";
 import { metadataOfCell } from "../mapping/promptfoo.ts";
+import {
+  type Assertion,
+  assertionOfCell,
+  isExpectedColumn,
+} from "../mapping/promptfoo-assertion.ts";
 import { refuse } from "../refuse.ts";
 import { toText } from "../written.ts";
-import { type Assertion, assertionOfCell, isExpectedColumn } from "./assertion.ts";
 import {
   type ConfigFiles,
   cannot,
