@@ -5,16 +5,10 @@ import { verdictFor } from "../../../../tools/model-server/index.ts";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { runKit, turnstile, until } from "../../../../tools/testing/run-kit.ts";
 import { requireVersion } from "../registry/resolve.ts";
+import { savedText } from "../scorecards/case-source.ts";
+import { comparedPairs, compareStored } from "../scorecards/comparison.ts";
 import { rescoreScorecard } from "../scorecards/derive-scorecard.ts";
-import {
-  comparedPairs,
-  compareStored,
-  leaderboardOf,
-  listFlakyCases,
-  savedText,
-  sliceFields,
-  slicesOf,
-} from "./index.ts";
+import { leaderboardOf, listFlakyCases, sliceFields, slicesOf } from "./index.ts";
 
 const graders = [{ id: "answer-match" }];
 const casesOf = (count: number, more = (_: number) => ({})) =>
