@@ -52,3 +52,16 @@ test("the Markdown report has the baseline's figures, the regressed cases and a 
   expect(report).toMatch(/\*\*Regressed cases\*\*\n\n- c1\n- c2\n$/);
   expect(report).not.toContain("token");
 });
+
+test("a column to compare with is refused where it would be an input too", async () => {
+  project.write({
+    "rivals.csv": "topic,output,old\nbikes,New text,Old text",
+    "rivals.json": {
+      datasets: [{ id: "rivals", file: "rivals.csv" }],
+      judges: [{ id: "better", kind: "pairwise", model: "openai:any", rubric: "Which is better?" }],
+      run: { against: { fields: { output: "old" } } },
+    },
+  });
+  const { code, stderr } = await project.cli("run", "rivals.json", "--dry-run");
+  expect([code, stderr]).toEqual([2, expect.stringContaining('"old" would be one of the cases')]);
+});

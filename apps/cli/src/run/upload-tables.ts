@@ -83,6 +83,15 @@ export async function uploadTables(
       as: own ? "both" : "cases",
       ...sharedReading(reading, own),
     });
+    const rival = run?.against?.file ? undefined : run?.against?.fields?.output;
+    if (upload.mapping.some(({ role, column }) => role === "vars" && column === rival)) {
+      const remedy = 'Name the inputs in the dataset\'s "fields", under "task" or "vars".';
+      throw wrongAt(
+        source,
+        "run.against",
+        `The column "${rival}" would be one of the cases' inputs, which the harness and the judge see. ${remedy}`,
+      );
+    }
     if (own) recorded = upload;
     datasets.push({ ...dataset, upload: upload.id });
   }
