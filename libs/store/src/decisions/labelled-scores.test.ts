@@ -32,8 +32,8 @@ test("an output's first measured score counts, and later runs are then not read"
   );
   const label = (caseId, output) =>
     db.query(
-      `insert into labels select 'w', 'd', $1, 'h', ${outputHashSql}, 'overall', 'a', 'pass', 'a'
-       from (select $2::text as output) as o`,
+      `insert into labels select 'w', 'd', $1, 'h', ${outputHashSql("'overall'", "null::uuid")}, 'overall', 'a', 'pass', 'a'
+       from (select $1::text as case_id, 0 as trial, $2::text as output) as o`,
       [caseId, output],
     );
   const read = new Set();
