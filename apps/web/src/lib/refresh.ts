@@ -42,9 +42,11 @@ export const refreshExchange: Exchange = (input) =>
       const query = shown.get(result.operation.key);
       if (!query) return result;
       const { everyMs } = result.operation.context;
-      if (everyMs && result.error?.networkError) query.state = "outdated";
+      // So that the notice of a lost connection goes when the server is back.
+      const lost = result.error?.networkError;
+      if (lost) query.state = "outdated";
       const slow = 3 * (performance.now() - query.askedAt);
-      const restMs = everyMs ? Math.max(result.error ? 2000 : everyMs, slow) : 0;
+      const restMs = everyMs || lost ? Math.max(result.error ? 2000 : everyMs, slow) : 0;
       query.timer = setTimeout(() => {
         if (query.state === "outdated") query.read();
         else query.state = "idle";

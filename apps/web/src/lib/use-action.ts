@@ -1,7 +1,7 @@
-import { ClientError, type TadaDocumentNode } from "@scorecast/client";
+import type { ClientError, TadaDocumentNode } from "@scorecast/client";
 import { useState } from "react";
 import { type AnyVariables, useClient } from "urql";
-import { errorMessage } from "./error-message.ts";
+import { refusalOf } from "./error-message.ts";
 import { refresh } from "./refresh.ts";
 
 export type Mutate = <R, V extends AnyVariables>(
@@ -9,11 +9,15 @@ export type Mutate = <R, V extends AnyVariables>(
   variables: NoInfer<V>,
 ) => Promise<R>;
 
-/** Runs what a button does, keeps how that went, and then reads the page again. */
-export function useAction() {
+/**
+ * Runs what a button does, keeps how that went, and then reads the page again. A failure is shown
+ * only while `input`, which is compared as JSON, stays as it was sent.
+ */
+export function useAction(input?: unknown) {
   const client = useClient();
   const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<ClientError | null>(null);
+  const [failure, setFailure] = useState<{ of: string; error: ClientError } | null>(null);
+  const of = JSON.stringify(input ?? null);
 
   const mutate: Mutate = async (document, variables) => {
     const result = await client.mutation(document, variables);
@@ -23,12 +27,11 @@ export function useAction() {
 
   async function run(work: (mutate: Mutate) => Promise<unknown>): Promise<void> {
     setBusy(true);
-    setError(null);
+    setFailure(null);
     try {
       await work(mutate);
     } catch (fault) {
-      const known = fault instanceof ClientError;
-      setError(known ? fault : new ClientError("RequestFailed", errorMessage(fault as Error)));
+      setFailure({ of, error: refusalOf(fault as Error) });
     } finally {
       setBusy(false);
       // After a refusal too, which may be due to what somebody else changed.
@@ -36,5 +39,6 @@ export function useAction() {
     }
   }
 
-  return { run, busy, error, reset: () => setError(null) };
+  const error = failure?.of === of ? failure.error : null;
+  return { run, busy, error, reset: () => setFailure(null) };
 }

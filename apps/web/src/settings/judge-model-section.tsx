@@ -37,7 +37,7 @@ export function JudgeModelSection({ editable }: { editable: boolean }) {
                 none="None"
                 value={model}
                 onChange={setChosen}
-                error={error?.message}
+                error={error?.issues[0]?.message}
               />
             </div>
             <Button type="submit" className="mt-5.5" busy={busy} disabled={model === stored}>

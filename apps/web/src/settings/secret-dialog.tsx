@@ -46,6 +46,7 @@ export function SecretDialog(props: {
       {!secret.name && (
         <Field
           label="Name"
+          name="name"
           hint={exists && "This secret exists. Saving replaces its value and its origins."}
         >
           <Input
@@ -62,7 +63,7 @@ export function SecretDialog(props: {
           </datalist>
         </Field>
       )}
-      <Field label="Value">
+      <Field label="Value" name="value">
         <Input
           required
           type="password"
@@ -73,6 +74,7 @@ export function SecretDialog(props: {
       </Field>
       <Field
         label="Origins"
+        name="origins"
         hint={`The addresses that it may be sent to, one on each line. With none, only the provider's own.${props.personal ? " They apply once this server is shared." : ""}`}
       >
         <Textarea

@@ -12,6 +12,7 @@ export function BudgetField(props: {
   return (
     <Field
       label="Budget in USD"
+      name="budgetUsd"
       hint="The run pauses once it is spent."
       error={props.error}
       className={props.className}

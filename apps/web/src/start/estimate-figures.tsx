@@ -1,5 +1,7 @@
 import { formatValue } from "@scorecast/core";
+import { describeIssues } from "../lib/error-message.ts";
 import { formatCount } from "../lib/format.ts";
+import { inPageWords } from "../lib/page-words.ts";
 import { Notice, Skeleton } from "../ui/index.ts";
 import type { useEstimate } from "./use-estimate.ts";
 
@@ -8,9 +10,7 @@ const about = (usd: number | null) =>
 
 export function EstimateFigures({ estimate, issues, current }: ReturnType<typeof useEstimate>) {
   if (issues) {
-    return (
-      <Notice tone="fail">{[...new Set(issues.map(({ message }) => message))].join("\n")}</Notice>
-    );
+    return <Notice tone="fail">{describeIssues(issues)}</Notice>;
   }
   const run = estimate?.runs[0];
   if (!run) return <Skeleton className="h-20" />;
@@ -48,7 +48,7 @@ export function EstimateFigures({ estimate, issues, current }: ReturnType<typeof
       )}
       {[...new Set(estimate.warnings)].map((warning) => (
         <Notice key={warning} tone="warn">
-          {warning}
+          {inPageWords(warning)}
         </Notice>
       ))}
     </>

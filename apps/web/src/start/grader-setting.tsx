@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { labelOf } from "../lib/page-words.ts";
 import { Field, Input, Select, Textarea } from "../ui/index.ts";
 
 /** The part of JSON Schema that chooses a control. */
@@ -19,11 +20,6 @@ interface Props {
 }
 
 const longText = ["code", "rubric", "promptTemplate", "testPatch"];
-
-/** `passThreshold` reads `Pass threshold`. */
-const labelOf = (name: string) =>
-  name.charAt(0).toUpperCase() +
-  name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 const hintOf = ({ description }: SettingSchema) => description?.replaceAll("`", "");
 

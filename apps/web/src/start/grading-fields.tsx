@@ -1,6 +1,7 @@
 import { graphql, type Issue } from "@scorecast/client";
 import { X } from "lucide-react";
 import { useQuery } from "urql";
+import { issueAt } from "../lib/error-message.ts";
 import {
   Checkbox,
   Disclosure,
@@ -13,7 +14,6 @@ import {
 } from "../ui/index.ts";
 import { draftOf, type GraderDraft, graderInputs } from "./grader-drafts.ts";
 import { GraderSetting, type SettingSchema } from "./grader-setting.tsx";
-import { issueAt } from "./issue-at.ts";
 import { JudgeFields } from "./judge-fields.tsx";
 
 const GraderKinds = graphql(`query GraderKinds { graderKinds { id summary configSchema } }`);

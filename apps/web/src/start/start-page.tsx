@@ -3,6 +3,7 @@ import { limits } from "@scorecast/core";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ComponentProps, type FormEvent, useState } from "react";
+import { issueAt } from "../lib/error-message.ts";
 import { useAction } from "../lib/use-action.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { EntryField } from "../registry/entry-field.tsx";
@@ -24,7 +25,6 @@ import {
 import { BudgetField } from "./budget-field.tsx";
 import { EstimateFigures } from "./estimate-figures.tsx";
 import { GradingFields } from "./grading-fields.tsx";
-import { issueAt } from "./issue-at.ts";
 import { OutputsField } from "./outputs-field.tsx";
 import { firstDraft, type RunDraft, runOf } from "./run-draft.ts";
 import { useAgainstField } from "./use-against-field.tsx";
@@ -59,7 +59,7 @@ export function StartPage() {
   const { run: drafted, lacks } = runOf(draft);
   const run = drafted && { ...drafted, against };
   const estimate = useEstimate(canWrite ? run : undefined);
-  const start = useAction();
+  const start = useAction(run);
   const [started, setStarted] = useState(false);
   const errorAt = (field: string) => issueAt(estimate.issues, field);
 

@@ -1,5 +1,4 @@
 import {
-  ClientError,
   graphql,
   type Issue,
   ProblemFields,
@@ -9,7 +8,7 @@ import {
 } from "@scorecast/client";
 import { useEffect, useState } from "react";
 import { useClient } from "urql";
-import { errorMessage } from "../lib/error-message.ts";
+import { refusalOf } from "../lib/error-message.ts";
 import { useDebounced } from "../lib/use-debounced.ts";
 
 const Estimate = graphql(
@@ -35,6 +34,7 @@ export function useEstimate(run: RunInput | undefined) {
   const client = useClient();
   const wanted = JSON.stringify(run ?? null);
   const asked = useDebounced(wanted);
+  const [attempt, setAttempt] = useState(0);
   const [answer, setAnswer] = useState<{
     asked?: string;
     estimate?: Estimated;
@@ -44,19 +44,29 @@ export function useEstimate(run: RunInput | undefined) {
   useEffect(() => {
     const input: RunInput | null = JSON.parse(asked);
     if (!input) return setAnswer({});
-    return client.mutation(Estimate, { run: input }).subscribe(({ data, error }) => {
-      try {
-        if (!data || error) throw error;
-        setAnswer({ asked, estimate: unwrap(data.evalEstimate, "EvalEstimate") });
-      } catch (fault) {
-        const issues =
-          fault instanceof ClientError
-            ? fault.issues
-            : [{ path: "", message: errorMessage(fault as Error) }];
-        setAnswer({ asked, issues });
-      }
-    }).unsubscribe;
-  }, [client, asked]);
+    const again = () => setAttempt(attempt + 1);
+    let timer: ReturnType<typeof setTimeout>;
+    const { unsubscribe } = client
+      .mutation(Estimate, { run: input })
+      .subscribe(({ data, error }) => {
+        try {
+          if (!data || error) throw error;
+          setAnswer({ asked, estimate: unwrap(data.evalEstimate, "EvalEstimate") });
+        } catch (fault) {
+          const { kind, issues } = refusalOf(fault as Error);
+          setAnswer({ asked, issues });
+          if (kind === "Unreachable") timer = setTimeout(again, 2000);
+        }
+      });
+    // What was missing may have been added in another tab.
+
+    window.addEventListener("focus", again);
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+      window.removeEventListener("focus", again);
+    };
+  }, [client, asked, attempt]);
 
   return { ...answer, current: answer.asked === wanted };
 }

@@ -3,8 +3,9 @@ import { type Mutate, useAction } from "../lib/use-action.ts";
 import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
 import { ErrorNotice } from "./notice.tsx";
+import { Refused } from "./refused.tsx";
 
-/** A dialog that does one thing. It closes when that succeeds, and else shows why it did not. */
+/** A dialog that does one thing. It closes when that succeeds, and else says why until it is edited. */
 export function ActionDialog(props: {
   title: string;
   description: ReactNode;
@@ -26,32 +27,38 @@ export function ActionDialog(props: {
     run((mutate) => props.action(mutate).then(props.onClose));
   };
   return (
-    <Dialog
-      title={props.title}
-      description={props.description}
-      wide={props.wide}
-      onClose={props.onClose}
-      footer={
-        <>
-          {(obstacle || error) && (
-            <div className="w-full">{obstacle || <ErrorNotice error={error} />}</div>
-          )}
-          <Button onClick={props.onClose}>Back</Button>
-          <Button
-            type="submit"
-            form={form}
-            busy={busy}
-            disabled={props.disabled || Boolean(obstacle)}
-            variant={props.danger ? "danger" : "primary"}
-          >
-            {props.submit}
-          </Button>
-        </>
-      }
-    >
-      <form id={form} onSubmit={submit} className="space-y-4">
-        {props.children}
-      </form>
-    </Dialog>
+    <Refused error={obstacle ? null : error}>
+      <Dialog
+        title={props.title}
+        description={props.description}
+        wide={props.wide}
+        onClose={props.onClose}
+        footer={
+          <>
+            <div className="w-full empty:hidden">{obstacle || <ErrorNotice error={error} />}</div>
+            <Button onClick={props.onClose}>Back</Button>
+            <Button
+              type="submit"
+              form={form}
+              busy={busy}
+              disabled={props.disabled || Boolean(obstacle)}
+              variant={props.danger ? "danger" : "primary"}
+            >
+              {props.submit}
+            </Button>
+          </>
+        }
+      >
+        <form
+          id={form}
+          onSubmit={submit}
+          onChange={reset}
+          onClickCapture={({ target }) => (target as Element).closest("button") && reset()}
+          className="space-y-4"
+        >
+          {props.children}
+        </form>
+      </Dialog>
+    </Refused>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { ChevronDown, CircleAlert } from "lucide-react";
 import { type ComponentProps, createContext, type ReactNode, use, useId } from "react";
+import { useRefusalAt } from "./refused.tsx";
 
 const FieldContext = createContext<{
   id?: string;
@@ -11,12 +12,16 @@ const FieldContext = createContext<{
 /** Ties a label, a hint and an inline error to the Input, Textarea or Select inside it. */
 export function Field(props: {
   label: ReactNode;
+  /** Its path in the input of a mutation, for the refusals that `Refused` hands down. */
+  name?: string;
   hint?: ReactNode;
   error?: string | null;
   className?: string;
   children: ReactNode;
 }) {
-  const { label, hint, error } = props;
+  const { label, hint } = props;
+  const refusal = useRefusalAt(props.name);
+  const error = props.error ?? refusal;
   const id = useId();
   const noteId = error || hint ? `${id}-note` : undefined;
   return (

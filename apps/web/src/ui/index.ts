@@ -18,6 +18,7 @@ export * from "./page.tsx";
 export * from "./pager.tsx";
 export * from "./plot-line.tsx";
 export * from "./progress-bar.tsx";
+export { Refused } from "./refused.tsx";
 export * from "./search-input.tsx";
 export * from "./skeleton.tsx";
 export * from "./status-badges.tsx";

@@ -2,8 +2,8 @@ import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { CombinedError } from "urql";
-import { errorMessage } from "../lib/error-message.ts";
 import { Button } from "./button.tsx";
+import { useUnplacedMessage } from "./refused.tsx";
 import { type Tone, toneText, toneTint } from "./tone.ts";
 
 const icons = {
@@ -45,7 +45,8 @@ export function Notice(props: {
 /** A failed request. Renders nothing without an error. */
 export function ErrorNotice(props: { error?: CombinedError | Error | null; retry?: () => void }) {
   const { error, retry } = props;
-  if (!error) return null;
+  const message = useUnplacedMessage(error);
+  if (!message) return null;
   const action = retry && (
     <Button size="sm" onClick={() => retry()}>
       Try again
@@ -53,7 +54,7 @@ export function ErrorNotice(props: { error?: CombinedError | Error | null; retry
   );
   return (
     <Notice tone="fail" action={action}>
-      {errorMessage(error)}
+      {message}
     </Notice>
   );
 }

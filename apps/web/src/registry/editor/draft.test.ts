@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isWithin, readNumber, withValue } from "./draft.ts";
+import { readNumber, withValue } from "./draft.ts";
 import { readYaml } from "./read-yaml.ts";
 
 test("a change keeps every other field", () => {
@@ -17,11 +17,6 @@ test("what is emptied goes, but a list keeps an item whose last field is cleared
   const spec = { id: "a", criteria: [{ id: "x" }] };
   expect(withValue(spec, ["criteria", 0], undefined)).toEqual({ id: "a" });
   expect(withValue(spec, ["criteria", 0, "id"], undefined)).toEqual({ id: "a", criteria: [{}] });
-});
-
-test("a path lies within its field, and not within one whose name starts alike", () => {
-  expect(isWithin("criteria[1].id", "criteria[1]")).toBe(true);
-  expect(isWithin("promptTemplate", "prompt")).toBe(false);
 });
 
 test("a decimal comma is not read as some other number", () => {

@@ -25,10 +25,6 @@ export function withValue(root: unknown, [key, ...rest]: Path, value: unknown): 
   return Object.keys(others).length > 0 ? others : undefined;
 }
 
-/** Whether a path such as `criteria[0].id` is `field` or lies inside it. */
-export const isWithin = (path: string, field: string) =>
-  path === field || path.startsWith(`${field}.`) || path.startsWith(`${field}[`);
-
 export const parsePath = (path: string): Path =>
   [...path.matchAll(/\[(\d+)]|[^.[\]]+/g)].map(([name, index]) => (index ? Number(index) : name));
 

@@ -1,12 +1,13 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type FormEvent, lazy, Suspense, useState } from "react";
+import { describeIssues, isWithin } from "../../lib/error-message.ts";
 import { countOf } from "../../lib/format.ts";
 import { useAction } from "../../lib/use-action.ts";
 import { ErrorNotice, Notice, Segmented, Skeleton } from "../../ui/index.ts";
 import { TryPanel } from "../judge/try-panel.tsx";
 import type { Spec } from "../spec.ts";
-import { isWithin, parsePath, valueAt } from "./draft.ts";
+import { parsePath, valueAt } from "./draft.ts";
 import { HarnessForm } from "./harness-form.tsx";
 import { JudgeForm, RubricForm } from "./judging-forms.tsx";
 import { ModelForm } from "./model-form.tsx";
@@ -116,14 +117,13 @@ function BeyondTheForm({ editor }: { editor: Editor }) {
   const issues = validation.issues
     .filter(homeless)
     .filter(({ path }) => submitted || (path && valueAt(spec, parsePath(path)) !== undefined));
-  const lines = (found: typeof issues) =>
-    found.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("\n");
+
   const warnings = validation.warnings.filter(homeless);
   const unseen = Object.keys(spec).filter((name) => !shown.some((field) => isWithin(field, name)));
   return (
     <>
-      {issues.length > 0 && <Notice tone="fail">{lines(issues)}</Notice>}
-      {warnings.length > 0 && <Notice tone="warn">{lines(warnings)}</Notice>}
+      {issues.length > 0 && <Notice tone="fail">{describeIssues(issues)}</Notice>}
+      {warnings.length > 0 && <Notice tone="warn">{describeIssues(warnings)}</Notice>}
       {unseen.length > 0 && shown.length > 0 && (
         <Notice>
           Also set, and kept as it is: {unseen.join(", ")}. Change it in the YAML view.

@@ -1,23 +1,14 @@
 import { formatPath } from "@scorecast/core";
-import { createContext, use, useCallback, useEffect, useState } from "react";
+import { createContext, use, useEffect, useState } from "react";
+import { issueAt } from "../../lib/error-message.ts";
+import { useNames } from "../../lib/use-names.ts";
 import { type Spec, specOf } from "../spec.ts";
-import { isWithin, type Path, valueAt, withValue } from "./draft.ts";
+import { type Path, valueAt, withValue } from "./draft.ts";
 import type { Target } from "./use-register.ts";
 import { useValidation } from "./use-validation.ts";
 
 /** Unsaved specs by what was being edited, so that a visit to another page loses nothing. */
 const unsaved = new Map<string, Spec>();
-
-function useNames() {
-  const [names, setNames] = useState<string[]>([]);
-  const put = useCallback((name: string, present: boolean) => {
-    setNames((all) => {
-      if (all.includes(name) === present) return all;
-      return present ? [...all, name] : all.filter((other) => other !== name);
-    });
-  }, []);
-  return [names, put] as const;
-}
 
 /** The spec is the one state. Fields change it in place, so what no field shows is kept. */
 export function useEditor({ kind, mode, name, version }: Target, initial: Spec) {
@@ -80,17 +71,13 @@ export function useSpecField(path: Path) {
     return () => setShown(name, false);
   }, [name, setShown]);
   const value = valueAt(spec, path);
-  const about = (found: typeof validation.issues) =>
-    found
-      .filter((issue) => isWithin(issue.path, name))
-      .map(({ message }) => message)
-      .join(" ") || undefined;
+
   const due = isDue(name) || (value !== undefined && value !== "");
   return {
     name,
     value,
     set: (next: unknown) => set(path, next),
-    error: due ? about(validation.issues) : undefined,
-    warning: about(validation.warnings),
+    error: due ? issueAt(validation.issues, name) : undefined,
+    warning: issueAt(validation.warnings, name),
   };
 }

@@ -2,6 +2,7 @@ import { graphql, type Issue } from "@scorecast/client";
 import { type RegistryKind, registryKinds } from "@scorecast/core";
 import { useMemo } from "react";
 import { useQuery } from "urql";
+import { inPageWords } from "../../lib/page-words.ts";
 import { useDebounced } from "../../lib/use-debounced.ts";
 import type { Spec } from "../spec.ts";
 
@@ -17,7 +18,10 @@ export const bundleOf = (kind: RegistryKind, spec: Spec) => ({
 
 /** A bundle's paths start with `judges[0]`; an editor's start at its spec. */
 export const fromSpec = (issues: readonly Issue[] = []): Issue[] =>
-  issues.map(({ path, message }) => ({ path: path.replace(/^\w+\[0]\.?/, ""), message }));
+  issues.map(({ path, message }) => ({
+    path: path.replace(/^\w+\[0]\.?/, ""),
+    message: inPageWords(message),
+  }));
 
 /** The server's findings on the spec, a moment after typing pauses. */
 export function useValidation(kind: RegistryKind, spec: Spec) {

@@ -44,7 +44,6 @@ export function TryPanel({
   const [datasetOutput, setDatasetOutput] = useState("");
   const [chosenModel, setModel] = useState<string | null>(null);
   const [tried, setTried] = useState<{ of: string; scores: ResultOf<typeof ScoreFields>[] }>();
-  const { run, busy, error } = useAction();
 
   const { entries: models } = useEntries("MODEL");
   const defaultModel = viewer?.workspace.defaultJudgeModel;
@@ -67,6 +66,7 @@ export function TryPanel({
         }
       : null;
 
+  const { run, busy, error } = useAction(input);
   const tryIt = () =>
     run(async (mutate) => {
       if (!input) return;
