@@ -50,8 +50,8 @@ export function runKit(database: (typeof databases)[number]) {
       workspaceId: "default",
       role: "admin",
       name: "tester",
-      keyId: null,
-      operator: true,
+      kind: "operator",
+      id: "operator",
     } as Actor,
     /** Unexpected errors. A test that causes one empties this. */
     logged,

@@ -4,7 +4,7 @@ const burstSeconds = 10;
 
 /** What limits are counted by. A browser's sessions count against the key that they came from. */
 export function keyOf(actor: Actor): string {
-  return actor.keyId ?? "operator";
+  return actor.keyId ?? actor.id;
 }
 
 /** A token bucket per key. The function answers with the seconds to wait: 0 lets a request pass. */

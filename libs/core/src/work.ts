@@ -18,6 +18,8 @@ export interface Work {
   /** One for each live job. A job whose ticket is gone runs nothing and stores nothing. */
   tickets: Record<string, Range>;
   nextTicket: number;
+  /** The ids of those who have sent outputs to an open run. */
+  senders?: string[];
   /** How many cases fill a job's slice of time, going by the last job. */
   pace: number;
   /** Why the run will pause, once the jobs in flight have ended. */

@@ -1,5 +1,6 @@
 export type {
   ApiKeyRow,
+  AuditEntryRow,
   CaseRow,
   ResultFilter,
   ResultParts,

@@ -1,5 +1,11 @@
 import type { EntitySchema } from "@mikro-orm/core";
-import { apiKeyEntity, secretEntity, sessionEntity, workspaceEntity } from "./access/index.ts";
+import {
+  apiKeyEntity,
+  auditEntryEntity,
+  secretEntity,
+  sessionEntity,
+  workspaceEntity,
+} from "./access/index.ts";
 import { protectionEntity } from "./decisions/tag-protections.ts";
 import { runtimeEntity, workerEntity } from "./queue/workers.ts";
 import { tagChangeEntity, tagEntity } from "./registry/version-tags.ts";
@@ -14,6 +20,7 @@ export const entities: EntitySchema[] = [
   apiKeyEntity,
   sessionEntity,
   secretEntity,
+  auditEntryEntity,
   uploadEntity,
   versionEntity,
   tagEntity,

@@ -2,7 +2,7 @@ import { parse } from "graphql";
 import { expect, test } from "vitest";
 import { sharingKey } from "./sharing-key.ts";
 
-const actor = { workspaceId: "a", role: "member", operator: false, keyId: "1" };
+const actor = { workspaceId: "a", role: "member", kind: "key", keyId: "1" };
 const keyFor = (fields, variableValues, other = {}) => {
   const query = `subscription ($id: ID!, $from: String, $n: Int) { scorecardUpdates(id: $id, after: $from) { ${fields} } }`;
   return sharingKey({ document: parse(query), variableValues }, { ...actor, ...other });

@@ -25,6 +25,6 @@ export function sharingKey(
     variables,
     actor.workspaceId,
     actor.role,
-    actor.operator,
+    actor.kind === "operator",
   ]);
 }

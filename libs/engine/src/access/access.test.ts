@@ -41,12 +41,12 @@ describe.each(databases)("access on $name", (database) => {
       expect(await authenticate(team.engine, team.engine.config.adminKey)).toMatchObject({
         workspaceId: "default",
         role: "admin",
-        operator: true,
+        kind: "operator",
       });
       expect((await team.key(admin, "viewer")).actor).toMatchObject({
         workspaceId: admin.workspaceId,
         role: "viewer",
-        operator: false,
+        kind: "key",
       });
       for (const key of ["", "sck_nope", "scs_nope"])
         await expect(authenticate(team.engine, key)).rejects.toMatchObject(refused);
@@ -115,7 +115,7 @@ describe.each(databases)("access on $name", (database) => {
       await expect(
         authenticate(team.sibling({ adminKey: "another" }), credential),
       ).rejects.toMatchObject(refused);
-      expect((await authenticate(team.engine, credential)).operator).toBe(true);
+      expect((await authenticate(team.engine, credential)).kind).toBe("operator");
       const ended = vi.fn();
       onRevoked(team.engine, actor, ended);
       await endSession(team.engine, credential);

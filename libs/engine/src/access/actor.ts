@@ -1,34 +1,44 @@
 import { Forbidden } from "@scorecast/core";
 import { type ApiKeyRow, defaultWorkspace, type Role, roles } from "@scorecast/store";
 
-/** Who is asking. Every use case acts in the actor's workspace and no other. */
-export interface Actor {
+interface Acting {
+  /** What records keep: `operator`, `key:…` or `person:…`. Unlike a name, it never repeats or changes. */
+  id: string;
+  /** What people are shown. */
+  name: string;
   workspaceId: string;
   role: Role;
-  name: string;
-  /** Null for the operator, whose key is a setting. */
-  keyId: string | null;
-  operator: boolean;
   /** Set for a browser that is signed in by cookie. */
   sessionHash?: string | undefined;
 }
 
+/** Who is asking. Every use case acts in the actor's workspace and no other. */
+export type Actor = Acting &
+  (
+    | { kind: "operator"; keyId?: undefined }
+    | { kind: "key"; keyId: string }
+    // Whoever uses a key of their own acts as themselves.
+    | { kind: "person"; personId: string; keyId?: string | undefined }
+  );
+
 export type RequiredRole = Role | "operator";
 
 export const operatorActor: Readonly<Actor> = {
+  kind: "operator",
+  id: "operator",
+  name: "operator",
   workspaceId: defaultWorkspace,
   role: "admin",
-  name: "operator",
-  keyId: null,
-  operator: true,
 };
 
 export function actorOfKey({ workspaceId, role, name, id }: ApiKeyRow): Actor {
-  return { workspaceId, role, name, keyId: id, operator: false };
+  return { kind: "key", id: `key:${id}`, name, workspaceId, role, keyId: id };
 }
 
 export function hasRole(actor: Actor, role: RequiredRole): boolean {
-  return role === "operator" ? actor.operator : roles.indexOf(actor.role) >= roles.indexOf(role);
+  return role === "operator"
+    ? actor.kind === "operator"
+    : roles.indexOf(actor.role) >= roles.indexOf(role);
 }
 
 export function requireRole(actor: Actor, role: RequiredRole): void {

@@ -1,4 +1,5 @@
 export * from "./actor.ts";
+export * from "./audit.ts";
 export * from "./authenticate.ts";
 export * from "./keys.ts";
 export * from "./on-revoked.ts";

@@ -37,7 +37,7 @@ export function onRevoked({ db }: Engine, actor: Actor, listener: () => void): (
       const waitMs = Math.min(session.expiresAt.getTime() - Date.now(), longestWaitMs);
       if (listening) expiry = setTimeout(check, waitMs).unref();
     }
-    return keyId === null || (await findKey(db, workspaceId, keyId))?.revokedAt === null;
+    return !keyId || (await findKey(db, workspaceId, keyId))?.revokedAt === null;
   }
 
   // Where it cannot be told, the connection is ended: the client comes back and is checked afresh.

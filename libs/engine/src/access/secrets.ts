@@ -8,6 +8,7 @@ import {
 } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { type Actor, requireRole } from "./actor.ts";
+import { audit } from "./audit.ts";
 import { encryptSecret } from "./secret-cipher.ts";
 
 const maxValueBytes = 64 * 1024;
@@ -48,7 +49,10 @@ export async function setSecret(
     origins: [...new Set(origins)],
     updatedAt: new Date(),
   };
-  await saveSecret(db, secret);
+  await db.transaction(async (tx) => {
+    await saveSecret(tx, secret);
+    await audit(tx, actor, "secret.set", secret.name, { origins: secret.origins });
+  });
   return summaryOf(secret);
 }
 
@@ -58,11 +62,16 @@ export async function deleteSecret(
   name: string,
 ): Promise<{ name: string }> {
   requireRole(actor, "admin");
-  if (await removeSecret(engine.db, actor.workspaceId, name)) return { name };
-  throw new EntryNotFound(
-    'No secret of this workspace has that name. See "scorecast secret list".',
-    "name",
-  );
+  return engine.db.transaction(async (tx) => {
+    if (!(await removeSecret(tx, actor.workspaceId, name))) {
+      throw new EntryNotFound(
+        'No secret of this workspace has that name. See "scorecast secret list".',
+        "name",
+      );
+    }
+    await audit(tx, actor, "secret.deleted", name);
+    return { name };
+  });
 }
 
 function readOrigin(text: string, index: number): string {

@@ -58,8 +58,8 @@ async function issue(engine: Engine, actor: Actor, kind: "session" | "token", li
   await insertSession(engine.db, {
     hash: sha256(credential),
     workspaceId: actor.workspaceId,
-    keyId: actor.keyId,
-    operatorProof: actor.operator ? operatorProof(engine, credential) : null,
+    keyId: actor.keyId ?? null,
+    operatorProof: actor.kind === "operator" ? operatorProof(engine, credential) : null,
     expiresAt,
   });
   return { credential, expiresAt };

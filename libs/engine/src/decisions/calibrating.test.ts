@@ -37,7 +37,7 @@ describe.each(databases)("calibration on $name", (database) => {
     beforeEach(async () => {
       const workspaceId = randomUUID();
       await createWorkspace(kit.sibling({ mode: "shared" }), operator, workspaceId);
-      kit.actor = { ...operator, workspaceId, operator: false };
+      kit.actor = { ...operator, workspaceId, kind: "key" };
       await kit.worker();
     });
 

@@ -7,6 +7,7 @@ import {
   type VersionRow,
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
 import { storeChecked } from "../uploads/store-upload.ts";
 import { checkBundle, type GivenBundle, singleEntry, splitBundle } from "./check-bundle.ts";
@@ -88,6 +89,7 @@ export async function registerBundle(
       createdBy,
     });
     await announceChange(tx, row, { change: "REGISTERED", version });
+    await audit(tx, actor, `${kind}.registered`, `${name}@${version}`);
     versions.push(row);
   }
   const warnings = entries.flatMap((entry) => entry.warnings);

@@ -16,6 +16,7 @@ import {
   type ScorecardRow,
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
 import { announceChange, changeRun, hasEnded } from "./change-run.ts";
 import { requirePrices } from "./create-scorecard.ts";
@@ -45,11 +46,12 @@ export async function changeScorecard(
 
 /** No new call starts. Those in flight finish and are stored. */
 export function pauseScorecard(engine: Engine, actor: Actor, id: string): Promise<ScorecardRow> {
-  return changeScorecard(engine, actor, id, (run) => {
+  return changeScorecard(engine, actor, id, async (run, scorecard, tx) => {
     if (run.status === "PAUSED") return;
     run.status = "PAUSED";
     run.statusReason = run.work.pausing ?? `Paused by ${actor.name}.`;
     run.work.pausing = undefined;
+    await audit(tx, actor, "scorecard.paused", scorecard);
   });
 }
 
@@ -83,15 +85,17 @@ export function resumeScorecard(
     run.status = "RUNNING";
     run.statusReason = null;
     run.work.pausing = undefined;
+    await audit(tx, actor, "scorecard.resumed", scorecard, { budgetUsd });
   });
 }
 
 /** Aborts calls and processes in flight. */
 export function cancelScorecard(engine: Engine, actor: Actor, id: string): Promise<ScorecardRow> {
-  return changeScorecard(engine, actor, id, (run) => {
+  return changeScorecard(engine, actor, id, async (run, scorecard, tx) => {
     run.status = "CANCELLED";
     run.statusReason = `Cancelled by ${actor.name}.`;
     run.open = false;
+    await audit(tx, actor, "scorecard.cancelled", scorecard);
   });
 }
 
@@ -113,7 +117,10 @@ export async function deleteScorecard(
     );
   if (!hasEnded(scorecard.status))
     throw new InvalidState("The scorecard has not ended. Cancel it first.");
-  await deleteScorecardRows(engine.db, scorecard);
-  await announceChange(engine.db, scorecard);
+  await engine.db.transaction(async (tx) => {
+    await deleteScorecardRows(tx, scorecard);
+    await audit(tx, actor, "scorecard.deleted", scorecard);
+    await announceChange(tx, scorecard);
+  });
   return { id: scorecard.id };
 }

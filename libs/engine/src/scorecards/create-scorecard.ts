@@ -21,6 +21,7 @@ import {
   saveBaseline,
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import { machineOf } from "../steps/machine.ts";
 import { RunTools } from "../steps/run-tools.ts";
 import { changeRun, waitingReason } from "./change-run.ts";
@@ -104,7 +105,13 @@ export async function createScorecard(
   await changeRun(engine, key, (run) => {
     run.statusReason = waitingReason(run, workers);
   });
-  return requireScorecard(engine, actor, key.id);
+  const scorecard = await requireScorecard(engine, actor, key.id);
+  await audit(db, actor, "scorecard.started", scorecard, {
+    parent: subject.parent?.id,
+    baseline: gate?.baseline ?? undefined,
+    missingBaseline: gate?.baseline ? undefined : settings.gate?.baseline,
+  });
+  return scorecard;
 }
 
 async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Promise<Plan> {

@@ -18,6 +18,7 @@ import {
   storableText,
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
 import { changeScorecard } from "./control.ts";
 import { parseOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
@@ -51,6 +52,12 @@ export function addOutputs(
     });
     if (fresh.length > 0)
       await insertObservations(tx, run.workspaceId, scorecard.outputsUploadId, fresh);
+    // Outputs may come in thousands of requests, so each sender is recorded once.
+    const { senders = [] } = run.work;
+    if (fresh.length > 0 && !senders.includes(actor.id)) {
+      run.work.senders = [...senders, actor.id];
+      await audit(tx, actor, "scorecard.outputs-added", scorecard);
+    }
 
     const ordinals = fresh.map(({ caseOrdinal, trial }) => ordinalOf(caseOrdinal, trial, trials));
     release(
@@ -81,6 +88,7 @@ export function closeScorecard(engine: Engine, actor: Actor, id: string): Promis
     if (!run.open) return;
     run.open = false;
     release(run.work, await rangesWithoutOutput(tx, scorecard));
+    await audit(tx, actor, "scorecard.closed", scorecard);
   });
 }
 

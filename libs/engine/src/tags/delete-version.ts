@@ -7,6 +7,7 @@ import {
 } from "@scorecast/core";
 import { markVersionDeleted, type VersionRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
 import { changeEntry } from "../registry/change-entry.ts";
 import { announceChange } from "../registry/registry-changed.ts";
@@ -35,6 +36,7 @@ export function deleteVersion(
     const deletedAt = new Date();
     await markVersionDeleted(engine.db, actor.workspaceId, version.id, deletedAt);
     await announceChange(engine.db, entry, { change: "DELETED", version: version.version });
+    await audit(engine.db, actor, `${kind}.deleted`, `${name}@${version.version}`);
     return { ...version, versionTags: [], deletedAt };
   });
 }

@@ -7,6 +7,7 @@ import {
 } from "@scorecast/store";
 import { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
 import { changeEntry } from "../registry/change-entry.ts";
 import type { RegistryEntry } from "../registry/entry.ts";
@@ -37,6 +38,8 @@ export async function protectTag(
     async ({ db }, entry) => {
       await requireEntry(db, actor.workspaceId, "dataset", protection.dataset, "dataset");
       await saveProtection(db, entry, protection);
+      const { tag, ...bar } = protection;
+      await audit(db, actor, "tag.protected", `judge ${name}@${tag}`, bar);
       return protection;
     },
   );
@@ -61,6 +64,7 @@ export async function unprotectTag(
           "tag",
         );
       await deleteProtection(db, entry, tag);
+      await audit(db, actor, "tag.unprotected", `judge ${name}@${tag}`);
       return protection;
     },
   );

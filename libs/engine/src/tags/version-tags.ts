@@ -13,6 +13,7 @@ import {
 import { saveTagMove, type TagMove, type VersionRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Actor } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
 import { changeEntry } from "../registry/change-entry.ts";
 import { type RegistryEntry, taggedVersion } from "../registry/entry.ts";
@@ -48,6 +49,10 @@ export async function applyTagMove(
   if (from?.id === to?.id) return;
   await guardTag(engine, actor, entry, move);
   await saveTagMove(db, entry, move, actor.name);
+  await audit(db, actor, to ? "tag.moved" : "tag.removed", `${entry.kind} ${entry.name}@${tag}`, {
+    from: from?.version,
+    to: to?.version,
+  });
   await announceChange(db, entry, {
     change: "TAG_MOVED",
     tag,

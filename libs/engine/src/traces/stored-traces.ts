@@ -8,6 +8,7 @@ import {
 } from "@scorecast/store";
 import { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
 import { type Budget, type Page, type PageRequest, paginate } from "../paginate.ts";
 import { refreshSummaries } from "./trace-summaries.ts";
@@ -67,5 +68,10 @@ export function deleteTraces(
   ids: readonly string[],
 ): Promise<number> {
   requireRole(actor, "member");
-  return deleteTraceRows(db, actor.workspaceId, ids);
+  return db.transaction(async (tx) => {
+    const count = await deleteTraceRows(tx, actor.workspaceId, ids);
+    if (count > 0)
+      await audit(tx, actor, "traces.deleted", count === 1 ? "1 trace" : `${count} traces`);
+    return count;
+  });
 }

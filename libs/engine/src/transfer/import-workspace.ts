@@ -25,6 +25,7 @@ import {
   tableColumns,
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
+import { audit } from "../access/audit.ts";
 import { type Engine, inTransaction } from "../engine.ts";
 import { type Adoption, adoptRow } from "./adopt-row.ts";
 import { ImportedIds } from "./imported-ids.ts";
@@ -76,6 +77,7 @@ export async function importWorkspace(
       const adoption: Adoption = { engine, workspaceId, ids: new ImportedIds(db), pausedRuns: 0 };
       const unshared = await linkShared(db, header, adoption.ids);
       const rows = await copyTables(lines, adoption);
+      await audit(db, actor, "workspace.imported", workspaceId, { rows: totalRows(rows) });
       return {
         workspace: workspaceId,
         rows,

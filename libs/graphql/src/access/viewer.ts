@@ -11,7 +11,7 @@ const Viewer = builder.objectRef<Actor>("Viewer").implement({
   fields: (t) => ({
     name: t.exposeString("name"),
     role: t.expose("role", { type: WorkspaceRoleRef }),
-    operator: t.exposeBoolean("operator"),
+    operator: t.boolean({ resolve: ({ kind }) => kind === "operator" }),
     workspace: t.field({
       type: WorkspaceRef,
       resolve: (actor, _, { engine }) => getWorkspace(engine, actor),

@@ -1,4 +1,5 @@
 export * from "./api-keys.ts";
+export * from "./audit-entries.ts";
 export * from "./secrets.ts";
 export * from "./sessions.ts";
 export * from "./workspaces.ts";

@@ -57,5 +57,6 @@ export const tablesLeftBehind = {
   api_keys: "A file must not let anyone in.",
   sessions: "They belong to keys.",
   secrets: "They are write-only, and encrypted for one installation.",
+  audit_entries: "An edited file must not rewrite the record. The log has an export of its own.",
   egress_slots: "They belong to calls in flight.",
 };
