@@ -50,6 +50,11 @@ export const movedTables: readonly MovedTable[] = [
   { name: "labels" },
   { name: "traces" },
   { name: "trace_spans" },
+  { name: "trace_scores" },
+  { name: "monitors" },
+  { name: "monitor_queue" },
+  { name: "monitor_buckets" },
+  { name: "monitor_events" },
 ];
 
 /** What an export leaves out, and why. */
