@@ -1,21 +1,11 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { Apply } from "@scorecast/client/operations/registry";
 import { table } from "../report/blocks.ts";
 import { planRuns } from "../run/plan-runs.ts";
 import { inFile, located, type Source, warnedSource } from "../run/source.ts";
 import { checkTables, uploadTables } from "../run/upload-tables.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
-
-const Apply = graphql(
-  `mutation Apply($bundle: JSON!) {
-    bundleApply(bundle: $bundle) {
-      __typename
-      ... on BundleApplied { versions { id kind name version tags } warnings { path message } }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 export async function apply(path: string, flags: JsonFlag): Promise<void> {
   const source = await warnedSource(path);

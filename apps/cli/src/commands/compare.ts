@@ -1,8 +1,9 @@
 import { type Client, graphql } from "@scorecast/client";
+import { Difference } from "@scorecast/client/operations/decisions";
 import { compareSaved, regressedCases, type SavedScorecard } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkWritable, writeTo } from "../files.ts";
-import { type Compared, comparisonReport, Difference } from "../report/comparison-report.ts";
+import { type Compared, comparisonReport } from "../report/comparison-report.ts";
 import { renderMarkdown } from "../report/render-markdown.ts";
 import { fetchSaved, namesFile, readSaved } from "../run/saved-scorecard.ts";
 import { withSession } from "../session.ts";

@@ -1,4 +1,5 @@
-import { graphql, type ResultOf } from "@scorecast/client";
+import type { ResultOf } from "@scorecast/client";
+import { LeaderboardQuery } from "@scorecast/client/operations/decisions";
 import { formatInterval, formatValue } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { type Block, lines, table, toned } from "../report/blocks.ts";
@@ -7,23 +8,7 @@ import { pinned } from "../report/words.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
 
-const Leaderboard = graphql(`
-  query Leaderboard($dataset: String!, $metric: String) {
-    leaderboard(dataset: $dataset, metric: $metric) {
-      dataset { name version }
-      metrics
-      boards {
-        judgeModel warnings
-        rows {
-          rank harness harnessVersion model modelVersion value unit interval { low high }
-          measured total costUsd scorecard { id }
-        }
-      }
-    }
-  }
-`);
-
-type Board = NonNullable<ResultOf<typeof Leaderboard>["leaderboard"]>["boards"][number];
+type Board = NonNullable<ResultOf<typeof LeaderboardQuery>["leaderboard"]>["boards"][number];
 
 function boardReport(title: string, { judgeModel, rows, warnings }: Board): Block[] {
   const figures = [">Result", ">95% interval", ">Measured", ">Cost per case"];
@@ -52,7 +37,7 @@ export async function leaderboard(
   dataset: string,
   flags: JsonFlag & { metric?: string },
 ): Promise<void> {
-  const { leaderboard } = await ask(Leaderboard, { dataset, metric: flags.metric });
+  const { leaderboard } = await ask(LeaderboardQuery, { dataset, metric: flags.metric });
   if (!leaderboard)
     throw new UsageError(`There is no dataset "${dataset}". Give its id, id@1.2.0 or id@tag.`);
   const version = pinned(leaderboard.dataset);

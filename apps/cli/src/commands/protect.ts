@@ -1,29 +1,8 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { Protect, Unprotect } from "@scorecast/client/operations/registry";
 import { UsageError } from "../exit-codes.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
-
-const Protect = graphql(
-  `mutation Protect($input: VersionTagProtectInput!) {
-    versionTagProtect(input: $input) {
-      __typename
-      ... on VersionTagProtection { tag dataset minKappa minLabels criterion }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
-
-const Unprotect = graphql(
-  `mutation Unprotect($judge: String!, $tag: String!) {
-    versionTagUnprotect(judge: $judge, tag: $tag) {
-      __typename
-      ... on VersionTagProtection { tag dataset minKappa minLabels criterion }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 interface ProtectFlags extends JsonFlag {
   dataset?: string;

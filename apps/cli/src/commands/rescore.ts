@@ -1,18 +1,12 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { Rescore } from "@scorecast/client/operations/scorecards";
 import { againstInput } from "../run/against-input.ts";
-import { followStarted, Started } from "../run/follow-started.ts";
+import { followStarted } from "../run/follow-started.ts";
 import { type BaselineFlags, gateInput } from "../run/gate-input.ts";
 import { gradingOf, type RunOverrides } from "../run/plan-runs.ts";
 import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
 import { evalFileSource, located } from "../run/source.ts";
 import { withSession } from "../session.ts";
-
-const Rescore = graphql(
-  `mutation Rescore($input: ScorecardRescoreInput!) {
-    scorecardRescore(input: $input) { __typename ...Started ...ProblemFields }
-  }`,
-  [Started, ProblemFields],
-);
 
 export async function rescore(
   id: string,
@@ -39,7 +33,7 @@ export async function rescore(
       await followStarted(session, flags, () =>
         located(source, async () =>
           unwrap(
-            (await client.request(Rescore, { input: { ...input, against } })).scorecardRescore,
+            (await client.request(Rescore, { input: { ...input, against } })).result,
             "ScorecardStarted",
           ),
         ),

@@ -1,7 +1,7 @@
 import { unwrap } from "@scorecast/client";
+import { Resume } from "@scorecast/client/operations/scorecards";
 import { follow } from "../run/follow.ts";
 import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
-import { Resume } from "../run/resume.ts";
 import { withSession } from "../session.ts";
 import { interruption } from "../terminal/interruption.ts";
 import { note } from "../terminal/output.ts";
@@ -15,10 +15,7 @@ export async function resume(given: string, flags: ReportFlags & { budgetUsd?: n
       // A script that resumes until it succeeds may find the run already complete.
       if (status !== "COMPLETED") {
         const { budgetUsd } = flags;
-        unwrap(
-          (await session.client.request(Resume, { id, budgetUsd })).scorecardResume,
-          "Scorecard",
-        );
+        unwrap((await session.client.request(Resume, { id, budgetUsd })).result, "Scorecard");
         await session.addWorker(plan.concurrency);
       }
       if (open)

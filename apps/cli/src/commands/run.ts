@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { EvalStart } from "@scorecast/client/operations/scorecards";
 import { defaultSlots } from "../flag-values.ts";
 import { estimate, estimateReport } from "../run/estimate.ts";
 import { completeRuns, evalInput } from "../run/eval-input.ts";
@@ -14,17 +15,6 @@ import { checkTables } from "../run/upload-tables.ts";
 import { withSession } from "../session.ts";
 import { interruption, untilAborted } from "../terminal/interruption.ts";
 import { note, print, warn } from "../terminal/output.ts";
-
-const Start = graphql(
-  `mutation EvalStart($bundle: JSON!, $runs: [ScorecardStartInput!]!) {
-    evalStart(bundle: $bundle, runs: $runs) {
-      __typename
-      ... on EvalStarted { scorecards { id plan { concurrency } } warnings }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 interface RunFlags extends ReportFlags, BaselineFlags, TableFlags, RunOverrides {
   limit?: number;
@@ -65,7 +55,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
 
       const signal = interruption();
       const { scorecards, warnings } = await located(source, async () =>
-        unwrap((await client.request(Start, input)).evalStart, "EvalStarted"),
+        unwrap((await client.request(EvalStart, input)).evalStart, "EvalStarted"),
       );
       warn(warnings);
       const slots = scorecards.reduce((sum, { plan }) => sum + plan.concurrency, 0);

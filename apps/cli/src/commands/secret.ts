@@ -1,31 +1,12 @@
 import { createInterface } from "node:readline/promises";
 import { text } from "node:stream/consumers";
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { DeleteSecret, Secrets, SetSecret } from "@scorecast/client/operations/settings";
 import { UsageError } from "../exit-codes.ts";
 import { table } from "../report/blocks.ts";
 import { moment } from "../report/words.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, note, print } from "../terminal/output.ts";
-
-const Secrets = graphql(`query Secrets { secrets { name origins updatedAt } }`);
-
-const Store = graphql(
-  `mutation SecretSet($name: String!, $value: String!, $origins: [String!]) {
-    secretSet(name: $name, value: $value, origins: $origins) {
-      __typename
-      ... on WorkspaceSecret { name origins updatedAt }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
-
-const Delete = graphql(
-  `mutation SecretDelete($name: String!) {
-    secretDelete(name: $name) { __typename ... on SecretDeleted { name } ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
 
 export async function list(flags: JsonFlag): Promise<void> {
   const { secrets } = await ask(Secrets, {});
@@ -50,11 +31,11 @@ export async function set(name: string, flags: JsonFlag & { origin?: string[] })
   const value = (await readValue(name)).trim();
   if (!value)
     throw new UsageError(`Give the value on standard input: scorecast secret set ${name}`);
-  const { secretSet } = await ask(Store, { name, value, origins: flags.origin });
+  const { secretSet } = await ask(SetSecret, { name, value, origins: flags.origin });
   print(flags, unwrap(secretSet, "WorkspaceSecret"), `Stored the secret ${name}.`);
 }
 
 export async function remove(name: string, flags: JsonFlag): Promise<void> {
-  const { secretDelete } = await ask(Delete, { name });
+  const { secretDelete } = await ask(DeleteSecret, { name });
   print(flags, unwrap(secretDelete, "SecretDeleted"), `Deleted the secret ${name}.`);
 }

@@ -1,30 +1,9 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { MoveTag, RemoveTag } from "@scorecast/client/operations/registry";
 import { parseRef, type RegistryKind } from "@scorecast/core";
 import { upperCase } from "../report/words.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
-
-const Move = graphql(
-  `mutation TagMove($input: VersionTagMoveInput!) {
-    versionTagMove(input: $input) {
-      __typename
-      ... on VersionTagMoved { version { name version tags } previousVersion }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
-
-const Remove = graphql(
-  `mutation TagRemove($kind: RegistryKind!, $name: String!, $tag: String!, $expected: String) {
-    versionTagRemove(kind: $kind, name: $name, tag: $tag, expectedVersion: $expected) {
-      __typename
-      ... on VersionTagRemoved { previousVersion }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 export async function tag(
   kind: RegistryKind,
@@ -35,11 +14,11 @@ export async function tag(
   if (flags.remove) {
     const { name } = parseRef(ref);
     const variables = { kind: upperCase(kind), name, tag, expected: flags.expect };
-    const removed = unwrap((await ask(Remove, variables)).versionTagRemove, "VersionTagRemoved");
+    const removed = unwrap((await ask(RemoveTag, variables)).versionTagRemove, "VersionTagRemoved");
     return print(flags, removed, `Took ${tag} off ${name}@${removed.previousVersion}.`);
   }
   const input = { kind: upperCase(kind), ref, tag, expectedVersion: flags.expect };
-  const moved = unwrap((await ask(Move, { input })).versionTagMove, "VersionTagMoved");
+  const moved = unwrap((await ask(MoveTag, { input })).versionTagMove, "VersionTagMoved");
   const { name, version } = moved.version;
   const before = moved.previousVersion ? ` (it was on ${moved.previousVersion})` : "";
   print(flags, moved, `${tag} is now on ${name}@${version}${before}.`);

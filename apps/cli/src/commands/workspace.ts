@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { graphql, unwrap } from "@scorecast/client";
+import { CreateWorkspace, SetJudgeModel, Workspaces } from "@scorecast/client/operations/settings";
 import { table } from "../report/blocks.ts";
 import { moment } from "../report/words.ts";
 import { ask } from "../session.ts";
@@ -7,30 +8,6 @@ import { type JsonFlag, note, print } from "../terminal/output.ts";
 const Viewer = graphql(`
   query Viewer { viewer { name role operator mode workspace { id defaultJudgeModel } } }
 `);
-
-const Workspaces = graphql(`query Workspaces { workspaces { id defaultJudgeModel createdAt } }`);
-
-const Create = graphql(
-  `mutation WorkspaceCreate($id: String!) {
-    workspaceCreate(id: $id) {
-      __typename
-      ... on WorkspaceCreated { workspace { id createdAt } adminKey }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
-
-const Update = graphql(
-  `mutation WorkspaceUpdate($model: String) {
-    workspaceUpdate(defaultJudgeModel: $model) {
-      __typename
-      ... on Workspace { id defaultJudgeModel }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 export async function show(flags: JsonFlag): Promise<void> {
   const { viewer } = await ask(Viewer, {});
@@ -56,14 +33,14 @@ export async function list(flags: JsonFlag): Promise<void> {
 }
 
 export async function create(id: string, flags: JsonFlag): Promise<void> {
-  const { workspaceCreate } = await ask(Create, { id });
+  const { workspaceCreate } = await ask(CreateWorkspace, { id });
   const { workspace, adminKey } = unwrap(workspaceCreate, "WorkspaceCreated");
   note(`Created the workspace "${id}". Its admin key is shown only this once.`);
   print(flags, { workspace, adminKey }, adminKey);
 }
 
 export async function update(flags: JsonFlag & { defaultJudgeModel: string }): Promise<void> {
-  const { workspaceUpdate } = await ask(Update, { model: flags.defaultJudgeModel || null });
+  const { workspaceUpdate } = await ask(SetJudgeModel, { model: flags.defaultJudgeModel || null });
   const workspace = unwrap(workspaceUpdate, "Workspace");
   const model = workspace.defaultJudgeModel ?? "none";
   print(flags, workspace, `The default judge model of "${workspace.id}" is now ${model}.`);

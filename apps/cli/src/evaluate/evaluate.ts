@@ -1,4 +1,5 @@
-import { type Evaluation, graphql, type ScorecardSummary } from "@scorecast/client";
+import type { Evaluation, ScorecardSummary } from "@scorecast/client";
+import { Pause } from "@scorecast/client/operations/scorecards";
 import { exitCodeOf, exitCodes } from "../exit-codes.ts";
 import { defaultSlots } from "../flag-values.ts";
 import { waitFor } from "../run/follow.ts";
@@ -11,10 +12,6 @@ import { type Reached, reachServer } from "./child-session.ts";
 import { EvaluationFailed } from "./evaluation-failed.ts";
 import { howToResume, runTrials } from "./run-trials.ts";
 import { checkEvaluation, resumeEvaluation, startEvaluation } from "./start-evaluation.ts";
-
-const Pause = graphql(
-  `mutation EvaluationPause($id: ID!) { scorecardPause(id: $id) { __typename } }`,
-);
 
 /** Runs a task on each case in this process, scores its outputs, and answers with the scorecard. */
 export async function evaluate(evaluation: Evaluation): Promise<ScorecardSummary> {

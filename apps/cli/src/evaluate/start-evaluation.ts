@@ -1,32 +1,14 @@
 import { resolve } from "node:path";
-import {
-  type Client,
-  type Evaluation,
-  graphql,
-  ProblemFields,
-  type ScorecardSummary,
-  unwrap,
-} from "@scorecast/client";
+import { type Client, type Evaluation, type ScorecardSummary, unwrap } from "@scorecast/client";
+import { EvalStart, Resume } from "@scorecast/client/operations/scorecards";
 import { type EvalFileSpec, ownMetricSchema } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { asId } from "../run/as-id.ts";
 import { gateInput } from "../run/gate-input.ts";
 import { gitMetadata } from "../run/git-metadata.ts";
-import { Resume } from "../run/resume.ts";
 import { located, type Source } from "../run/source.ts";
 import { uploadTables } from "../run/upload-tables.ts";
 import { warn } from "../terminal/output.ts";
-
-const Start = graphql(
-  `mutation EvaluationStart($bundle: JSON!, $runs: [ScorecardStartInput!]!) {
-    evalStart(bundle: $bundle, runs: $runs) {
-      __typename
-      ... on EvalStarted { scorecards { id } warnings }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 const tablePath = /[\\/]|\.(csv|tsv|jsonl?|ndjson|ya?ml|xlsx|parquet|gz)$/i;
 
@@ -85,7 +67,7 @@ export async function startEvaluation(client: Client, given: Evaluation): Promis
   };
   const { bundle } = await uploadTables(client, source);
   const { scorecards, warnings } = await located(source, async () =>
-    unwrap((await client.request(Start, { bundle, runs: [input] })).evalStart, "EvalStarted"),
+    unwrap((await client.request(EvalStart, { bundle, runs: [input] })).evalStart, "EvalStarted"),
   );
   if (!quiet) warn(warnings);
   return scorecards[0]?.id ?? "";
@@ -97,5 +79,5 @@ export async function resumeEvaluation(
   { budgetUsd }: Evaluation,
 ): Promise<void> {
   if (status === "COMPLETED") return;
-  unwrap((await client.request(Resume, { id, budgetUsd })).scorecardResume, "Scorecard");
+  unwrap((await client.request(Resume, { id, budgetUsd })).result, "Scorecard");
 }

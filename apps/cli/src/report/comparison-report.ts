@@ -1,15 +1,9 @@
-import { graphql, type ResultOf } from "@scorecast/client";
+import type { ResultOf } from "@scorecast/client";
+import type { Difference } from "@scorecast/client/operations/decisions";
 import { formatDelta, formatInterval, formatPValue, formatValue } from "@scorecast/core";
 import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
 import { shorten } from "./printable.ts";
 import { plural } from "./words.ts";
-
-export const Difference = graphql(`
-  fragment Difference on MetricDifference @_unmask {
-    metric unit paired baseline candidate delta interval { low high }
-    improved regressed pValue conclusion casesNeeded summary
-  }
-`);
 
 interface Comparison {
   cases: number;

@@ -1,23 +1,7 @@
-import { type Client, graphql, ProblemFields, type RunInput, unwrap } from "@scorecast/client";
+import { type Client, type RunInput, unwrap } from "@scorecast/client";
+import { Estimate } from "@scorecast/client/operations/scorecards";
 import { formatValue } from "@scorecast/core";
 import { type Block, table } from "../report/blocks.ts";
-
-const Estimate = graphql(
-  `mutation Estimate($bundle: JSON, $runs: [ScorecardStartInput!]!) {
-    evalEstimate(bundle: $bundle, runs: $runs) {
-      __typename
-      ... on EvalEstimate {
-        runs {
-          name cases trials harnessRuns judgeCalls inputTokens outputTokens judgeCostUsd
-          harnessInputTokens harnessOutputTokens harnessCostUsd userCalls userCostUsd costUsd
-        }
-        warnings
-      }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 export async function estimate(client: Client, input: { bundle: object; runs: RunInput[] }) {
   return unwrap((await client.request(Estimate, input)).evalEstimate, "EvalEstimate");

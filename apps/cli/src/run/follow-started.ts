@@ -1,16 +1,10 @@
-import { graphql, type ResultOf } from "@scorecast/client";
+import type { ResultOf } from "@scorecast/client";
+import type { Started } from "@scorecast/client/operations/scorecards";
 import type { Session } from "../session.ts";
 import { interruption } from "../terminal/interruption.ts";
 import { warn } from "../terminal/output.ts";
 import { follow } from "./follow.ts";
 import type { ReportFlags } from "./report-files.ts";
-
-export const Started = graphql(`
-  fragment Started on ScorecardStarted @_unmask {
-    scorecard { id plan { concurrency } }
-    warnings
-  }
-`);
 
 /** Starts one scorecard, gives it a worker, and follows it to its end. */
 export async function followStarted(

@@ -1,6 +1,7 @@
 import { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { Client } from "@scorecast/client";
+import { Cancel } from "@scorecast/client/operations/scorecards";
 import {
   defaultMaxTurns,
   formatRef,
@@ -11,7 +12,6 @@ import {
 } from "@scorecast/core";
 import type { Session } from "../session.ts";
 import { note } from "../terminal/output.ts";
-import { Cancel } from "./cancel.ts";
 import { conclude, type Followed, printLinks, waitFor } from "./follow.ts";
 import { openScorecard } from "./open-scorecard.ts";
 import type { PlannedRun } from "./plan-runs.ts";

@@ -1,6 +1,7 @@
 import { type Client, graphql } from "@scorecast/client";
+import { Difference } from "@scorecast/client/operations/decisions";
 import type { Block } from "../report/blocks.ts";
-import { comparisonReport, Difference } from "../report/comparison-report.ts";
+import { comparisonReport } from "../report/comparison-report.ts";
 import { markdownLink, renderMarkdown } from "../report/render-markdown.ts";
 import type { Session } from "../session.ts";
 import type { Labelled } from "./report-files.ts";

@@ -1,11 +1,5 @@
 import { graphql, type ResultOf } from "@scorecast/client";
-
-const DifferenceFields = graphql(`
-  fragment DifferenceFields on MetricDifference @_unmask {
-    metric unit paired baseline candidate delta interval { low high }
-    improved regressed pValue conclusion casesNeeded summary
-  }
-`);
+import { Difference as DifferenceFields } from "@scorecast/client/operations/decisions";
 
 const TrialFields = graphql(`
   fragment ComparedTrial on CaseResult @_unmask {
@@ -22,8 +16,8 @@ export const ComparisonQuery = graphql(
     scorecard(id: $candidate) { metrics { metric kind unit } }
     scorecardComparison(baselineId: $baseline, candidateId: $candidate) {
       cases paired unpaired warnings
-      verdicts { ...DifferenceFields }
-      metrics { ...DifferenceFields }
+      verdicts { ...Difference }
+      metrics { ...Difference }
       pairs(change: $change, metric: $metric, first: 10, after: $after) {
         nodes { change baseline { ...ComparedTrial } candidate { ...ComparedTrial } }
         pageInfo { hasNextPage endCursor }

@@ -1,4 +1,5 @@
 import { graphql } from "@scorecast/client";
+import { LeaderboardQuery } from "@scorecast/client/operations/decisions";
 import { Plus, Trophy } from "lucide-react";
 import { useQuery } from "urql";
 import { refresh } from "../lib/refresh.ts";
@@ -18,7 +19,7 @@ import {
 } from "../ui/index.ts";
 import { BoardTable } from "./board-table.tsx";
 import { CostPlot } from "./cost-plot.tsx";
-import { type Board, LeaderboardQuery } from "./leaderboard.ts";
+import type { Board } from "./leaderboard.ts";
 
 const LatestDataset = graphql(`
   query LatestDataset {

@@ -1,20 +1,5 @@
-import { graphql, type ResultOf } from "@scorecast/client";
-
-export const LeaderboardQuery = graphql(`
-  query Leaderboard($dataset: String!, $metric: String) {
-    leaderboard(dataset: $dataset, metric: $metric) {
-      dataset { name version }
-      metrics
-      boards {
-        judgeModel warnings
-        rows {
-          rank harness harnessVersion model modelVersion value unit lowerIsBetter
-          interval { low high } measured total costUsd scorecard { id }
-        }
-      }
-    }
-  }
-`);
+import type { ResultOf } from "@scorecast/client";
+import type { LeaderboardQuery } from "@scorecast/client/operations/decisions";
 
 export type Board = NonNullable<ResultOf<typeof LeaderboardQuery>["leaderboard"]>["boards"][number];
 export type Row = Board["rows"][number];

@@ -1,4 +1,5 @@
 import { unwrap } from "@scorecast/client";
+import { Pause, Resume } from "@scorecast/client/operations/scorecards";
 import {
   Ban,
   ClipboardCheck,
@@ -32,7 +33,6 @@ import {
   ResumeDialog,
   RetryDialog,
 } from "./scorecard-dialogs.tsx";
-import { Pause, Resume } from "./scorecard-mutations.ts";
 
 const dialogs = {
   cancel: CancelDialog,

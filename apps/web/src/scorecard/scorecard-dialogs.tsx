@@ -1,4 +1,5 @@
 import { unwrap } from "@scorecast/client";
+import { Cancel, Delete, Rescore, Resume, Retry } from "@scorecast/client/operations/scorecards";
 import type { GraderSpec } from "@scorecast/core";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
@@ -9,7 +10,6 @@ import { GradingFields, gradingInput } from "../start/grading-fields.tsx";
 import { useAgainstField } from "../start/use-against-field.tsx";
 import { ActionDialog } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";
-import { Cancel, Delete, Rescore, Resume, Retry } from "./scorecard-mutations.ts";
 
 interface Props {
   scorecard: Scorecard;

@@ -1,16 +1,10 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { SetJudgeModel } from "@scorecast/client/operations/settings";
 import { type FormEvent, useState } from "react";
 import { useAction } from "../lib/use-action.ts";
 import { ModelPicker } from "../registry/model-picker.tsx";
 import { useViewer } from "../shell/viewer.tsx";
 import { Button, Card, Section } from "../ui/index.ts";
-
-const SetJudgeModel = graphql(
-  `mutation SetJudgeModel($model: String) {
-    workspaceUpdate(defaultJudgeModel: $model) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
 
 export function JudgeModelSection({ editable }: { editable: boolean }) {
   const stored = useViewer().viewer?.workspace.defaultJudgeModel ?? "";

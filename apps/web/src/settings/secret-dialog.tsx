@@ -1,13 +1,7 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { SetSecret } from "@scorecast/client/operations/settings";
 import { useId, useState } from "react";
 import { ActionDialog, Checkbox, Field, Input, Textarea } from "../ui/index.ts";
-
-const SetSecret = graphql(
-  `mutation SetSecret($name: String!, $value: String!, $origins: [String!]) {
-    secretSet(name: $name, value: $value, origins: $origins) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
 
 /** Among a secret's origins, this stands for command harnesses. */
 export const commandOrigin = "command";

@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { DeleteSecret, Secrets } from "@scorecast/client/operations/settings";
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useQuery } from "urql";
@@ -18,12 +19,6 @@ import {
   Tr,
 } from "../ui/index.ts";
 import { commandOrigin, SecretDialog } from "./secret-dialog.tsx";
-
-const Secrets = graphql(`query Secrets { secrets { name origins updatedAt } }`);
-const DeleteSecret = graphql(
-  `mutation DeleteSecret($name: String!) { secretDelete(name: $name) { __typename ...ProblemFields } }`,
-  [ProblemFields],
-);
 
 const describe = (origins: string[]) =>
   origins.map((origin) => (origin === commandOrigin ? "command harnesses" : origin)).join(", ") ||

@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { CreateWorkspace, Workspaces } from "@scorecast/client/operations/settings";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useQuery } from "urql";
@@ -19,14 +20,6 @@ import {
   Tr,
 } from "../ui/index.ts";
 import { NewKeyDialog } from "./new-key-dialog.tsx";
-
-const Workspaces = graphql(`query Workspaces { workspaces { id defaultJudgeModel createdAt } }`);
-const CreateWorkspace = graphql(
-  `mutation CreateWorkspace($id: String!) {
-    workspaceCreate(id: $id) { __typename ...ProblemFields ... on WorkspaceCreated { adminKey } }
-  }`,
-  [ProblemFields],
-);
 
 export function WorkspacesSection({ personal }: { personal: boolean }) {
   const [{ data, error }] = useQuery({ query: Workspaces, pause: personal });

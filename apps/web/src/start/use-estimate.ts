@@ -1,32 +1,10 @@
-import {
-  graphql,
-  type Issue,
-  ProblemFields,
-  type ResultOf,
-  type RunInput,
-  unwrap,
-} from "@scorecast/client";
+import { type Issue, type ResultOf, type RunInput, unwrap } from "@scorecast/client";
+import { Estimate } from "@scorecast/client/operations/scorecards";
 import { useEffect, useState } from "react";
 import { useClient } from "urql";
 import { refusalOf } from "../lib/error-message.ts";
 import { useDebounced } from "../lib/use-debounced.ts";
 
-const Estimate = graphql(
-  `mutation Estimate($run: ScorecardStartInput!) {
-    evalEstimate(runs: [$run]) {
-      __typename
-      ... on EvalEstimate {
-        warnings
-        runs {
-          name cases trials harnessRuns judgeCalls inputTokens outputTokens judgeCostUsd
-          harnessInputTokens harnessOutputTokens harnessCostUsd userCalls userCostUsd costUsd
-        }
-      }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 type Estimated = Extract<ResultOf<typeof Estimate>["evalEstimate"], { __typename: "EvalEstimate" }>;
 
 /** The dry run of `run`, once typing pauses. The last answer stays until the next arrives. */
@@ -47,7 +25,7 @@ export function useEstimate(run: RunInput | undefined) {
     const again = () => setAttempt(attempt + 1);
     let timer: ReturnType<typeof setTimeout>;
     const { unsubscribe } = client
-      .mutation(Estimate, { run: input })
+      .mutation(Estimate, { runs: [input] })
       .subscribe(({ data, error }) => {
         try {
           if (!data || error) throw error;

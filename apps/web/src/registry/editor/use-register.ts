@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { Apply } from "@scorecast/client/operations/registry";
 import { idSchema, type RegistryKind } from "@scorecast/core";
 import { useRouter } from "next/navigation";
 import type { Mutate } from "../../lib/use-action.ts";
@@ -7,16 +8,6 @@ import { useEntry } from "../entry/use-entry.ts";
 import { registryHref } from "../kinds.ts";
 import type { Spec } from "../spec.ts";
 import { bundleOf } from "./use-validation.ts";
-
-const Register = graphql(
-  `mutation RegisterEntry($bundle: JSON!) {
-    bundleApply(bundle: $bundle) {
-      __typename ...ProblemFields
-      ... on BundleApplied { versions { id name version } }
-    }
-  }`,
-  [ProblemFields],
-);
 
 export interface Target {
   kind: RegistryKind;
@@ -38,7 +29,7 @@ export function useRegister({ kind, mode, name }: Target, id: unknown) {
       : undefined;
 
   async function register(mutate: Mutate, spec: Spec): Promise<void> {
-    const result = await mutate(Register, { bundle: bundleOf(kind, spec) });
+    const result = await mutate(Apply, { bundle: bundleOf(kind, spec) });
     const [saved] = unwrap(result.bundleApply, "BundleApplied").versions;
     const existed = namesake?.versions.some((version) => version.id === saved?.id);
     const same = existed ? saved?.version : null;

@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { Protect, Unprotect } from "@scorecast/client/operations/registry";
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { refresh } from "../../lib/refresh.ts";
@@ -17,19 +18,6 @@ import {
 import type { Entry } from "../entry/use-entry.ts";
 import { useEntries } from "../use-entries.ts";
 import { describeProtection, type Protection, useProtections } from "./use-protections.ts";
-
-const Protect = graphql(
-  `mutation ProtectTag($input: VersionTagProtectInput!) {
-    versionTagProtect(input: $input) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
-const Unprotect = graphql(
-  `mutation UnprotectTag($judge: String!, $tag: String!) {
-    versionTagUnprotect(judge: $judge, tag: $tag) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
 
 const usual = { tag: "production", dataset: "", minKappa: 0.8, minLabels: 50, criterion: null };
 

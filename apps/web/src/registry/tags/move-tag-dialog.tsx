@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { MoveTag } from "@scorecast/client/operations/registry";
 import { useState } from "react";
 import { ActionDialog, Button, Field, Input, Notice, Section, Select } from "../../ui/index.ts";
 import { type Entry, liveVersions } from "../entry/use-entry.ts";
@@ -6,13 +7,6 @@ import { VersionDiff } from "../entry/version-diff.tsx";
 import { describeProtection, useProtections } from "../judge/use-protections.ts";
 import { kinds } from "../kinds.ts";
 import { useSeenTag } from "./use-seen-tag.tsx";
-
-const MoveTag = graphql(
-  `mutation MoveTag($input: VersionTagMoveInput!) {
-    versionTagMove(input: $input) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
 
 export interface Move {
   /** Left out, the person names it. */

@@ -1,17 +1,9 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { RemoveTag } from "@scorecast/client/operations/registry";
 import { ActionDialog } from "../../ui/index.ts";
 import type { Entry } from "../entry/use-entry.ts";
 import { kinds } from "../kinds.ts";
 import { useSeenTag } from "./use-seen-tag.tsx";
-
-const RemoveTag = graphql(
-  `mutation RemoveTag($kind: RegistryKind!, $name: String!, $tag: String!, $expectedVersion: String) {
-    versionTagRemove(kind: $kind, name: $name, tag: $tag, expectedVersion: $expectedVersion) {
-      __typename ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 export function RemoveTagDialog(props: { entry: Entry; tag: string; onClose: () => void }) {
   const { entry, tag } = props;
@@ -26,12 +18,7 @@ export function RemoveTagDialog(props: { entry: Entry; tag: string; onClose: () 
       obstacle={conflict}
       onClose={props.onClose}
       action={async (mutate) => {
-        const variables = {
-          kind: kinds[entry.kind].api,
-          name: entry.name,
-          tag,
-          expectedVersion: from,
-        };
+        const variables = { kind: kinds[entry.kind].api, name: entry.name, tag, expected: from };
         const answer = await mutate(RemoveTag, variables);
         unwrap(answer.versionTagRemove, "VersionTagRemoved");
       }}
