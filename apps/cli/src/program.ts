@@ -59,6 +59,7 @@ function addRunning(program: Command): void {
     .option("--concurrency <n>", "how many cases run at once", count)
     .addOption(budget())
     .option("--no-cache", "call judges again, even where a reply is cached")
+    .option("--reuse-outputs", "take a model harness's replies from the cache, where it has them")
     .option("--dry-run", "estimate calls and cost, and run nothing")
     .option("--local-harness", "run the harness here, and let the server judge")
     .option("--serve", "keep serving the web app afterwards, until Ctrl-C")

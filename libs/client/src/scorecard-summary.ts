@@ -21,7 +21,7 @@ export const ScorecardSummary = graphql(`
       pairwise { wins ties losses orderChanged }
     }
     trials { k passAtK passAllK }
-    usage { judgeCalls cacheHits inputTokens outputTokens judgeCostUsd harnessCostUsd userCalls userCostUsd }
+    usage { judgeCalls cacheHits inputTokens outputTokens judgeCostUsd harnessCostUsd reusedOutputs userCalls userCostUsd }
     gate { passed baselineId checks { name passed message } }
     causes { status code reason metrics count }
     measuredNothing

@@ -51,6 +51,8 @@ export interface Plan {
   cache: boolean;
   /** Graders and judges see outputs with their reasoning blocks. */
   keepReasoning?: boolean | undefined;
+  /** A model harness's replies are cached, by trial. */
+  reuseOutputs?: boolean | undefined;
   runtime: string;
   /** The runtime of the run that produced the outputs; absent for recorded ones. */
   producedOn?: string | undefined;

@@ -75,6 +75,7 @@ function usage({ usage }: ScorecardSummary): Span[][] {
     judgeCalls + cacheHits > 0 &&
       `Judges: ${plural(judgeCalls, "call")}, ${cacheHits} from the cache, ${cost(judgeCostUsd)}`,
     harnessCostUsd && `Harness: ${formatValue(harnessCostUsd, "USD")}`,
+    usage.reusedOutputs > 0 && `${plural(usage.reusedOutputs, "output")} reused`,
     userCalls > 0 && `Simulated user: ${plural(userCalls, "call")}, ${cost(userCostUsd)}`,
   ].filter(Boolean);
   return parts.length > 0 ? [[toned("faint", parts.join(" · "))]] : [];

@@ -10,6 +10,7 @@ export interface RunOverrides {
   concurrency?: number;
   budgetUsd?: number;
   cache?: boolean;
+  reuseOutputs?: boolean;
 }
 
 export interface PlannedRun {
@@ -105,7 +106,14 @@ export function planRuns(source: Source, overrides: RunOverrides & { limit?: num
     model: run.user.model && formatRef(run.user.model),
     harness: run.user.harness && formatRef(run.user.harness),
   };
-  const common = { ...gradingOf(source, overrides), dataset, user, trials: run.trials };
+  const reuseOutputs = overrides.reuseOutputs ?? run.reuseOutputs;
+  const common = {
+    ...gradingOf(source, overrides),
+    dataset,
+    user,
+    trials: run.trials,
+    reuseOutputs,
+  };
   const orNone = (refs: string[]) => (refs.length > 0 ? [...new Set(refs)] : [undefined]);
 
   const runs = orNone(harnesses).flatMap((harness) =>

@@ -15,7 +15,7 @@ export const CaseFields = graphql(
   `fragment CaseFields on CaseResult @_unmask {
     id caseId trial ordinal task expected output againstOutput settled verdict tags metadata context
     retrieved relevant: caseField(name: "relevant")
-    trace snapshot durationMs costUsd
+    trace snapshot durationMs costUsd reused
     labels { question label author }
     turns { ...TurnFields }
     scores { ...ScoreFields }
@@ -39,6 +39,7 @@ export const CaseDetails = memo(function CaseDetails(props: {
         <Facts
           facts={[
             ["Tags", result.tags.join(", ")],
+            ["Output", result.reused && "Reused from an earlier run"],
             ["Harness time", durationMs !== null && formatValue(durationMs / 1000, "SECONDS")],
             ["Harness cost", costUsd !== null && formatValue(costUsd, "USD")],
             [

@@ -4,6 +4,7 @@ import {
   type Egress,
   type ErrorCode,
   NotMeasured,
+  type ReplyCache,
   type SecretReader,
   type Snapshot,
   type TemplateValues,
@@ -20,6 +21,8 @@ export interface HarnessDeps {
   egress: Egress;
   /** The eval file's folder. */
   dir?: string | undefined;
+  /** Given only to the harness under test, and only if the run reuses outputs. */
+  outputCache?: ReplyCache | undefined;
 }
 
 export type HarnessOf<Kind> = Extract<ContentOf<"harness">, { kind: Kind }>;

@@ -3,6 +3,7 @@ import {
   type Observation,
   type PinnedHarness,
   playConversation,
+  type ReplyCache,
   type SimulatedUser,
   type Transport,
 } from "@scorecast/core";
@@ -30,8 +31,9 @@ export async function createTrialRunner(
   harness: PinnedHarness,
   user: SimulatedUser | undefined,
   deps: HarnessDeps,
+  outputCache?: ReplyCache,
 ): Promise<TrialRunner> {
-  const run = await createHarness(harness, deps);
+  const run = await createHarness(harness, { ...deps, outputCache });
   let transport: Promise<Transport> | undefined;
   const connect = ({ player }: SimulatedUser) =>
     (transport ??=

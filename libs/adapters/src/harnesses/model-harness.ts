@@ -10,6 +10,7 @@ import {
 } from "@scorecast/core";
 import { createModelTransport } from "../models/create-model-transport.ts";
 import { type Attempt, type HarnessDeps, HarnessFault, type HarnessOf } from "./attempt.ts";
+import { type ReusedReply, reuseReplies } from "./reuse-replies.ts";
 
 const earlyStops = {
   refused: "The model refused.",
@@ -24,6 +25,7 @@ export function modelHarness(
 ) {
   const transports = new Map<number | undefined, Promise<Transport>>();
   const tools = harness.tools?.map(toolOf);
+  const reuse = pinned && deps.outputCache && reuseReplies(deps.outputCache, pinned, deps);
 
   return async ({ values, control }: Attempt, timeoutSec?: number): Promise<Observation> => {
     const model = pinned?.content;
@@ -47,19 +49,20 @@ export function modelHarness(
       started = performance.now();
     };
     const timed = { ...control, admit };
-    const {
-      text,
-      toolCalls = [],
-      stop,
-      usage,
-      costUsd,
-    } = await send({ messages, tools }, timed).catch((error: unknown) => {
-      // Only a limit that the harness or the case set makes slowness a failure of its own.
-      const late = error instanceof NotMeasured && error.code === "TIMEOUT" && timeoutSec;
-      throw late ? new HarnessFault(error.reason, undefined, "TIMEOUT") : error;
-    });
+    const request = { messages, tools };
+    const ask = () =>
+      send(request, timed).catch((error: unknown) => {
+        // Only a limit that the harness or the case set makes slowness a failure of its own.
+        const late = error instanceof NotMeasured && error.code === "TIMEOUT" && timeoutSec;
+        throw late ? new HarnessFault(error.reason, undefined, "TIMEOUT") : error;
+      });
+    const reply: ReusedReply = await (reuse?.(
+      { request, trial: values.input.trial, timeoutSec },
+      ask,
+    ) ?? ask());
+    const { text, toolCalls = [], stop, usage, costUsd, reused } = reply;
     const spent = {
-      durationMs: Math.round(performance.now() - started),
+      durationMs: reused ? undefined : Math.round(performance.now() - started),
       costUsd: costUsd ?? undefined,
     };
 
@@ -73,6 +76,6 @@ export function modelHarness(
       trace.push({ type: "tool_call", ...call, arguments: given });
     }
     if (stop !== "end") trace.push({ type: "error", message: earlyStops[stop], stop });
-    return { output: text, trace, snapshot: {}, ...spent };
+    return { output: text, trace, snapshot: {}, reused, ...spent };
   };
 }

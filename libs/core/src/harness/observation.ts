@@ -99,6 +99,8 @@ export interface Observation {
   snapshot: Snapshot;
   durationMs?: number | undefined;
   costUsd?: number | undefined;
+  /** It, or a turn of it, came from the cache. It has no time, and its cost was paid by an earlier run. */
+  reused?: true | undefined;
   failure?: HarnessFailure | undefined;
   /** From the scorers of the client that recorded it. A harness cannot give any. */
   scores?: RecordedScore[] | undefined;

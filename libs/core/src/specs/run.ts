@@ -21,6 +21,12 @@ export const runFields = {
   budgetUsd: z.number().positive().optional(),
   cache: z.boolean().optional(),
   keepReasoning: z.boolean().optional().describe("Grades an output with its reasoning block."),
+  reuseOutputs: z
+    .boolean()
+    .optional()
+    .describe(
+      "Takes a model harness's replies from the cache, where the same call was made before.",
+    ),
   runtime: idSchema.optional(),
   judgeModel: refSchema.optional(),
   metadata: jsonObjectSchema.optional(),

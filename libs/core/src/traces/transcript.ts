@@ -29,6 +29,7 @@ export function addTurn(before: Observation, user: string, reply: Observation): 
     snapshot: failure ? before.snapshot : joinSnapshots(before.snapshot, snapshot),
     durationMs: total(turns, "durationMs"),
     costUsd: total(turns, "costUsd"),
+    reused: before.reused ?? reply.reused,
     failure: failure && { ...failure, reason: `Turn ${turns.length}: ${failure.reason}` },
     turns,
   };

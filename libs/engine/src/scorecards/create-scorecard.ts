@@ -141,10 +141,13 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
     concurrency: settings.concurrency ?? defaultConcurrency,
     cache: settings.cache ?? true,
     keepReasoning: settings.keepReasoning,
+    reuseOutputs: settings.reuseOutputs && harness?.content.kind === "model",
     // With no worker to run it, the default runtime hands out the skips.
     runtime: known ? runtime : "default",
     unavailable: known ? undefined : runtimeNotFound(runtime),
   };
+  if (settings.reuseOutputs && !plan.reuseOutputs)
+    pinner.warnings.add('"reuseOutputs" has no effect, as the run has no model harness.');
   if (plan.unavailable)
     pinner.warnings.add(`Every case will be skipped. ${plan.unavailable.reason}`);
   await warnOfSkips(pinner, plan, scorers);

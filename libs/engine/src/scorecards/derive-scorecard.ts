@@ -18,6 +18,7 @@ const rescoreSchema = runSchema.omit({
   localHarness: true,
   limit: true,
   trials: true,
+  reuseOutputs: true,
   idempotencyKey: true,
 });
 
@@ -125,6 +126,7 @@ function settingsOf({ plan }: ScorecardRow): Settings {
     concurrency: plan.concurrency,
     cache: plan.cache,
     keepReasoning: plan.keepReasoning,
+    reuseOutputs: plan.reuseOutputs,
     runtime: plan.producedOn ?? plan.runtime,
     dir: plan.dir,
   };

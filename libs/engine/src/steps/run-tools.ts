@@ -49,6 +49,8 @@ export interface ToolOptions {
   machine: Machine;
   signal: AbortSignal;
   cache?: ReplyCache | undefined;
+  /** For the replies of a model harness. */
+  outputCache?: ReplyCache | undefined;
 }
 
 type RunPlan = Pick<Plan, "steps" | "casePins" | "dir" | "keepReasoning" | "user">;
@@ -60,10 +62,12 @@ export class RunTools {
   readonly #tools: ScorerTools;
   readonly #steps: Step[];
   readonly #deadline: GraderDeadline;
+  readonly #outputCache: ReplyCache | undefined;
   #harness: Promise<TrialRunner> | undefined;
 
   constructor(engine: Engine, workspaceId: string, plan: RunPlan, options: ToolOptions) {
     this.#plan = plan;
+    this.#outputCache = options.outputCache;
     this.#deadline = new GraderDeadline(workspaceId, options.signal);
     this.#deps = {
       machine: options.machine,
@@ -110,7 +114,7 @@ export class RunTools {
   }
 
   harness(harness: PinnedHarness): Promise<TrialRunner> {
-    this.#harness ??= createTrialRunner(harness, this.#plan.user, this.#deps);
+    this.#harness ??= createTrialRunner(harness, this.#plan.user, this.#deps, this.#outputCache);
     return this.#harness;
   }
 

@@ -91,10 +91,12 @@ export class LiveRun {
   get tools(): RunTools {
     const { engine, machine, stopping } = this.worker;
     const { plan, workspaceId } = this.scorecard;
+    const cache = () => replyCache(engine, workspaceId, stopping, () => this.batch);
     this.#tools ??= new RunTools(engine, workspaceId, plan, {
       machine,
       signal: stopping,
-      cache: plan.cache ? replyCache(engine, workspaceId, stopping, () => this.batch) : undefined,
+      cache: plan.cache ? cache() : undefined,
+      outputCache: plan.reuseOutputs ? cache() : undefined,
     });
     return this.#tools;
   }

@@ -146,6 +146,7 @@ class TrialRun {
         failure: { ...internalError, blame: "outside" },
       }),
     );
+    if (observation.reused) run.batch.usage.harness.cacheHits += 1;
     await this.store(observation);
   }
 

@@ -141,6 +141,11 @@ export const CaseResultRef = builder.objectRef<CaseResult>("CaseResult").impleme
       description: "The harness's.",
       resolve: fromHarness(({ durationMs }) => durationMs),
     }),
+    reused: t.boolean({
+      description:
+        "The output came from the cache. It has no time, and an earlier run paid its cost.",
+      resolve: fromHarness(({ reused }) => reused),
+    }),
     costUsd: t.float({
       ...nullable,
       description: "The harness's.",

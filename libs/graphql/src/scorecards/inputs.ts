@@ -106,6 +106,10 @@ export const StartInput = builder.inputType("ScorecardStartInput", {
     outputs: t.field({ type: [RecordedOutputInput] }),
     outputsUpload: t.string({ description: "The id of an upload that holds recorded outputs." }),
     open: t.boolean({ description: "Outputs are added later, until scorecardClose." }),
+    reuseOutputs: t.boolean({
+      description:
+        "Takes a model harness's replies from the cache, where the same call was made before.",
+    }),
     localHarness: t.string({
       description:
         "The harness that the client runs to get the outputs, so that it can be warned about.",

@@ -97,6 +97,7 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
     trials: t.exposeInt("trials"),
     concurrency: t.exposeInt("concurrency"),
     cache: t.exposeBoolean("cache"),
+    reuseOutputs: t.boolean({ resolve: ({ reuseOutputs }) => reuseOutputs ?? false }),
     keepReasoning: t.boolean({ resolve: ({ keepReasoning }) => keepReasoning ?? false }),
     runtime: t.exposeString("runtime"),
   }),

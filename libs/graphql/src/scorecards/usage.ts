@@ -26,7 +26,11 @@ export const UsageRef = builder.objectRef<ScorecardRow["usage"]>("ScorecardUsage
     harnessCostUsd: t.float({
       nullable: true,
       description: "Null when no harness ran, or its cost is unknown.",
-      resolve: ({ harness }) => (harness.calls > 0 ? costOf(harness) : null),
+      resolve: ({ harness }) => (harness.calls + harness.cacheHits > 0 ? costOf(harness) : null),
+    }),
+    reusedOutputs: t.int({
+      description: "The outputs that came from the cache, whole or in part.",
+      resolve: ({ harness }) => harness.cacheHits,
     }),
     userCalls: t.int({
       description: "The simulated user's.",

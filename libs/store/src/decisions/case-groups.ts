@@ -2,6 +2,7 @@ import { casesIn } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
+import { casesSql } from "../uploads/case-sql.ts";
 
 /** The cases of a run that share a tag, or a value of one metadata field. */
 export interface CaseGroup {
@@ -27,8 +28,8 @@ export function groupCases(
       : "unnest(array[c.data->'metadata'->>$4::text])";
   return db.query(
     `select value, array_agg(distinct c.ordinal) as "caseOrdinals"
-     from cases as c cross join ${values} as each_value (value)
-     where c.upload_id = $1 and c.ordinal < $2 and value is not null
+     from ${casesSql("$1", "$2")} as c cross join ${values} as each_value (value)
+     where value is not null
      group by value order by count(distinct c.ordinal) desc, value collate "C" limit $3`,
     [...runCases(scorecard), limit, ...(field === null ? [] : [storableText(field)])],
   );
@@ -42,10 +43,10 @@ export function countCaseValues(
 ): Promise<{ field: string | null; values: number }[]> {
   return db.query(
     `select field, count(*)::int as values from (
-       select distinct field, md5(value) from cases as c cross join lateral (
+       select distinct field, md5(value) from ${casesSql("$1", "$2")} as c cross join lateral (
          select null, json_array_elements_text(c.data->'tags')
          union all select * from json_each_text(c.data->'metadata')) as each_value (field, value)
-       where c.upload_id = $1 and c.ordinal < $2 and value is not null) as seen
+       where value is not null) as seen
      group by field order by field is not null, count(*) = 1, count(*), field collate "C" limit $3`,
     [...runCases(scorecard), limit],
   );

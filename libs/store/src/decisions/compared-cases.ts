@@ -8,6 +8,7 @@ import {
 } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
+import { casesSql } from "../uploads/case-sql.ts";
 
 /** Of a repo case's files, else null. The search of the text spares other cases from being parsed. */
 export const filesHashSql = `case when strpos(data::text, '"repo"') > 0 then
@@ -24,20 +25,18 @@ export async function settledCaseKeys(
   scorecard: ScorecardRow,
   { from, to }: Range,
 ): Promise<(CaseKey & { place: number })[]> {
-  const { workspaceId, id, casesUploadId, total, settled, seq, plan } = scorecard;
+  const { id, casesUploadId, total, settled, seq, plan } = scorecard;
   const whole = settled === total;
-  const isSettled = `and ordinal in (
+  const isSettled = `where ordinal in (
     select case_ordinal from case_results
-    where scorecard_id = $5 and ordinal >= $3 * $6 and ordinal < $4 * $6
-      and verdict is not null and seq <= $7)`;
+    where scorecard_id = $4 and ordinal >= $2 * $5 and ordinal < $3 * $5
+      and verdict is not null and seq <= $6)`;
   const rows = await db.query<CaseKey & { place: number }>(
     `select ordinal as place, case_id as "caseId", input_hash as "inputHash",
        ${filesHashSql} as "filesHash"
-     from cases
-     where workspace_id = $1 and upload_id = $2 and ordinal >= $3 and ordinal < $4 ${whole ? "" : isSettled}
+     from ${casesSql("$1", "$3", "$2")} as c ${whole ? "" : isSettled}
      order by ordinal`,
     [
-      workspaceId,
       casesUploadId,
       from,
       Math.min(to, casesIn(total, plan.trials)),

@@ -2,6 +2,7 @@ import { pairwiseQuestion, type Score } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
+import { caseWithIdSql } from "../uploads/case-sql.ts";
 import { inputHashSql, outputHashSql } from "./labels.ts";
 
 /** Where to look for scores: one metric of one scorecard. */
@@ -134,8 +135,8 @@ function resultsWith(
          where upload_id = s."outputsUploadId" and case_id = any($3) offset 0) as hashed
        where hash || case_id = any($4) offset 0) as o
      cross join lateral (
-       select ordinal, ${inputHashSql("$6")} as input_hash from cases as c
-       where upload_id = s."casesUploadId" and case_id = o.case_id limit 1) as c
+       select ordinal, ${inputHashSql("$6")} as input_hash
+       from ${caseWithIdSql('s."casesUploadId"', "o.case_id")} as c limit 1) as c
      cross join lateral (
        select ordinal, scores from case_results
        where workspace_id = $1 and scorecard_id = s.id

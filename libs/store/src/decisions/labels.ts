@@ -3,6 +3,7 @@ import type { Db } from "../db/db.ts";
 import { storableJson, storableText } from "../db/storable.ts";
 import type { ScorecardRow } from "../scorecards/scorecard-entity.ts";
 import type { ResultRow } from "../scorecards/write-results.ts";
+import { caseWithIdSql } from "../uploads/case-sql.ts";
 import { filesHashSql } from "./compared-cases.ts";
 
 /** What a label is on: one exact output of one case. */
@@ -61,8 +62,7 @@ export function findCaseOutputs(
        from observations as o
        where o.workspace_id = $1 and o.upload_id = $3 and o.case_id = c.case_id) as outputs
      from unnest($4::text[]) as wanted (case_id)
-     cross join lateral (
-       select * from cases where upload_id = $2 and case_id = wanted.case_id limit 1) as c
+     cross join lateral ${caseWithIdSql("$2", "wanted.case_id")} as c
      where c.ordinal < $5`,
     [
       scorecard.workspaceId,
@@ -110,7 +110,7 @@ export async function findLabels(
        select * from labels
        where workspace_id = $1 and dataset = $2 and case_id = wanted.case_id offset 0) as l
      where l.input_hash = (
-         select ${inputHashSql("$2")} from cases as c where upload_id = $3 and case_id = l.case_id)
+         select ${inputHashSql("$2")} from ${caseWithIdSql("$3", "l.case_id")} as c)
        and l.output_hash = (
          select ${outputHashSql("l.question", "$7")} from observations as o
          where o.upload_id = $4 and o.case_id = l.case_id and o.trial = wanted.trial)
@@ -158,8 +158,8 @@ export async function findLabelProgress(
      done as materialized (
        select c.ordinal * $8 + o.trial as ordinal from labels as l
        cross join lateral (
-         select ordinal from cases as c
-         where upload_id = $3 and case_id = l.case_id and ${inputHashSql("$5")} = l.input_hash
+         select ordinal from ${caseWithIdSql("$3", "l.case_id")} as c
+         where ${inputHashSql("$5")} = l.input_hash
          limit 1) as c
        cross join lateral (
          select trial from observations as o

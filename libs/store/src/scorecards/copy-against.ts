@@ -1,4 +1,5 @@
 import type { Db } from "../db/db.ts";
+import { casesSql } from "../uploads/case-sql.ts";
 import type { RunInputs } from "./run-inputs.ts";
 
 export interface OutputsOf extends RunInputs {
@@ -17,8 +18,8 @@ export async function copyAgainst(
   // Sorting both sides together pairs them in bounded time, whatever statistics the planner has.
   const [copied] = await db.query<{ cases: number; hash: string }>(
     `with sides as (
-       select true as own, case_id, input_hash from cases where upload_id = $2 and ordinal < $5
-       union all select false, case_id, input_hash from cases where upload_id = $6),
+       select true as own, case_id, input_hash from ${casesSql("$2", "$5")} as c
+       union all select false, case_id, input_hash from ${casesSql("$6")} as c),
      paired as materialized (
        select own, case_id, coalesce(
          max(case_id) filter (where not own) over (partition by input_hash, case_id),

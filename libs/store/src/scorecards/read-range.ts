@@ -6,6 +6,7 @@ import {
   trialAt,
 } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
+import { caseAtSql } from "../uploads/case-sql.ts";
 import { type Evidence, observationOf } from "../uploads/observations.ts";
 import type { ScorecardRow } from "./scorecard-entity.ts";
 import type { StoredScore } from "./write-results.ts";
@@ -68,9 +69,7 @@ export async function readRanges(
          sum(c.bytes + coalesce(o.bytes, 0) + coalesce(a.bytes, 0))
            over (rows between unbounded preceding and 1 preceding) as before
        from generate_series(wanted.first, wanted.last) as n
-       cross join lateral (
-         select case_id, data, bytes from cases
-         where upload_id = $3 and ordinal = n / $7 limit 1) as c
+       cross join lateral ${caseAtSql("$3", "n / $7")} as c
        left join lateral (
          select output, evidence, bytes from observations
          where upload_id = $4 and case_id = c.case_id and trial = n % $7 limit 1) as o on true

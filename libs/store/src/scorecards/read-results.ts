@@ -1,6 +1,7 @@
 import type { CaseVerdict, Range, Score, StepDetail } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { containing, storableJson, storableText } from "../db/storable.ts";
+import { caseAtSql } from "../uploads/case-sql.ts";
 import type { ScorecardRow } from "./scorecard-entity.ts";
 import type { ScorecardKey } from "./scorecard-store.ts";
 import type { ResultRow } from "./write-results.ts";
@@ -54,8 +55,7 @@ function conditions(scorecard: ScorecardRow, filter: ResultFilter, bind: Bind): 
     `r.scorecard_id = ${bind(scorecard.id)}`,
   ];
   const ofCase = (test: string) =>
-    `(select ${test} from cases as c
-      where c.upload_id = ${bind(scorecard.casesUploadId)} and c.ordinal = r.case_ordinal)`;
+    `(select ${test} from ${caseAtSql(bind(scorecard.casesUploadId), "r.case_ordinal")} as c)`;
 
   if (filter.verdict) all.push(`r.verdict = ${bind(filter.verdict)}`);
 

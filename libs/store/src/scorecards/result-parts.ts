@@ -1,5 +1,6 @@
 import type { Case, Observation } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
+import { caseAtSql } from "../uploads/case-sql.ts";
 import type { ScorecardRow } from "./scorecard-entity.ts";
 import type { ResultRow } from "./write-results.ts";
 
@@ -11,7 +12,7 @@ export interface ResultParts {
   against: string | null;
   output: string | null;
   evidence: Partial<Omit<Observation, "output">> | null;
-  harness: { durationMs: number | null; costUsd: number | null };
+  harness: { durationMs: number | null; costUsd: number | null; reused: boolean };
   preview: { task: string; expected: string | null; output: string | null; tags: string[] | null };
 }
 
@@ -24,7 +25,9 @@ const expressions: Record<keyof ResultParts, string> = {
   against: "a.output",
   output: "o.output",
   evidence: "o.evidence",
-  harness: "json_build_object('durationMs', o.duration_ms, 'costUsd', o.cost_usd)",
+  // A reused output has no time, which spares the others from being parsed.
+  harness: `json_build_object('durationMs', o.duration_ms, 'costUsd', o.cost_usd,
+    'reused', case when o.duration_ms is null then o.evidence->'reused' is not null else false end)`,
   preview: `json_build_object(
     'task', left(c.data->>'task', ${previewLength}),
     'expected', left(c.data->>'expected', ${previewLength}),
@@ -77,8 +80,7 @@ async function readEach<Value>(
   const rows = await db.query<{ value: Value }>(
     `select ${expression} as value
      from unnest($3::int[], $4::int[]) with ordinality as wanted (case_ordinal, trial, place)
-     cross join lateral (
-       select * from cases where upload_id = $1 and ordinal = wanted.case_ordinal limit 1) as c
+     cross join lateral ${caseAtSql("$1", "wanted.case_ordinal")} as c
      left join lateral (
        select * from observations
        where upload_id = $2 and case_id = c.case_id and trial = wanted.trial limit 1) as o on true

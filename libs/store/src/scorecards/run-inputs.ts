@@ -1,6 +1,7 @@
 import type { GraderSpec, Range } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
+import { caseAtSql, casesSql, caseWithIdSql } from "../uploads/case-sql.ts";
 import type { ScorecardRow } from "./scorecard-entity.ts";
 
 /** The uploads come from a version and a scorecard that were already read for this workspace. */
@@ -13,10 +14,10 @@ export async function defaultGraders(
   cases: number,
 ): Promise<GraderSpec[][]> {
   const rows = await db.query<{ graders: GraderSpec[] }>(
-    `select (select data->'graders' from cases where upload_id = $1 and ordinal = first) as graders
+    `select (select data->'graders' from ${caseAtSql("$1", "first")} as c) as graders
      from (
-       select min(ordinal) as first from cases
-       where upload_id = $1 and ordinal < $2 and grader_shape is not null group by grader_shape
+       select min(ordinal) as first from ${casesSql("$1", "$2")} as c
+       where grader_shape is not null group by grader_shape
      ) as shapes order by first`,
     [inputs.casesUploadId, cases],
   );
@@ -34,7 +35,7 @@ export async function surveyOutputs(db: Db, inputs: RunInputs): Promise<OutputSu
     `select
        array(
          select case_id from observations where workspace_id = $1 and upload_id = $3
-         except select case_id from cases where upload_id = $2
+         except select case_id from ${casesSql("$2")} as c
          order by 1 limit 6) as unknown,
        (select coalesce(max(trial), 0) from observations
         where workspace_id = $1 and upload_id = $3) as "lastTrial"`,
@@ -49,7 +50,8 @@ export async function caseOrdinals(
   caseIds: readonly string[],
 ): Promise<Map<string, number>> {
   const rows = await db.query<{ caseId: string; ordinal: number }>(
-    `select case_id as "caseId", ordinal from cases where upload_id = $1 and case_id = any($2)`,
+    `select case_id as "caseId", ordinal
+     from unnest($2::text[]) as wanted cross join lateral ${caseWithIdSql("$1", "wanted")} as c`,
     [inputs.casesUploadId, caseIds.map(storableText)],
   );
   return new Map(rows.map(({ caseId, ordinal }) => [caseId, ordinal]));
@@ -66,7 +68,7 @@ export function rangesWithoutOutput(db: Db, scorecard: ScorecardRow): Promise<Ra
      where (
        select true from observations
        where workspace_id = $1 and upload_id = $3 and trial = n % $5
-         and case_id = (select case_id from cases where upload_id = $2 and ordinal = n / $5)
+         and case_id = (select case_id from ${caseAtSql("$2", "n / $5")} as c)
      ) is null having count(*) > 0`,
     [
       scorecard.workspaceId,

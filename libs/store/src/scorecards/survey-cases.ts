@@ -1,6 +1,7 @@
 import type { CaseSurvey, GraderSpec } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableJson, storableText } from "../db/storable.ts";
+import { casesSql } from "../uploads/case-sql.ts";
 import type { RunInputs } from "./run-inputs.ts";
 
 // The survey runs in the submit's transaction, so it must not read a large dataset whole.
@@ -27,12 +28,12 @@ export async function surveyCases(
   const [survey] = await db.query<Omit<CaseSurvey, "replaced" | "unsupported">>(
     `with bound as materialized (
        select count(*)::int as cases from (
-         select sum(bytes) over (order by ordinal) - bytes as before from cases
-         where upload_id = $1 and ordinal < least($2::int, ${mostCases})) as sizes
+         select sum(bytes) over (order by ordinal) - bytes as before
+         from ${casesSql("$1", `least($2::int, ${mostCases})`)} as c) as sizes
        where before < ${mostBytes}),
      seen as not materialized (
-       select case_id, data, data::text as text from cases
-       where upload_id = $1 and ordinal < (select cases from bound))
+       select case_id, data, data::text as text
+       from ${casesSql("$1", "(select cases from bound)")} as c)
      select nullif(cases, $2) as "firstCases",
        array(
          select field from json_to_recordset($3) as asked (field text, whole text[], steps text[])
@@ -61,7 +62,7 @@ async function surveyGraders(
   { casesUploadId, cases }: RunInputs & { cases: number },
   graders: readonly GraderSpec[] | undefined,
 ): Promise<Pick<CaseSurvey, "replaced" | "unsupported">> {
-  const own = "from cases where upload_id = $1 and ordinal < $2 and grader_shape is not null";
+  const own = `from ${casesSql("$1", "$2")} as c where grader_shape is not null`;
   const [found = { cases: 0, graders: [] }] = await db.query<CaseSurvey["replaced"]>(
     graders
       ? `select count(distinct ordinal)::int as cases,

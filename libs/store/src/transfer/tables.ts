@@ -14,17 +14,26 @@ export interface MovedTable {
   incidental?: true;
 }
 
-/** Staged uploads stay behind. Those of `_shared` that a scorecard ran on come along. */
-const inUse = (column: string) => `workspace_id in ($1, '${sharedWorkspace}') and ${column} in (
-  select upload_id from registry_versions where workspace_id = $1
+const referredTo = `select upload_id from registry_versions where workspace_id = $1
   union select cases_upload_id from scorecards where workspace_id = $1
   union select outputs_upload_id from scorecards where workspace_id = $1
-  union select against_upload_id from scorecards where workspace_id = $1)`;
+  union select against_upload_id from scorecards where workspace_id = $1`;
+
+/** Staged uploads stay behind. Those of `_shared` that a scorecard ran on come along. */
+const inUse = (column: string) => `workspace_id in ($1, '${sharedWorkspace}') and ${column} in (
+  ${referredTo} union select source_id from case_spans where upload_id in (${referredTo}))`;
 
 /** What an export holds, each table after those that it refers to. */
 export const movedTables: readonly MovedTable[] = [
   { name: "uploads", where: inUse("id"), incidental: true },
   { name: "cases", where: inUse("upload_id"), refers: { upload_id: "uploads" }, incidental: true },
+  {
+    name: "case_spans",
+    where: `upload_id in (${referredTo})`,
+    refers: { upload_id: "uploads", source_id: "uploads" },
+    incidental: true,
+  },
+  { name: "draft_cases", orderBy: "id" },
   {
     name: "observations",
     where: inUse("upload_id"),

@@ -2,6 +2,7 @@ import type { Case } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { containing, storableText } from "../db/storable.ts";
 import type { VersionRow } from "../registry/versions.ts";
+import { caseAtSql, casesSql, caseWithIdSql } from "./case-sql.ts";
 
 export interface NewCase {
   caseId: string;
@@ -84,20 +85,21 @@ export function pageCases(
 ): Promise<CaseRow[]> {
   // Ordinals have no gaps, so a plain page is a range. That keeps it quick with no statistics.
   const wanted = search
-    ? "(case_id ilike $5 or data->>'task' ilike $5 or data->>'expected' ilike $5)"
-    : "ordinal <= $5";
+    ? `${casesSql("$2", undefined, "$3")} as c
+       where (case_id ilike $5 or data->>'task' ilike $5 or data->>'expected' ilike $5) and`
+    : `${casesSql("$2", "$5", "$3")} as c where`;
   return db.query(
-    `select upload_id as "uploadId", ordinal, case_id as "caseId", bytes from cases
-     where workspace_id = $1 and upload_id = $2 and ordinal > $3 and ${wanted}
+    `select $2::uuid as "uploadId", ordinal, case_id as "caseId", bytes from ${wanted}
+       exists (select from uploads where workspace_id = $1 and id = $2)
      order by ordinal limit $4`,
-    [workspaceId, uploadId, after, limit, search ? containing(search) : after + limit],
+    [workspaceId, uploadId, after + 1, limit, search ? containing(search) : after + 1 + limit],
   );
 }
 
 /** The content of each, in their order. */
 export async function readCases(db: Db, rows: readonly CaseRow[]): Promise<Case[]> {
   const read = await db.query<{ data: Case }>(
-    `select (select data from cases where upload_id = wanted.upload_id and ordinal = wanted.ordinal)
+    `select (select data from ${caseAtSql("wanted.upload_id", "wanted.ordinal")} as c)
      from unnest($1::uuid[], $2::int[]) with ordinality as wanted (upload_id, ordinal, place)
      order by place`,
     [rows.map(({ uploadId }) => uploadId), rows.map(({ ordinal }) => ordinal)],
@@ -123,7 +125,9 @@ export function diffCases(
      from (
        select case_id, max(ordinal) as ordinal,
          case when count(*) = 2 then 'changed' when bool_or(upload_id = $2) then 'added' else 'removed' end as change
-       from cases where upload_id in ($1, $2) and $1::uuid <> $2::uuid
+       from (select $1::uuid as upload_id, * from ${casesSql("$1")} as c
+         union all select $2::uuid, * from ${casesSql("$2")} as c) as sides
+       where $1::uuid <> $2::uuid
        group by case_id
        having count(*) = 1 or min(md5(data::jsonb::text)) <> max(md5(data::jsonb::text))
      ) as changes group by change`,
@@ -137,8 +141,8 @@ export async function findCase(
   caseId: string,
 ): Promise<Case | null> {
   const [row] = await db.query<{ data: Case }>(
-    "select data from cases where workspace_id = $1 and upload_id = $2 and case_id = $3",
-    [dataset.workspaceId, dataset.uploadId, storableText(caseId)],
+    `select data from ${caseWithIdSql("$1", "$2")} as c`,
+    [dataset.uploadId, storableText(caseId)],
   );
   return row?.data ?? null;
 }

@@ -45,12 +45,13 @@ export async function findUpload(
 }
 
 const unused = `
-  not exists (select from registry_versions where upload_id = uploads.id)
+  not exists (select from case_spans where source_id = uploads.id)
+  and not exists (select from registry_versions where upload_id = uploads.id)
   and not exists (select from scorecards where cases_upload_id = uploads.id)
   and not exists (select from scorecards where outputs_upload_id = uploads.id)
   and not exists (select from scorecards where against_upload_id = uploads.id)`;
 
-/** Does nothing to one that a version or a scorecard refers to. */
+/** Does nothing to one that a version, a scorecard or an edited dataset refers to. */
 export function deleteUpload(db: Db, workspaceId: string, id: string): Promise<void> {
   const key = [workspaceId, id];
   return db.transaction(async (tx) => {
