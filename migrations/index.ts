@@ -7,7 +7,7 @@ export const migrations = [
   { name: "005-traces", load: () => import("./005-traces.ts") },
   { name: "006-sizes", load: () => import("./006-sizes.ts") },
   { name: "007-against", load: () => import("./007-against.ts") },
-  { name: "011-monitors", load: () => import("./011-monitors.ts") },
   { name: "008-dataset-edits", load: () => import("./008-dataset-edits.ts") },
+  { name: "011-monitors", load: () => import("./011-monitors.ts") },
   { name: "012-people", load: () => import("./012-people.ts") },
 ];
