@@ -18,6 +18,7 @@ export type {
 export * from "./access/index.ts";
 export * from "./decisions/index.ts";
 export * from "./engine.ts";
+export * from "./feed/scorecard-deleted.ts";
 export type { ScorecardUpdate } from "./feed/scorecard-reader.ts";
 export * from "./feed/scorecard-updates.ts";
 export * from "./feed/scorecards-changed.ts";

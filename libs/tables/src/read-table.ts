@@ -54,7 +54,7 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
       error.message + (unnamed ? layoutHint(sample, options) : ""),
     );
     // With the columns, a client can offer a choice among them.
-    throw Object.assign(refusal, { columns });
+    throw Object.assign(refusal, { columns, sheets: opened.sheets });
   }
   if (!columns.some((name) => isKnown(name) || allLaterNames.includes(plainName(name))))
     warn(source.name, `No column has a usual name, so all are vars.${layoutHint(sample, options)}`);
@@ -138,5 +138,5 @@ export async function readTable(source: TableSource, options: TableOptions): Pro
       }
   }
 
-  return { columns, mapping: shown, warnings, rows: rows() };
+  return { columns, sheets: opened.sheets, mapping: shown, warnings, rows: rows() };
 }

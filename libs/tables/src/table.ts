@@ -33,7 +33,14 @@ export interface TableRow {
   output?: TableOutput;
 }
 
+/** A workbook's sheets, and the one that was read. */
+export interface Sheets {
+  names: string[];
+  read: string | undefined;
+}
+
 export interface Table {
+  sheets?: Sheets | undefined;
   /** In JSON and YAML, a key that first appears far down joins these as it is read. */
   columns: string[];
   mapping: { role: string; column: string }[];

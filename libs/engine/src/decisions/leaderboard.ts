@@ -1,14 +1,12 @@
 import {
   bearsOnFigures,
   type ConfidenceInterval,
-  canonicalJson,
   carriedWarnings,
   casesIn,
   type MetricSummary,
   type Pin,
   type Pinned,
   type Plan,
-  scorerIdentity,
   userIdentity,
   usersDiffer,
   withMembers,
@@ -25,6 +23,7 @@ import { summaryOf, warningsOf } from "../scorecards/queries.ts";
 import { unknownMetric } from "../scorecards/unknown-metric.ts";
 import { costOf } from "../scorecards/usage.ts";
 import { eachScorecard } from "./each-scorecard.ts";
+import { gradingOf } from "./grading-of.ts";
 import { coverageWarnings, rankEntrants, type Standing } from "./rank-entrants.ts";
 
 interface Figure extends Standing {
@@ -190,17 +189,7 @@ function boardWarnings(rows: readonly LeaderboardRow[], metric: string | null): 
 }
 
 function gradingWarnings(rows: readonly LeaderboardRow[], metric: string | null): string[] {
-  const counts = (own: string) => metric === null || `${metric}:`.startsWith(`${own}:`);
-  const gradings = rows.map(({ scorecard: { plan } }) =>
-    canonicalJson([
-      plan.casePins === null,
-      plan.metrics.some((each) => each.pairwise && each.metric === metric) && plan.against?.hash,
-      plan.steps
-        .filter((step) => counts(step.metric))
-        .map(scorerIdentity)
-        .sort(),
-    ]),
-  );
+  const gradings = rows.map(({ scorecard }) => gradingOf(scorecard.plan, metric));
   return new Set(gradings).size > 1
     ? ["These runs differ in their graders, judges or rubrics, so a gap may come from the grading."]
     : [];

@@ -1,4 +1,11 @@
-import { InvalidSpec, type RegistryKind, type SpecIssue } from "@scorecast/core";
+import {
+  InvalidSpec,
+  normalizeVersion,
+  parseSpec,
+  type RegistryKind,
+  type SpecIssue,
+  versionSchema,
+} from "@scorecast/core";
 import {
   type Db,
   deleteUpload,
@@ -96,8 +103,14 @@ export async function registerBundle(
   return { versions, warnings: [...warnings, ...(await refWarnings(tx, workspaceId, entries))] };
 }
 
-async function apply(engine: Engine, actor: Actor, given: GivenBundle): Promise<Registered> {
+async function apply(
+  engine: Engine,
+  actor: Actor,
+  given: GivenBundle,
+  basedOn?: string,
+): Promise<Registered> {
   const prepared = await prepare(engine, actor, given);
+  for (const entry of prepared.entries) entry.basedOn = basedOn;
   try {
     return await engine.db.transaction((tx) => registerBundle(tx, actor, prepared));
   } finally {
@@ -108,6 +121,24 @@ async function apply(engine: Engine, actor: Actor, given: GivenBundle): Promise<
 /** All or nothing. */
 export function applyBundle(engine: Engine, actor: Actor, bundle: unknown): Promise<Registered> {
   return apply(engine, actor, splitBundle(bundle));
+}
+
+/** Saves an edit of one entry. It fails if there is a release newer than `basedOn`. */
+export async function applyEdit(
+  engine: Engine,
+  actor: Actor,
+  bundle: unknown,
+  basedOn: string,
+): Promise<Registered> {
+  const given = splitBundle(bundle);
+  if (given.entries.length > 1)
+    throw InvalidSpec.at("basedOn", "It goes with a bundle of one entry.");
+  return apply(
+    engine,
+    actor,
+    given,
+    normalizeVersion(parseSpec(versionSchema, basedOn, ["basedOn"])) ?? undefined,
+  );
 }
 
 export async function registerEntry<K extends RegistryKind>(

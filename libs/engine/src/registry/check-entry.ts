@@ -35,6 +35,8 @@ export interface CheckedEntry {
   content: ContentOf<RegistryKind>;
   contentHash: string;
   uploadId: string | null;
+  /** Set for an edit: the newest version that its author has seen. */
+  basedOn?: string | undefined;
   /** Inline cases, which are not stored yet. */
   cases?: CheckedRows | undefined;
   warnings: SpecIssue[];

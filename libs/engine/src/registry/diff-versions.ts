@@ -1,17 +1,11 @@
-import { canonicalJson, formatPath, isRecord, type Ref, type RegistryKind } from "@scorecast/core";
+import type { Ref, RegistryKind } from "@scorecast/core";
 import { type Db, diffCases, type VersionRow } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { type FieldChange, fieldChanges } from "./field-changes.ts";
 import { requireVersion } from "./resolve.ts";
 
 const listedIds = 20;
-
-/** `from` is null for what was added, and `to` for what was removed. */
-export interface FieldChange {
-  path: string;
-  from: unknown;
-  to: unknown;
-}
 
 export type CaseChanges = Awaited<ReturnType<typeof caseChanges>>;
 
@@ -34,7 +28,7 @@ export async function diffVersions(
   const to = await requireVersion(db, actor.workspaceId, kind, refs.to, { path: "to" });
   const cases =
     from.uploadId && to.uploadId ? await caseChanges(db, from.uploadId, to.uploadId) : null;
-  const changes = fieldChanges(from.content, to.content, []);
+  const changes = fieldChanges(from.content, to.content);
   // The hash is worth showing only where nothing else tells that the cases were reordered.
   const told = cases !== null && cases.added + cases.removed + cases.changed > 0;
   return {
@@ -43,22 +37,6 @@ export async function diffVersions(
     changes: changes.filter(({ path }) => !(told && path === "casesHash")),
     cases,
   };
-}
-
-function fieldChanges(from: unknown, to: unknown, path: PropertyKey[]): FieldChange[] {
-  if (canonicalJson(from) === canonicalJson(to)) return [];
-  if (isRecord(from) && isRecord(to)) {
-    const [before, after] = [new Map(Object.entries(from)), new Map(Object.entries(to))];
-    const keys = new Set([...before.keys(), ...after.keys()]);
-    return [...keys].flatMap((key) =>
-      fieldChanges(before.get(key), after.get(key), [...path, key]),
-    );
-  }
-  if (Array.isArray(from) && Array.isArray(to)) {
-    const longer = from.length > to.length ? from : to;
-    return longer.flatMap((_, index) => fieldChanges(from[index], to[index], [...path, index]));
-  }
-  return [{ path: formatPath(path), from: from ?? null, to: to ?? null }];
 }
 
 async function caseChanges(db: Db, fromUploadId: string, toUploadId: string) {

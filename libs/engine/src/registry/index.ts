@@ -4,6 +4,7 @@ export { kinds } from "./check-bundle.ts";
 export * from "./dataset-cases.ts";
 export * from "./diff-versions.ts";
 export * from "./entry.ts";
+export type { FieldChange } from "./field-changes.ts";
 export * from "./queries.ts";
 export * from "./registry-changed.ts";
 export * from "./resolve.ts";

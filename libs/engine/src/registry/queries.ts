@@ -1,6 +1,7 @@
 import type { Ref, RegistryKind } from "@scorecast/core";
 import {
   findTagChanges,
+  findVersions,
   loadVersions,
   pageEntryNames,
   type TagChangeRow,
@@ -10,7 +11,7 @@ import { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { type Page, type PageRequest, pageSize, paginate } from "../paginate.ts";
-import { findEntries, findEntry, type RegistryEntry } from "./entry.ts";
+import { findEntries, findEntry, highestFirst, isShared, type RegistryEntry } from "./entry.ts";
 import { resolveVersion } from "./resolve.ts";
 
 export function getVersion<K extends RegistryKind>(
@@ -33,14 +34,21 @@ export function getVersions(
   return loadVersions(engine.db, actor.workspaceId, ids);
 }
 
-export function getEntry(
-  engine: Engine,
+/** With `includeDeleted`, also an id whose versions are all deleted. */
+export async function getEntry(
+  { db }: Engine,
   actor: Actor,
   kind: RegistryKind,
   name: string,
+  includeDeleted = false,
 ): Promise<RegistryEntry | null> {
   requireRole(actor, "viewer");
-  return findEntry(engine.db, actor.workspaceId, kind, name);
+  const entry = await findEntry(db, actor.workspaceId, kind, name);
+  if (entry || !includeDeleted) return entry;
+  const all = await findVersions(db, actor.workspaceId, kind, [name]);
+  const { workspaceId } = all.find((row) => !isShared(actor, row)) ?? all[0] ?? {};
+  const versions = all.filter((row) => row.workspaceId === workspaceId).sort(highestFirst);
+  return workspaceId ? { workspaceId, kind, name, versions } : null;
 }
 
 /** In the order of their ids. `search` looks in the id and the description. */

@@ -9,7 +9,6 @@ import {
 } from "@scorecast/core";
 import {
   type Db,
-  deleteScorecardRows,
   dropWaitingJobs,
   pageScorecards,
   type RunState,
@@ -18,9 +17,10 @@ import {
 import { type Actor, requireRole } from "../access/actor.ts";
 import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
-import { announceChange, changeRun, hasEnded } from "./change-run.ts";
+import { changeRun, hasEnded } from "./change-run.ts";
 import { requirePrices } from "./create-scorecard.ts";
 import { requireScorecard } from "./queries.ts";
+import { removeScorecard } from "./remove-scorecard.ts";
 import { budgetSpent, spentUsd } from "./usage.ts";
 
 /** A change that a person asks for. It is refused for a scorecard that has ended. */
@@ -59,10 +59,12 @@ export function resumeScorecard(
   engine: Engine,
   actor: Actor,
   id: string,
-  budgetUsd?: number,
+  /** Null lifts the budget. */
+  budgetUsd?: number | null,
 ): Promise<ScorecardRow> {
   return changeScorecard(engine, actor, id, async (run, scorecard, tx) => {
-    if (budgetUsd !== undefined) {
+    if (budgetUsd === null) run.budgetUsd = null;
+    else if (budgetUsd !== undefined) {
       parseSpec(runSchema.shape.budgetUsd, budgetUsd, ["budgetUsd"]);
       await requirePrices(scorecard.plan, scorecard.origin);
       run.budgetUsd = budgetUsd;
@@ -118,9 +120,8 @@ export async function deleteScorecard(
   if (!hasEnded(scorecard.status))
     throw new InvalidState("The scorecard has not ended. Cancel it first.");
   await engine.db.transaction(async (tx) => {
-    await deleteScorecardRows(tx, scorecard);
+    await removeScorecard(tx, scorecard);
     await audit(tx, actor, "scorecard.deleted", scorecard);
-    await announceChange(tx, scorecard);
   });
   return { id: scorecard.id };
 }

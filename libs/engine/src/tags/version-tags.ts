@@ -71,7 +71,7 @@ interface TagRequest {
 export async function moveTag(
   outer: Engine,
   actor: Actor,
-  request: TagRequest & { ref: Ref },
+  request: TagRequest & { ref: Ref; expectNew?: boolean | null | undefined },
 ): Promise<{ version: VersionRow; previousVersion: string | null }> {
   const { kind, ref, tag } = request;
   return changeEntry(
@@ -81,6 +81,8 @@ export async function moveTag(
     async (engine, entry) => {
       const to = await requireVersion(engine.db, actor.workspaceId, kind, ref, { path: "ref" });
       const from = currentVersion(entry, request);
+      if (request.expectNew && from && from.id !== to.id)
+        throw conflict(entry, tag, from, "unused");
       const versionTags = [...new Set([...to.versionTags, tag])].sort();
       if (versionTags.length > limits.tagsPerVersion) throw InvalidSpec.at("tag", tooManyTags);
       await applyTagMove(engine, actor, entry, { tag, from, to });
@@ -137,8 +139,16 @@ function currentVersion(
   if (expectedVersion == null) return current;
   const expected = normalizeVersion(parseSpec(versionSchema, expectedVersion, ["expectedVersion"]));
   if (current?.version === expected) return current;
-  throw new TagConflict(
-    `The tag "${tag}" of the ${entry.kind} "${entry.name}" is on ${current?.version ?? "no version"}, not on ${expected}. Look at what changed, then try again.`,
+  throw conflict(entry, tag, current, `on ${expected}`);
+}
+
+const conflict = (
+  entry: RegistryEntry,
+  tag: string,
+  current: VersionRow | null,
+  expected: string,
+) =>
+  new TagConflict(
+    `The tag "${tag}" of the ${entry.kind} "${entry.name}" is on ${current?.version ?? "no version"}, not ${expected}. Look at what changed, then try again.`,
     current?.version ?? null,
   );
-}

@@ -1,4 +1,4 @@
-import { jsonLength } from "@scorecast/core";
+import { InvalidSpec, jsonLength } from "@scorecast/core";
 import { deleteUpload } from "@scorecast/store";
 import type { Table, TableRow } from "@scorecast/tables";
 import { type Actor, requireRole } from "../access/actor.ts";
@@ -37,8 +37,25 @@ export async function uploadTable(
     }
   }
 
-  const { id, caseCount, outputCount } = await storeUpload(engine, actor.workspaceId, rows());
+  const { id, caseCount, outputCount } = await storeUpload(engine, actor.workspaceId, rows()).catch(
+    (error) => {
+      // Another mapping may mend a bad row, so the client is told what it can choose from.
+      const { columns, sheets, mapping } = table;
+      throw error instanceof InvalidSpec
+        ? Object.assign(error, { columns, sheets, mapping })
+        : error;
+    },
+  );
   if (preview) await deleteUpload(engine.db, actor.workspaceId, id);
-  const { columns, mapping, warnings } = table;
-  return { id: preview ? null : id, caseCount, outputCount, columns, mapping, warnings, sample };
+  const { columns, sheets, mapping, warnings } = table;
+  return {
+    id: preview ? null : id,
+    caseCount,
+    outputCount,
+    columns,
+    sheets,
+    mapping,
+    warnings,
+    sample,
+  };
 }

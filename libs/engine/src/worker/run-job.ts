@@ -1,6 +1,6 @@
 import { afterCrash, isSuspect, type JobEnd, jobSliceMs, type Range } from "@scorecast/core";
 import { type Job, readRange, retryWhileTransient, type Trial } from "@scorecast/store";
-import { keptSteps } from "./kept-steps.ts";
+import { keptSteps } from "../scorecards/kept-steps.ts";
 import type { LiveRun } from "./live-run.ts";
 import { type KeptSteps, runTrial } from "./run-trial.ts";
 

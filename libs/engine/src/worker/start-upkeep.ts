@@ -1,12 +1,12 @@
 import {
   deleteRepliesOlderThan,
-  deleteScorecardRows,
   deleteTracesOlderThan,
   expiredScorecards,
   type ScorecardKey,
   sweepUploads,
 } from "@scorecast/store";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
+import { removeScorecard } from "../scorecards/remove-scorecard.ts";
 import { refreshSummaries } from "../traces/trace-summaries.ts";
 import { superviseRuns } from "./recovery.ts";
 import { repeat } from "./repeat.ts";
@@ -46,7 +46,7 @@ async function deleteExpiredScorecards(
   do {
     expired = await expiredScorecards(db, days);
     for (const key of expired) {
-      await deleteScorecardRows(db, key);
+      await removeScorecard(db, key);
       const fields = { workspace: key.workspaceId, scorecard: key.id };
       config.log.info(fields, "Deleted a scorecard past the retention time");
       if (stopped?.aborted) return;

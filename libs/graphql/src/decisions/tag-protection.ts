@@ -33,6 +33,7 @@ const ProtectInput = builder.inputType("VersionTagProtectInput", {
     minKappa: t.float({ required: true }),
     minLabels: t.int({ required: true }),
     criterion: t.string(),
+    expectNew: t.boolean({ description: "Fail if the tag is protected already." }),
   }),
 });
 

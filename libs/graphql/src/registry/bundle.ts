@@ -1,6 +1,7 @@
 import type { ObjectRef } from "@pothos/core";
 import {
   applyBundle,
+  applyEdit,
   getVersion,
   kinds,
   type Registered,
@@ -47,8 +48,17 @@ builder.mutationField("bundleApply", (t) =>
     role: "member",
     description:
       "Registers the entries of an eval file, datasets with inline cases, all or nothing.",
-    args: { bundle: t.arg({ type: "JSON", required: true }) },
-    resolve: (_, { bundle }, { engine, actor }) => applyBundle(engine, actor, bundle),
+    args: {
+      bundle: t.arg({ type: "JSON", required: true }),
+      basedOn: t.arg.string({
+        description:
+          "For an edit of one entry: the newest version that its author has seen. A newer release is a VersionConflict, and content that only an older version holds gets a new one.",
+      }),
+    },
+    resolve: (_, { bundle, basedOn }, { engine, actor }) =>
+      basedOn == null
+        ? applyBundle(engine, actor, bundle)
+        : applyEdit(engine, actor, bundle, basedOn),
   }),
 );
 

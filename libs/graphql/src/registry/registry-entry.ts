@@ -59,7 +59,9 @@ builder.queryFields((t) => ({
     args: {
       kind: t.arg({ type: RegistryKindRef, required: true }),
       name: t.arg.string({ required: true }),
+      includeDeleted: t.arg.boolean({ description: "Also an id whose versions are all deleted." }),
     },
-    resolve: (_, { kind, name }, { engine, actor }) => getEntry(engine, actor, kind, name),
+    resolve: (_, { kind, name, includeDeleted }, { engine, actor }) =>
+      getEntry(engine, actor, kind, name, includeDeleted ?? false),
   }),
 }));

@@ -35,6 +35,7 @@ const MoveInput = builder.inputType("VersionTagMoveInput", {
     ref: t.string({ required: true, description: "The version to put the tag on." }),
     tag: t.string({ required: true }),
     expectedVersion: t.string({ description: "Fail unless the tag is on this version now." }),
+    expectNew: t.boolean({ description: "Fail if the tag is on another version now." }),
   }),
 });
 

@@ -5,6 +5,7 @@ import {
   getResult,
   getScorecard,
   getScorecards,
+  gradingOf,
   listScorecards,
   resultPage,
   type ScorecardRow,
@@ -89,6 +90,10 @@ ScorecardRef.implement({
     }),
     budgetUsd: t.exposeFloat("budgetUsd", { nullable: true }),
     plan: t.expose("plan", { type: PlanRef }),
+    gradingId: t.string({
+      description: "Equal for scorecards whose graders, judges and required metrics are the same.",
+      resolve: ({ plan }) => gradingOf(plan),
+    }),
     cursor: t.string({
       description: "Subscribe after this to get every change since this read.",
       resolve: ({ seq }) => `${seq}`,
@@ -177,7 +182,10 @@ builder.queryFields((t) => ({
     description: "The newest comes first.",
     args: {
       status: t.arg({ type: [StatusEnum] }),
-      search: t.arg.string({ description: "Part of the name." }),
+      search: t.arg.string({
+        description:
+          "Part of the name, or of the dataset's or harness's id; or the start of the id.",
+      }),
       name: t.arg.string(),
       dataset: t.arg.string({ description: "A dataset's id, at any version." }),
       ...pageArgs(t.arg),

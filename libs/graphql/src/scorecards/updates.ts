@@ -1,4 +1,9 @@
-import { type ScorecardUpdate, scorecardsChanged, scorecardUpdates } from "@scorecast/engine";
+import {
+  type ScorecardUpdate,
+  scorecardDeleted,
+  scorecardsChanged,
+  scorecardUpdates,
+} from "@scorecast/engine";
 import { builder } from "../builder.ts";
 import { CaseResultRef } from "./case-result.ts";
 import { ScorecardRef } from "./scorecard.ts";
@@ -27,6 +32,13 @@ builder.subscriptionFields((t) => ({
     subscribe: (_root, { id, after }, { engine, actor }) =>
       scorecardUpdates(engine, actor, id, after),
     resolve: (update: ScorecardUpdate) => update,
+  }),
+  scorecardDeleted: t.id({
+    role: "viewer",
+    description: "Gives the id once there is no scorecard that has it, and completes.",
+    args: { id: t.arg.id({ required: true }) },
+    subscribe: (_root, { id }, { engine, actor }) => scorecardDeleted(engine, actor, id),
+    resolve: (id: string) => id,
   }),
   scorecardsChanged: t.field({
     type: [ScorecardRef],

@@ -24,7 +24,7 @@ export function isUuid(text: string): boolean {
   return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text);
 }
 
-/** A pattern for `ilike` that finds `text` as it is. */
+/** A pattern for `ilike` that finds `text` as it is, without the white space around it. */
 export function containing(text: string): string {
-  return `%${storableText(text).replace(/[\\%_]/g, "\\$&")}%`;
+  return `%${storableText(text.trim()).replace(/[\\%_]/g, "\\$&")}%`;
 }

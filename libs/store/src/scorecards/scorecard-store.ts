@@ -71,13 +71,25 @@ export function findScorecardByKey(
 
 export interface ScorecardFilter {
   status?: readonly ScorecardStatus[] | null | undefined;
-  /** Part of the name. */
+  /** Part of the name, or of the dataset's or the harness's id; or the start of the id. */
   search?: string | null | undefined;
   name?: string | null | undefined;
   /** A dataset's id, whatever the version. */
   dataset?: string | null | undefined;
   /** A registry version in the plan. */
   versionId?: string | null | undefined;
+}
+
+function searchFor(text: string): FilterQuery<ScorecardRow>[] {
+  const $ilike = containing(text);
+  // A shorter text would match the start of some id by chance.
+  const byId = text.trim().length >= 4 ? [{ [raw("id::text")]: { $ilike: $ilike.slice(1) } }] : [];
+  return [
+    { name: { $ilike } },
+    { [raw("plan->'dataset'->>'name'")]: { $ilike } },
+    { [raw("plan->'harness'->>'name'")]: { $ilike } },
+    ...byId,
+  ];
 }
 
 /** Newest first. */
@@ -89,7 +101,7 @@ export function pageScorecards(
 ): Promise<ScorecardRow[]> {
   const where: FilterQuery<ScorecardRow>[] = [{ workspaceId }];
   if (filter.status) where.push({ status: [...filter.status] });
-  if (filter.search) where.push({ name: { $ilike: containing(filter.search) } });
+  if (filter.search) where.push({ $or: searchFor(filter.search) });
   if (filter.name) where.push({ name: storableText(filter.name) });
   if (filter.dataset)
     where.push({ [raw("plan->'dataset'->>'name'")]: storableText(filter.dataset) });

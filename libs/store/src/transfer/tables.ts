@@ -54,6 +54,7 @@ export const movedTables: readonly MovedTable[] = [
   },
   { name: "case_results", refers: { scorecard_id: "scorecards" } },
   { name: "step_details", refers: { scorecard_id: "scorecards" } },
+  { name: "inherited_steps", refers: { scorecard_id: "scorecards" } },
   { name: "saved_baselines", refers: { scorecard_id: "scorecards" } },
   { name: "judge_replies", incidental: true },
   { name: "labels" },

@@ -1,4 +1,5 @@
 import type { Observation, Reading } from "@scorecast/core";
+import type { Sheets } from "../table.ts";
 import type { Warn } from "../warnings.ts";
 
 /** One row of a file, before its columns are given roles. */
@@ -23,6 +24,7 @@ export interface FormatInput extends Reading {
   isKnown(name: string): boolean;
   /** Told the header, in order, by formats that have one. */
   onHeader(columns: string[]): void;
+  onSheets(sheets: Sheets): void;
   warn: Warn;
 }
 

@@ -1,6 +1,6 @@
 import type { Reading } from "@scorecast/core";
 import { refuse } from "../refuse.ts";
-import type { TableSource } from "../table.ts";
+import type { Sheets, TableSource } from "../table.ts";
 import { collectWarnings } from "../warnings.ts";
 import { peek, readBytes } from "./bytes.ts";
 import type { Format, RawRow } from "./format.ts";
@@ -58,6 +58,7 @@ export async function openRows(
   checkReading(name, extension, reading);
   const { warnings, warn } = collectWarnings(name);
   let header: string[] = [];
+  let sheets: Sheets | undefined;
   let bytesRead = 0;
   async function* bytes() {
     for await (const chunk of readBytes(name, stream)) {
@@ -74,6 +75,9 @@ export async function openRows(
     onHeader: (columns) => {
       header = columns;
     },
+    onSheets: (found) => {
+      sheets = found;
+    },
     warn,
   });
   const { head, all, close } = await peek(
@@ -83,7 +87,7 @@ export async function openRows(
   const sample = head.flat();
   if (sample.length === 0) refuse(name, "It has no rows. Add at least one, below any header.");
   const columns = [...new Set([...header, ...sample.flatMap(({ values }) => Object.keys(values))])];
-  return { columns, sample, batches: all, close, warnings, warn };
+  return { columns, sheets, sample, batches: all, close, warnings, warn };
 }
 
 async function* unnested(batches: AsyncIterable<RawRow[]>, given: string | undefined) {

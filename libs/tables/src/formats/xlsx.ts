@@ -103,6 +103,7 @@ export async function* readXlsx(input: FormatInput): AsyncIterable<RawRow[]> {
     .filter(({ empty }) => !empty);
   const chosen = sheets.find(({ known }) => known > 1) ?? sheets.find(({ known }) => known);
   const { sheet, rows = [], index = 0 } = chosen ?? sheets[0] ?? {};
+  input.onSheets({ names: workbook.map((each) => each.sheet), read: sheet });
   if (sheets.length > 1)
     warn(
       name,

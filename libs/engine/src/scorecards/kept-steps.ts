@@ -2,18 +2,20 @@ import type { StepResult } from "@scorecast/core";
 import {
   type Db,
   findDetails,
+  findInheritedSteps,
   findResults,
   findScorecard,
   type ScorecardRow,
+  type StepsByOrdinal,
 } from "@scorecast/store";
-import type { KeptSteps } from "./run-trial.ts";
 
 /** For a retry, by ordinal: the parent's steps in which every score was measured. */
 export async function keptSteps(
   db: Db,
-  { origin, parentId, workspaceId }: ScorecardRow,
+  retry: ScorecardRow,
   ordinals: readonly number[],
-): Promise<Map<number, KeptSteps>> {
+): Promise<StepsByOrdinal> {
+  const { origin, parentId, workspaceId } = retry;
   const kept = new Map<number, Map<number, StepResult>>();
   if (origin !== "RETRY" || parentId === null) return kept;
   const parent = { workspaceId, id: parentId };
@@ -39,5 +41,6 @@ export async function keptSteps(
   for (const [ordinal, steps] of earlier ? await keptSteps(db, earlier, unreached) : []) {
     kept.set(ordinal, new Map([...steps, ...(kept.get(ordinal) ?? [])]));
   }
-  return kept;
+  // Read last, so that a parent which is deleted during the reads above loses nothing.
+  return new Map([...kept, ...(await findInheritedSteps(db, retry, ordinals))]);
 }
