@@ -15,10 +15,14 @@ export function href(path: string, params: UrlChanges): string {
   return path + withChanges(new URLSearchParams(), params);
 }
 
+export const addressWith = (changes: UrlChanges) =>
+  location.pathname + withChanges(new URLSearchParams(location.search), changes);
+
 /** Changes the query string in place; an empty value removes a name. `push` adds a Back step. */
 export function setUrlState(changes: UrlChanges, options: { push?: boolean } = {}): void {
-  const url = location.pathname + withChanges(new URLSearchParams(location.search), changes);
-  history[options.push ? "pushState" : "replaceState"](null, "", url);
+  const url = addressWith(changes);
+  if (options.push) history.pushState(null, "", url);
+  else history.replaceState({ openedFrom: history.state?.openedFrom }, "", url);
 }
 
 /** State that survives a reload and can be shared as a link. */

@@ -38,7 +38,8 @@ function listChanges(from: unknown[], to: unknown[], path: PropertyKey[]): Field
 /** Where each item of `to` was in `from`, or -1. It is known by its name, or else by its content. */
 function originsOf(from: unknown[], to: unknown[]): number[] {
   const keyOf = (item: unknown) => canonicalJson(nameOf(item) ?? [item]);
-  const places = Map.groupBy(from.keys(), (at) => keyOf(from[at]));
+  const places = new Map<string, number[]>(from.map((item) => [keyOf(item), []]));
+  for (const [at, item] of from.entries()) places.get(keyOf(item))?.push(at);
   const origins = to.map((item) => places.get(keyOf(item))?.shift() ?? -1);
   const free = new Set([...places.values()].flat());
   // An item without a name that stands where another went is that one, edited.
