@@ -11,4 +11,5 @@ export const migrations = [
   { name: "009-kept", load: () => import("./009-kept.ts") },
   { name: "011-monitors", load: () => import("./011-monitors.ts") },
   { name: "012-people", load: () => import("./012-people.ts") },
+  { name: "010-webhooks", load: () => import("./010-webhooks.ts") },
 ];

@@ -223,6 +223,17 @@ function addAdministration(program: Command): void {
     .option("--origin <url>", "an origin that it may be sent to (repeatable)", repeated)
     .action(lazy(secrets, "set"));
   data(secret, "delete <name>", "delete a secret").action(lazy(secrets, "remove"));
+
+  const webhooks = () => import("./commands/webhook.ts");
+  const webhook = program.command("webhook").description("send events to other services");
+  data(webhook, "list", "the workspace's webhooks").action(lazy(webhooks, "list"));
+  data(webhook, "create <url>", "a new webhook; its secret is shown only once")
+    .option("--event <type>", "send only this type of event (repeatable)", repeated)
+    .addOption(new Option("--format <format>", "the body's form").choices(["standard", "slack"]))
+    .action(lazy(webhooks, "create"));
+  data(webhook, "test <id>", "send it a test event").action(lazy(webhooks, "test"));
+  data(webhook, "log <id>", "its newest deliveries").action(lazy(webhooks, "log"));
+  data(webhook, "delete <id>", "delete it, and its log").action(lazy(webhooks, "remove"));
 }
 
 export function createProgram(): Command {

@@ -5,6 +5,7 @@ import {
   createEngine,
   recoverEmbedded,
   seedShared,
+  startDeliveries,
   startUpkeep,
   startWorker,
   type Worker,
@@ -68,6 +69,7 @@ export async function openInstallation(
     setAddress(url: string) {
       address = url;
     },
+    startDeliveries: (site: string | null) => startDeliveries(engine, site),
     async addWorker(options: WorkerOptions) {
       const runtime = options.runtime ?? "default";
       const started = await startWorker(engine, { ...options, runtime });

@@ -91,6 +91,10 @@ export async function startScorecast(
     const url = server?.url ?? "";
     const address = settings.publicUrl ?? url;
     installation.setAddress(address);
+    const stayingServer = embedded && http && !http.serving && servingAddress(dataDir);
+    // A command sends webhooks only where no server does. Its own address is no use in a link.
+    if (http?.serving) undo.push(installation.startDeliveries(address));
+    else if (http && !stayingServer) undo.push(installation.startDeliveries(settings.publicUrl ?? null));
     undo.push(() => server?.close());
     // Workers stop first: a harness that is finishing may still deliver to this server.
     undo.push(installation.stopWorkers, () => server?.stopBeingReady());
@@ -100,7 +104,7 @@ export async function startScorecast(
     return {
       url,
       adminKey: settings.adminKey,
-      linkBase: (embedded && http && !http.serving && servingAddress(dataDir)) || address,
+      linkBase: stayingServer || address,
       addWorker: installation.addWorker,
       close,
     };

@@ -26,6 +26,7 @@ export const limits = {
   pageRows: 500,
   usualPageRows: 50,
   tagsPerVersion: 20,
+  webhooks: 20,
   /** One OTLP request after unzipping, and all the spans of one trace. */
   traceBytes: 32 * MiB,
   traceSpans: 10_000,

@@ -47,3 +47,5 @@ export { recoverEmbedded } from "./worker/recovery.ts";
 export * from "./worker/run-harness-locally.ts";
 export * from "./worker/start-upkeep.ts";
 export * from "./worker/start-worker.ts";
+export * from "./deliveries/index.ts";
+export * from "./webhooks/index.ts";

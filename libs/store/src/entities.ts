@@ -13,6 +13,7 @@ import { versionEntity } from "./registry/versions.ts";
 import { egressSlotEntity } from "./scorecards/egress-slots.ts";
 import { scorecardEntity } from "./scorecards/scorecard-entity.ts";
 import { uploadEntity } from "./uploads/uploads.ts";
+import { deliveryEntity, webhookEntity } from "./webhooks/index.ts";
 
 /** Tables that are read and written in bulk, such as cases and results, have no entity. */
 export const entities: EntitySchema[] = [
@@ -30,4 +31,6 @@ export const entities: EntitySchema[] = [
   egressSlotEntity,
   runtimeEntity,
   workerEntity,
+  webhookEntity,
+  deliveryEntity,
 ];

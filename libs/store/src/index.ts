@@ -28,3 +28,4 @@ export * from "./scorecards/write-results.ts";
 export * from "./traces/index.ts";
 export * from "./transfer/index.ts";
 export * from "./uploads/index.ts";
+export * from "./webhooks/index.ts";

@@ -2,7 +2,7 @@ import { promises as dns, lookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import { NotMeasured } from "@scorecast/core";
 import { buildConnector } from "undici";
-import { mayDial, namesHost } from "./may-dial.ts";
+import { mayDial, namesHost, privateAddress } from "./may-dial.ts";
 import { hostOf } from "./proxy-for.ts";
 
 /** Checks the very addresses that the socket gets, so a name cannot resolve one way for the check and another for the call. */
@@ -50,8 +50,5 @@ export async function checkedOrigin(url: URL, allowHosts: readonly string[]): Pr
 }
 
 function refusal(hostname: string): NotMeasured {
-  return new NotMeasured(
-    "PROVIDER_ERROR",
-    `${hostname} is a private address, which a shared server does not call. The operator can allow it in SCORECAST_ALLOW_HOSTS.`,
-  );
+  return new NotMeasured("PROVIDER_ERROR", privateAddress(hostname));
 }

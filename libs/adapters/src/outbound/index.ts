@@ -1,3 +1,4 @@
 export * from "./back-off.ts";
 export * from "./create-outbound.ts";
 export * from "./may-dial.ts";
+export * from "./refusal-of.ts";

@@ -43,3 +43,6 @@ export function namesHost(given: string, dial: Dial): boolean {
     ? ipaddr.process(host).toString() === address?.toString()
     : host === hostname.toLowerCase();
 }
+
+export const privateAddress = (hostname: string) =>
+  `${hostname} is a private address, which a shared server does not call. The operator can allow it in SCORECAST_ALLOW_HOSTS.`;

@@ -19,7 +19,7 @@ export function encryptSecret(key: Buffer, secret: SecretKey, value: string): st
   return Buffer.concat([iv, encrypted, cipher.getAuthTag()]).toString("base64");
 }
 
-export function decryptSecret(key: Buffer, secret: SecretRow): string {
+export function decryptSecret(key: Buffer, secret: SecretKey & { ciphertext: string }): string {
   const bytes = Buffer.from(secret.ciphertext, "base64");
   try {
     const decipher = createDecipheriv(algorithm, key, bytes.subarray(0, ivBytes), { authTagLength })

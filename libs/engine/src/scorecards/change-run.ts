@@ -14,6 +14,7 @@ import {
   type WorkerRow,
 } from "@scorecast/store";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
+import { emitStatus } from "./emit-status.ts";
 import { budgetSpent, spentUsd } from "./usage.ts";
 
 /** Any change to a scorecard, for the feed. The subject is `<workspace> <id>`. */
@@ -45,6 +46,7 @@ export function changeRun(
     if (!run || hasEnded(run.status)) return { run, applied: false };
 
     const controlsBefore = controls(run);
+    const wasPaused = run.status === "PAUSED";
     await change(run, tx);
     settleStatus(run);
     run.seq += 1;
@@ -52,6 +54,7 @@ export function changeRun(
     if (hasEnded(run.status)) await dropWaitingJobs(tx, run);
     else if (run.status !== "PAUSED" && !run.work.pausing) await issueJobs(tx, run);
     await saveRun(tx, run);
+    if (hasEnded(run.status) || (run.status === "PAUSED" && !wasPaused)) await emitStatus(tx, run);
     await announceChange(tx, run);
     if (controls(run) !== controlsBefore) await notify(tx, controlTopic, run.id);
     return { run, applied: true };

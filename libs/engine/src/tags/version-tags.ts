@@ -19,6 +19,7 @@ import { changeEntry } from "../registry/change-entry.ts";
 import { type RegistryEntry, taggedVersion } from "../registry/entry.ts";
 import { announceChange } from "../registry/registry-changed.ts";
 import { requireVersion } from "../registry/resolve.ts";
+import { emitEvent } from "../webhooks/emit-event.ts";
 import { guardTag } from "./guard-tag.ts";
 
 export const tagSchema = z
@@ -58,6 +59,15 @@ export async function applyTagMove(
     tag,
     version: to?.version,
     previousVersion: from?.version,
+  });
+  const { kind, name } = entry;
+  const [version, previousVersion] = [to?.version ?? null, from?.version ?? null];
+  const what = `the tag "${tag}" of the ${kind} "${name}"`;
+  await emitEvent(db, entry.workspaceId, {
+    type: "tag.moved",
+    text: `${actor.name} ${version ? "moved" : "removed"} ${what}${from ? ` from ${previousVersion}` : ""}${to ? ` to ${version}` : ""}.`,
+    path: `/registry?${new URLSearchParams({ kind, name })}`,
+    data: { kind, name, tag, version, previousVersion, movedBy: actor.name },
   });
 }
 

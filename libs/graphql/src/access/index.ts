@@ -2,3 +2,4 @@ import "./api-key.ts";
 import "./secret.ts";
 import "./viewer.ts";
 import "./workspace.ts";
+import "./webhook.ts";

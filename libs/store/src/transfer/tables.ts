@@ -73,5 +73,7 @@ export const tablesLeftBehind = {
   sessions: "They belong to keys.",
   secrets: "They are write-only, and encrypted for one installation.",
   audit_entries: "An edited file must not rewrite the record. The log has an export of its own.",
+  webhooks: "They hold secrets, and a copy of a workspace must not post to its receivers.",
+  webhook_deliveries: "They belong to webhooks.",
   egress_slots: "They belong to calls in flight.",
 };

@@ -1,0 +1,2 @@
+export * from "./delivery-log.ts";
+export * from "./start-deliveries.ts";
