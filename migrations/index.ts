@@ -9,7 +9,7 @@ export const migrations = [
   { name: "007-against", load: () => import("./007-against.ts") },
   { name: "008-dataset-edits", load: () => import("./008-dataset-edits.ts") },
   { name: "009-kept", load: () => import("./009-kept.ts") },
+  { name: "010-webhooks", load: () => import("./010-webhooks.ts") },
   { name: "011-monitors", load: () => import("./011-monitors.ts") },
   { name: "012-people", load: () => import("./012-people.ts") },
-  { name: "010-webhooks", load: () => import("./010-webhooks.ts") },
 ];

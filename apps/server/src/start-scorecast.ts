@@ -94,7 +94,8 @@ export async function startScorecast(
     const stayingServer = embedded && http && !http.serving && servingAddress(dataDir);
     // A command sends webhooks only where no server does. Its own address is no use in a link.
     if (http?.serving) undo.push(installation.startDeliveries(address));
-    else if (http && !stayingServer) undo.push(installation.startDeliveries(settings.publicUrl ?? null));
+    else if (http && !stayingServer)
+      undo.push(installation.startDeliveries(settings.publicUrl ?? null));
     undo.push(() => server?.close());
     // Workers stop first: a harness that is finishing may still deliver to this server.
     undo.push(installation.stopWorkers, () => server?.stopBeingReady());

@@ -17,6 +17,7 @@ export type {
 } from "@scorecast/store";
 export * from "./access/index.ts";
 export * from "./decisions/index.ts";
+export * from "./deliveries/index.ts";
 export * from "./engine.ts";
 export * from "./feed/scorecard-deleted.ts";
 export type { ScorecardUpdate } from "./feed/scorecard-reader.ts";
@@ -43,9 +44,8 @@ export * from "./tags/index.ts";
 export * from "./traces/index.ts";
 export * from "./transfer/index.ts";
 export * from "./uploads/index.ts";
+export * from "./webhooks/index.ts";
 export { recoverEmbedded } from "./worker/recovery.ts";
 export * from "./worker/run-harness-locally.ts";
 export * from "./worker/start-upkeep.ts";
 export * from "./worker/start-worker.ts";
-export * from "./deliveries/index.ts";
-export * from "./webhooks/index.ts";

@@ -74,7 +74,8 @@ export async function test(id: string, flags: JsonFlag): Promise<void> {
 
 export async function log(id: string, flags: JsonFlag): Promise<void> {
   const { webhook } = await ask(Log, { id });
-  if (!webhook) throw new EntryNotFound(`There is no webhook "${id}". See "scorecast webhook list".`);
+  if (!webhook)
+    throw new EntryNotFound(`There is no webhook "${id}". See "scorecast webhook list".`);
   const { nodes } = webhook.deliveries;
   const rows = nodes.map(({ createdAt, type, status, attempts, responseStatus, error }) => [
     moment(createdAt),

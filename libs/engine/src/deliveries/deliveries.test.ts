@@ -64,11 +64,17 @@ describe.each(databases)("on $name", (database) => {
       expect(event).toEqual({
         type: "scorecard.finished",
         timestamp: expect.stringMatching(/^\d{4}-.*Z$/),
-        data: expect.objectContaining({ id, status: "COMPLETED", url: `${site}/scorecard?id=${id}` }),
+        data: expect.objectContaining({
+          id,
+          status: "COMPLETED",
+          url: `${site}/scorecard?id=${id}`,
+        }),
       });
       expect(event.data.verdicts).toMatchObject({ pass: 3, fail: 1, passRate: 0.75 });
       expect(event.data.gate.passed).toBe(false);
-      expect(event.data.summary).toMatch(/"né 😀" completed. Its gate failed.*\nPass rate 75% \(30.1%/);
+      expect(event.data.summary).toMatch(
+        /"né 😀" completed. Its gate failed.*\nPass rate 75% \(30.1%/,
+      );
       expect(() => receiver.events(other.secret)).toThrow("No matching signature");
       expect(await log(other)).toEqual([]);
     });
@@ -133,7 +139,9 @@ describe.each(databases)("on $name", (database) => {
       expect(heard(hook)).toEqual(["second"]);
       expect((await log(hook))[0].error).toBe("The receiver answered 400. not now");
 
-      await kit.engine.db.query("update webhook_deliveries set queued_at = now() - interval '3 days'");
+      await kit.engine.db.query(
+        "update webhook_deliveries set queued_at = now() - interval '3 days'",
+      );
       await makeDue();
       await sendWhatIsDue();
       const [first] = await log(hook);
@@ -176,7 +184,9 @@ describe.each(databases)("on $name", (database) => {
       await alert("<!channel> & <https://x.example|y>");
       await sendWhatIsDue();
       expect(receiver.events(hook.secret)).toEqual([
-        { text: `&lt;!channel&gt; &amp; &lt;https://x.example|y&gt;\n<${site}/monitors|Open in Scorecast>` },
+        {
+          text: `&lt;!channel&gt; &amp; &lt;https://x.example|y&gt;\n<${site}/monitors|Open in Scorecast>`,
+        },
       ]);
       const stored = JSON.stringify(await kit.engine.db.query("select * from webhooks"));
       expect(stored).not.toContain("token-");
@@ -189,7 +199,10 @@ describe.each(databases)("on $name", (database) => {
       expect(await tried()).toMatchObject({ status: "DELIVERED", responseStatus: 200 });
       expect(receiver.events(secret)).toMatchObject([{ type: "webhook.test" }]);
       receiver.answer = () => 307;
-      expect(await tried()).toMatchObject({ status: "FAILED", error: expect.stringContaining("Redirects are not followed") });
+      expect(await tried()).toMatchObject({
+        status: "FAILED",
+        error: expect.stringContaining("Redirects are not followed"),
+      });
       expect((await tried(kit.sibling({ secretKey: randomBytes(32) }))).error).toMatch(/decrypted/);
       expect(receiver.requests.map(({ path }) => path)).toEqual(["/hook", "/hook"]);
       await deleteWebhook(kit.engine, kit.actor, webhook.id);

@@ -19,7 +19,8 @@ const outages = [null, 408, 429, 502, 503, 504];
 export function nextStep({ askedMs = 0, ...answer }: Answer, waitedMs: number): AttemptOutcome {
   const ended = { ...answer, retryInMs: null, setAside: false };
   if (answer.error === null) return { ...ended, status: "DELIVERED" };
-  if (answer.responseStatus === 410 || waitedMs >= retryForMs) return { ...ended, status: "FAILED" };
+  if (answer.responseStatus === 410 || waitedMs >= retryForMs)
+    return { ...ended, status: "FAILED" };
   return {
     ...answer,
     status: "PENDING",

@@ -20,10 +20,21 @@ export async function emitStatus(tx: Db, { workspaceId, id, status }: RunState):
   const warnings = warningsOf(scorecard);
   await emitEvent(tx, workspaceId, {
     type,
-    text: [headline(scorecard), passRate(verdicts), ...warnings.map((w) => `Warning: ${w}`)].join("\n"),
+    text: [headline(scorecard), passRate(verdicts), ...warnings.map((w) => `Warning: ${w}`)].join(
+      "\n",
+    ),
     path: `/scorecard?id=${id}`,
     data: {
-id, name, status, statusReason, total, settled, verdicts, metrics, warnings, metadata,
+      id,
+      name,
+      status,
+      statusReason,
+      total,
+      settled,
+      verdicts,
+      metrics,
+      warnings,
+      metadata,
       ...(status !== "PAUSED" && { gated: scorecard.gate !== null }),
     },
   });

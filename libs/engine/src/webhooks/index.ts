@@ -5,4 +5,10 @@ export {
   webhookFormats,
 } from "@scorecast/store";
 export { emitEvent, eventTypes } from "./emit-event.ts";
-export { createWebhook, deleteWebhook, getWebhook, listWebhooks, type NewWebhook } from "./webhooks.ts";
+export {
+  createWebhook,
+  deleteWebhook,
+  getWebhook,
+  listWebhooks,
+  type NewWebhook,
+} from "./webhooks.ts";

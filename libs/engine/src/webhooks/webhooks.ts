@@ -35,7 +35,9 @@ export async function createWebhook(
   const url = readUrl(engine, input.url);
   const events = input.events ? readEvents(input.events) : null;
   if ((await listWebhooks(engine, actor)).length >= limits.webhooks) {
-    throw new InvalidState(`A workspace has at most ${limits.webhooks} webhooks. Delete one first.`);
+    throw new InvalidState(
+      `A workspace has at most ${limits.webhooks} webhooks. Delete one first.`,
+    );
   }
   const isSlack = url.hostname === "hooks.slack.com";
   const format = input.format ?? (isSlack ? "SLACK" : "STANDARD");
@@ -81,7 +83,7 @@ function readUrl({ config }: Engine, text: string): URL {
 
 function readEvents(given: readonly string[]): string[] {
   const events = given.map((type) => type.trim());
-  const unknown = events.findIndex((type) => !eventTypes.some((known) => known === type));
+  const unknown = events.findIndex((type) => !(eventTypes as readonly string[]).includes(type));
   if (events.length > 0 && unknown < 0) return eventTypes.filter((type) => events.includes(type));
   throw InvalidSpec.at(
     unknown < 0 ? "events" : `events[${unknown}]`,
@@ -100,7 +102,10 @@ export function getWebhook({ db }: Engine, actor: Actor, id: string): Promise<We
 }
 
 export const noSuchWebhook = () =>
-  new EntryNotFound('This workspace has no webhook with that id. See "scorecast webhook list".', "id");
+  new EntryNotFound(
+    'This workspace has no webhook with that id. See "scorecast webhook list".',
+    "id",
+  );
 
 export async function requireWebhook(
   engine: Engine,
