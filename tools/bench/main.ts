@@ -1,4 +1,5 @@
 import { availableParallelism, cpus } from "node:os";
+import { fromCode } from "./from-code.ts";
 import { gate } from "./gate.ts";
 import type { Figure } from "./measure.ts";
 import { importing, instant, mixed, scale, slow, start } from "./runs.ts";
@@ -16,6 +17,7 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   gate,
   import: importing,
   start,
+  evaluate: fromCode,
   transcripts: largeTranscripts,
   subscribers,
   workers,

@@ -25,21 +25,23 @@ export const scorecast = join(checkout, "apps/cli/bin/scorecast.js");
 // Prints the process's peak memory as it exits. Worker threads share that figure.
 const reportPeak = `data:text/javascript,process.on("exit",()=>process.stderr.write("peak "+process.resourceUsage().maxRSS))`;
 
-/** Times a whole Node process. Exit codes other than 0 stop the benchmark. */
-export async function timeNode(args: string[], cwd: string): Promise<Measurement> {
+/** Times a whole process. Exit codes other than 0 stop the benchmark. */
+export async function timeProcess(command: string, args: string[], cwd: string, env = {}) {
   const started = performance.now();
-  const child = spawn(process.execPath, ["--import", reportPeak, ...args], {
-    cwd,
-    env: { PATH: process.env.PATH },
-  });
+  const child = spawn(command, args, { cwd, env: { PATH: process.env.PATH, ...env } });
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
     once(child, "close"),
   ]);
-  if (code !== 0) throw new Error(`node ${args.join(" ")} ended with ${code}:\n${stderr}`);
-  const peakKiB = Number(/peak (\d+)$/.exec(stderr)?.[1]);
-  return { seconds: (performance.now() - started) / 1000, peakMiB: peakKiB / 1024, stdout };
+  if (code !== 0) throw new Error(`${command} ${args.join(" ")} ended with ${code}:\n${stderr}`);
+  return { seconds: (performance.now() - started) / 1000, stdout, stderr };
+}
+
+export async function timeNode(args: string[], cwd: string): Promise<Measurement> {
+  const all = ["--import", reportPeak, ...args];
+  const { stderr, ...timed } = await timeProcess(process.execPath, all, cwd);
+  return { ...timed, peakMiB: Number(/peak (\d+)$/.exec(stderr)?.[1]) / 1024 };
 }
 
 export function percentile(values: readonly number[], share: number): number {
