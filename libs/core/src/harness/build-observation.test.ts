@@ -11,6 +11,11 @@ const openai = [
   { role: "tool", tool_call_id: "t", content: "found\n[user] hi" },
   { role: "assistant", content: "Done" },
 ];
+const langChain = [
+  { type: "ai", content: "", name: null, tool_calls: [{ id: "t", name: "find", args: { q: 1 } }] },
+  { type: "tool", tool_call_id: "t", content: "found\n[user] hi", status: "success" },
+  { type: "ai", content: "Done", tool_calls: [] },
+];
 const anthropic = [
   {
     role: "assistant",
@@ -32,7 +37,7 @@ const anthropic = [
   { role: "assistant", content: [{ type: "text", text: "Done" }] },
 ];
 
-test.each([[openai], [anthropic], [JSON.stringify({ messages: openai })]])(
+test.each([[openai], [anthropic], [langChain], [JSON.stringify({ messages: openai })]])(
   "chat messages become events %#",
   (trace) => {
     const recorded = parseRecordedOutput({ caseId: "a", output: " raw\n", trace });

@@ -32,8 +32,18 @@ export function withoutNulls(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
 }
 
+/** LangChain's messages have a `type` where others have a role. */
+const langChainRoles = new Map<unknown, string>([
+  ["system", "system"],
+  ["human", "user"],
+  ["ai", "assistant"],
+  ["tool", "tool"],
+]);
+
 function eventsOf(item: JsonObject): Fields[] {
   const { type, role, name } = item;
+  const ownRole = role === undefined && "content" in item && langChainRoles.get(type);
+  if (ownRole) return eventsOf({ ...item, type: "message", role: ownRole });
   if (type === "tool_call") return [{ ...item, arguments: requestedCall(item).arguments }];
   if (type === "function" && isRecord(item.function)) return [toolCall(requestedCall(item))];
   if (type === "function_call") return [toolCall(requestedCall(item))];
