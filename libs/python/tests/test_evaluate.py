@@ -89,6 +89,7 @@ def test_tool_calls_are_read_from_chat_messages():
         cases=[{"task": "?", "expected_tools": [tool]} for tool in ("refund", "search")],
         task=lambda case: {
             "output": "Done",
+            "left_out": object(),
             "trace": [{"role": "assistant", "tool_calls": [call]}],
         },
         scorers={"steps": lambda case, output, observation: len(observation["trace"])},

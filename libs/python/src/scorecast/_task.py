@@ -33,10 +33,12 @@ def _describe(error: BaseException) -> str:
 def _observation(returned: Any) -> Json:
     if returned is None:
         raise ValueError("The task returned nothing. Return its output.")
-    value = json.loads(dumps(returned))
-    if not (isinstance(value, dict) and value.keys() & {"output", "trace", "retrieved"}):
+    value = returned if isinstance(returned, Mapping) else json.loads(dumps(returned))
+    if not (isinstance(value, Mapping) and value.keys() & {"output", "trace", "retrieved"}):
         value = {"output": value}
-    given = {name: part for name, part in api_fields(value).items() if name in OBSERVED}
+    # Its other keys are left out first, as they may hold what JSON cannot.
+    kept = {name: part for name, part in api_fields(value).items() if name in OBSERVED}
+    given: Json = json.loads(dumps(kept))
     if not isinstance(given.get("output", ""), str):
         given["output"] = dumps(given["output"], ascii_only=False)
     # These have types in GraphQL, whose refusal would be of a whole request.
