@@ -33,6 +33,25 @@ test("a table with no expected answers says which flags would score it", async (
   });
 });
 
+test("a table's own scores decide its cases, with no expected answer", async () => {
+  const row = (checks) => JSON.stringify({ question: "Hello?", response: "Hi", checks });
+  const rows = [{ kind: true, size: 2 }, { kind: false, size: 4 }, { size: 6 }];
+  project.write({ "scored.jsonl": rows.map(row).join("\n") });
+  const { json, stderr } = await project.cli(
+    "run",
+    "scored.jsonl",
+    "--field",
+    "scores=checks",
+    "--json",
+  );
+  expect(json.verdicts, stderr).toMatchObject({ pass: 1, fail: 1, undecided: 1 });
+  expect(json.metrics).toMatchObject([
+    { metric: "kind", measured: 2, skipped: 1 },
+    { metric: "size", mean: 4 },
+  ]);
+  expect(stderr).not.toContain("expected answer");
+});
+
 test("a CSV export guards a formula", async () => {
   await project.cli("run", fixture("clean.csv"), "--cases", "out/cases.csv");
   const csv = await project.read("out/cases.csv");

@@ -1,4 +1,4 @@
-import type { CaseSpec, Json, Passage, Reading } from "@scorecast/core";
+import type { CaseSpec, Json, Passage, Reading, RecordedScore } from "@scorecast/core";
 
 export interface TableSource {
   /** The file's name. Its extension gives the format, and messages quote it. */
@@ -21,6 +21,7 @@ export interface TableOutput {
   context?: string | Passage[];
   retrieved?: string[] | undefined;
   snapshot?: Json;
+  scores?: RecordedScore[] | undefined;
   durationMs?: number | undefined;
 }
 

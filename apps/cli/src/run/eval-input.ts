@@ -4,7 +4,7 @@ import { type BaselineFlags, gateInput } from "./gate-input.ts";
 import { gitMetadata } from "./git-metadata.ts";
 import type { PlannedRun, RunPlan } from "./plan-runs.ts";
 import type { Source } from "./source.ts";
-import { uploadTables } from "./upload-tables.ts";
+import { keepsOwnGraders, uploadTables } from "./upload-tables.ts";
 
 /** Adds what is read from this machine: the baseline's file, and the git commit. */
 export async function completeRuns(source: Source, plan: RunPlan, flags: BaselineFlags) {
@@ -27,10 +27,7 @@ export async function evalInput(
   plan: RunPlan,
 ): Promise<{ bundle: object; runs: RunInput[] }> {
   const { bundle, recorded } = await uploadTables(client, source, plan.outputs);
-  // A table that brings its own graders keeps them, unless a flag asks for others.
-  const ownGraders =
-    source.table?.gradersGiven === false &&
-    recorded?.mapping.some(({ role }) => role === "graders");
+  const ownGraders = recorded && keepsOwnGraders(source, recorded);
   const against = await againstInput(client, source);
   const runs = plan.runs.map(({ input }) => ({
     ...input,

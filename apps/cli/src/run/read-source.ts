@@ -17,10 +17,7 @@ async function isTable(path: string): Promise<boolean> {
   return content.includes(":") && !evalKey.test(content);
 }
 
-export async function readSource(
-  path: string,
-  flags: TableFlags & { limit?: number },
-): Promise<Source> {
+export async function readSource(path: string, flags: TableFlags): Promise<Source> {
   await checkReadable(path);
   if (flags.rows !== undefined || (await isTable(path))) return tableSource(path, flags);
 
@@ -37,5 +34,5 @@ export async function readSource(
   const [stray] = given.find(([, value]) => value !== undefined) ?? [];
   if (stray)
     throw new UsageError(`--${stray} is for a table. ${path} is an eval file: write it in there.`);
-  return warnedSource(path, flags.limit);
+  return warnedSource(path);
 }

@@ -25,14 +25,14 @@ export async function evalFileSource(path: string) {
 }
 
 /** An eval file, or the one that a promptfoo config amounts to, with what to tell of that. */
-export async function specSource(path: string, limit?: number) {
+export async function specSource(path: string) {
   if (!(await isPromptfooConfig(path))) return { ...(await evalFileSource(path)), warnings: [] };
-  return { path, ...(await readPromptfooConfig(path, { env: process.env, limit })) };
+  return { path, ...(await readPromptfooConfig(path, { env: process.env })) };
 }
 
 /** The same, for a command that only prints its warnings. */
-export async function warnedSource(path: string, limit?: number): Promise<Source> {
-  const source = await specSource(path, limit);
+export async function warnedSource(path: string): Promise<Source> {
+  const source = await specSource(path);
   warn(source.warnings.map((warning) => describeIssue(path, warning)));
   return source;
 }

@@ -36,6 +36,12 @@ export function sharedReading(dataset: Reading = {}, other: Reading = {}): Readi
   return { ...added, ...own, fields: { ...own.fields, ...added.fields } };
 }
 
+/** A table with graders, or with scores and no answers to match, needs none unless a flag asks. */
+export function keepsOwnGraders({ table }: Source, { mapping }: Upload): boolean {
+  const has = (wanted: string) => mapping.some(({ role }) => role === wanted);
+  return table?.gradersGiven === false && (has("graders") || (has("scores") && !has("expected")));
+}
+
 export async function uploadTable(client: Client, source: Source, options: UploadOptions) {
   const { filename, as } = options;
   const body = await webStream(filename);
@@ -55,7 +61,8 @@ export async function uploadTable(client: Client, source: Source, options: Uploa
   note(`${filename}: ${counts.filter(Boolean).join(", ")} (${mapping.join("; ")})`);
   warn(source.table ? upload.warnings.map(asFlags) : upload.warnings);
   const matches = source.table && source.spec.run?.graders?.some(({ id }) => id === "answer-match");
-  if (matches && !upload.mapping.some(({ role }) => role === "expected" || role === "graders"))
+  const hasAnswers = upload.mapping.some(({ role }) => role === "expected" || role === "graders");
+  if (matches && !hasAnswers && !keepsOwnGraders(source, upload))
     warn([
       'No column holds the expected answer. Name one with --field expected=COLUMN, or have a model judge the outputs: --rubric "…" --judge-model provider:name.',
     ]);

@@ -29,9 +29,12 @@ const recordedScoreSchema = z
 /** What the client's own scorer said of an output. */
 export type RecordedScore = z.infer<typeof recordedScoreSchema>;
 
+export const mostRecordedMetrics = 100;
+export const tooManyMetrics = `A run's outputs may bring ${mostRecordedMetrics} metrics at most.`;
+
 export const recordedScoresSchema = z
   .array(recordedScoreSchema)
-  .max(100)
+  .max(mostRecordedMetrics)
   .refine(
     (scores) => new Set(scores.map(({ metric }) => metric)).size === scores.length,
     'Two scores share a name. Give each its own "metric".',

@@ -31,6 +31,7 @@ export const fieldsSchema = z.strictObject({
   retrieved: column("For outputs: the ids of the documents that were found, best first."),
   trace: column("For outputs: trace events or chat messages."),
   snapshot: column("For outputs: the final page or the changed files."),
+  scores: column("For outputs: your own scores, as a list or by metric."),
 });
 export type Fields = z.infer<typeof fieldsSchema>;
 

@@ -3,6 +3,7 @@ import { modelPrice } from "@scorecast/adapters";
 import {
   emptyTally,
   InvalidSpec,
+  limits,
   newWork,
   type Pin,
   type PinnedScorer,
@@ -118,12 +119,14 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
   const { engine } = pinner;
   const { dataset, harness, trials, producedOn, earlier } = subject;
   const dir = engine.config.mode === "personal" ? settings.dir : undefined;
-  const defaults = settings.graders ? [] : await defaultGraders(engine.db, subject, subject.cases);
+  const gradersOfFirst = async (cases: number) =>
+    settings.graders ? [] : defaultGraders(engine.db, subject, cases);
   const { scorers, ...grading } = await pinGrading(pinner, {
     ...settings,
     dir,
     producedOn,
-    defaults,
+    defaults: await gradersOfFirst(subject.cases),
+    allDefaults: () => gradersOfFirst(limits.datasetCases),
     earlier,
   });
 

@@ -42,7 +42,7 @@ export async function pinAgainst(
   const from = other
     ? { ...other, trials: other.plan.trials }
     : await within("against", async () => {
-        const inputs = { ...run, outputsUploadId: await storeOutputs(pinner, wanted) };
+        const inputs = { ...run, outputsUploadId: (await storeOutputs(pinner, wanted)).id };
         const { unknown, lastTrial } = await surveyOutputs(db, inputs);
         if (unknown.length > 0) throw unknownCases(run.dataset.name, unknown);
         return { ...inputs, trials: lastTrial + 1 };

@@ -13,6 +13,7 @@ import {
   parseSelection,
   parseSpec,
   type RunSpec,
+  requiredProblem,
   scorerMetrics,
   stepLists,
   withMembers,
@@ -31,6 +32,8 @@ export interface GradingRequest
   producedOn?: string | undefined;
   /** The distinct lists of graders that the run's cases bring. */
   defaults: GraderSpec[][];
+  /** The same for the whole dataset, of which a run with a limit takes only the first cases. */
+  allDefaults(): Promise<GraderSpec[][]>;
   /** For a retry: the parent's grading, whose pins hold wherever they resolved. */
   earlier?: Grading | undefined;
 }
@@ -74,7 +77,7 @@ export async function pinGrading(
   const deadline = new GraderDeadline(pinner.workspaceId);
   for (const each of placed) await requireUsable(each, deadline);
   const metrics = planMetrics(ofCases, ofRun);
-  checkRequired(request.required ?? [], metrics);
+  checkRequired(request.required ?? [], await requirable(pinner, request, metrics));
   const scorers = placed.flatMap(({ scorer }) => withMembers(scorer));
   return {
     steps: ofRun.map(({ scorer }) => scorer),
@@ -85,6 +88,21 @@ export async function pinGrading(
     fileHashes: earlier?.fileHashes ?? (await hashFiles(scorers, request.dir)),
     scorers,
   };
+}
+
+/** A run with a limit may require a metric that only the cases past it have. */
+async function requirable(
+  pinner: Pinner,
+  { required = [], allDefaults }: GradingRequest,
+  metrics: MetricPlan[],
+): Promise<MetricPlan[]> {
+  if (!required.some((name) => requiredProblem(name, metrics))) return metrics;
+  const pins = new ScorerPinner(pinner);
+  const all = new Map(metrics.map((plan) => [plan.metric, plan]));
+  for (const grader of (await allDefaults()).flat())
+    for (const plan of scorerMetrics(await pins.pin({ grader })))
+      if (!all.has(plan.metric)) all.set(plan.metric, plan);
+  return [...all.values()];
 }
 
 /** Refused now, or the agent would be paid for outputs that no grader can score. */

@@ -7,6 +7,7 @@ import {
 } from "@scorecast/core";
 import { createUpload, findUpload, insertObservations } from "@scorecast/store";
 import type { Pinner } from "./pinner.ts";
+import { recordedMetrics } from "./recorded-scores.ts";
 
 /** Checks outputs that came in a request, and refuses two for the same trial of a case. */
 export function parseOutputs(outputs: readonly unknown[]): RecordedOutput[] {
@@ -30,7 +31,7 @@ export function parseOutputs(outputs: readonly unknown[]): RecordedOutput[] {
 export async function storeOutputs(
   { engine, workspaceId }: Pinner,
   spec: Pick<RunSpec, "outputs" | "outputsUpload">,
-): Promise<string> {
+): Promise<{ id: string; scoreMetrics: string[] }> {
   if (spec.outputsUpload !== undefined) {
     const upload = await findUpload(engine.db, workspaceId, spec.outputsUpload);
     if (!upload)
@@ -43,12 +44,12 @@ export async function storeOutputs(
         "outputs",
         "The file holds no outputs. Name their column in fields.output.",
       );
-    return upload.id;
+    return { id: upload.id, scoreMetrics: upload.scoreMetrics ?? [] };
   }
   const outputs = parseOutputs(spec.outputs ?? []);
   const id = await createUpload(engine.db, workspaceId);
   if (outputs.length > 0) await insertObservations(engine.db, workspaceId, id, outputs);
-  return id;
+  return { id, scoreMetrics: [...new Set(outputs.flatMap(recordedMetrics))] };
 }
 
 export function unknownCases(dataset: string, caseIds: readonly string[]): InvalidSpec {

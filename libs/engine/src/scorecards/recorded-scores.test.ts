@@ -30,6 +30,16 @@ describe("on one database", () => {
     expect((await kit.reach(again.scorecard)).metrics).toEqual(done.metrics);
   });
 
+  test("a run with a limit may require a metric that only later cases have", async () => {
+    await kit.worker();
+    const check = (name) => [{ id: "answer-match", name, config: { expect: "x" } }];
+    const cases = someCases(2).map((item, n) => ({ ...item, graders: check(`check${n}`) }));
+    const run = { outputs: [output(0), output(1)], limit: 1, graders: undefined, judges: [] };
+    const done = await kit.run(cases, { ...run, required: ["check1"] });
+    expect(done.results.map(({ verdict }) => verdict)).toEqual(["PASS"]);
+    await expect(kit.start(cases, { ...run, required: ["check2"] })).rejects.toThrow("no metric");
+  });
+
   test.each([
     [{ metric: "judge:j", pass: true }, /scores\[0\]\.metric/],
     [{ metric: "judge", pass: true }, /Only judges/],

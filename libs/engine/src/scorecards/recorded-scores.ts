@@ -1,12 +1,12 @@
 import {
   choicesOf,
   InvalidSpec,
-  isRecord,
+  mostRecordedMetrics,
   type Plan,
   type RecordedOutput,
   type RunSpec,
+  tooManyMetrics,
 } from "@scorecast/core";
-import { parseOutputs } from "./recorded-outputs.ts";
 
 type Graders = Pick<RunSpec, "graders" | "addGraders">;
 
@@ -15,26 +15,24 @@ function declared({ graders = [], addGraders = [] }: Graders): Set<string> {
   return new Set(all.flatMap(({ id, name = id }) => (id === "recorded" ? name : [])));
 }
 
-const metricsOf = ({ observation }: RecordedOutput) =>
+export const recordedMetrics = ({ observation }: RecordedOutput) =>
   observation.scores?.map(({ metric }) => metric) ?? [];
 
-/** Gives the run a `recorded` grader for each score that its outputs bring. */
-export function withRecordedGraders(spec: RunSpec): RunSpec {
-  if (!spec.outputs?.some((output) => isRecord(output) && output.scores)) return spec;
+/** Gives the run a `recorded` grader for each of the metrics that its outputs bring. */
+export function withRecordedGraders(spec: RunSpec, metrics: readonly string[]): RunSpec {
+  if (metrics.length > mostRecordedMetrics) throw InvalidSpec.at("outputs", tooManyMetrics);
   const known = declared(spec);
-  const added = [...new Set(parseOutputs(spec.outputs).flatMap(metricsOf))]
+  const added = metrics
     .filter((name) => !known.has(name))
     .map((name) => ({ id: "recorded", name }));
-  if (added.length > 100)
-    throw InvalidSpec.at("outputs", "A run's outputs may bring 100 metrics at most.");
-  return { ...spec, addGraders: [...(spec.addGraders ?? []), ...added] };
+  return added.length > 0 ? { ...spec, addGraders: [...(spec.addGraders ?? []), ...added] } : spec;
 }
 
 /** An open scorecard's plan is fixed, so a score that it does not expect would be lost. */
 export function requireDeclaredScores(plan: Plan, outputs: readonly RecordedOutput[]): void {
   const known = declared(choicesOf(plan));
   for (const [index, output] of outputs.entries()) {
-    const stray = metricsOf(output).find((metric) => !known.has(metric));
+    const stray = recordedMetrics(output).find((metric) => !known.has(metric));
     if (stray === undefined) continue;
     throw InvalidSpec.at(
       `outputs[${index}].scores`,

@@ -72,7 +72,7 @@ export async function startRun(
 ): Promise<ScorecardRow> {
   const { db } = submission.engine;
   const { workspaceId } = actor;
-  const spec = withRecordedGraders(parseSpec(runSchema, run));
+  const spec = parseSpec(runSchema, run);
   if (spec.idempotencyKey !== undefined) {
     await lockIdempotencyKey(db, workspaceId, spec.idempotencyKey);
     const first = await findScorecardByKey(db, workspaceId, spec.idempotencyKey);
@@ -84,10 +84,11 @@ export async function startRun(
   if (dataset.uploadId === null) throw new Error(`The dataset version ${dataset.id} has no cases.`);
   checkSource(spec);
   const harness = await pinHarness(pinner, spec);
+  const outputs = await storeOutputs(pinner, spec);
   const inputs = {
     workspaceId,
     casesUploadId: dataset.uploadId,
-    outputsUploadId: await storeOutputs(pinner, spec),
+    outputsUploadId: outputs.id,
   };
 
   const { unknown, lastTrial } = await surveyOutputs(db, inputs);
@@ -109,7 +110,7 @@ export async function startRun(
     cases: Math.min(spec.limit ?? Number.POSITIVE_INFINITY, dataset.content.caseCount),
     trials,
   };
-  return createScorecard(pinner, actor, subject, spec);
+  return createScorecard(pinner, actor, subject, withRecordedGraders(spec, outputs.scoreMetrics));
 }
 
 function checkSource({ harness, outputs, outputsUpload, open }: RunSpec): void {

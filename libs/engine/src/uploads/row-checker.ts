@@ -1,5 +1,12 @@
 import { createHash } from "node:crypto";
-import { InvalidSpec, limits, parseRecordedOutput, type RecordedOutput } from "@scorecast/core";
+import {
+  InvalidSpec,
+  limits,
+  mostRecordedMetrics,
+  parseRecordedOutput,
+  type RecordedOutput,
+  tooManyMetrics,
+} from "@scorecast/core";
 import type { UploadTotals } from "@scorecast/store";
 import { type CheckedCase, checkCase } from "./check-case.ts";
 import { issuesAt, refusalAt } from "./place.ts";
@@ -26,6 +33,7 @@ export function pastDatasetLimit(): string {
 /** Checks the rows of one upload in order, and keeps nothing of them but the totals. */
 export class RowChecker {
   readonly #hash = createHash("sha256");
+  readonly #scoreMetrics = new Set<string>();
   #caseCount = 0;
   #outputCount = 0;
   #caseBytes = 0;
@@ -42,6 +50,9 @@ export class RowChecker {
     if (checked.output) {
       this.#outputCount += 1;
       checked.size += JSON.stringify(checked.output).length;
+      for (const { metric } of checked.output.observation.scores ?? [])
+        this.#scoreMetrics.add(metric);
+      if (this.#scoreMetrics.size > mostRecordedMetrics) throw refusalAt(place, tooManyMetrics);
     }
     if (checked.case) {
       this.#hash.update(checked.case.hash);
@@ -58,6 +69,7 @@ export class RowChecker {
       caseCount: this.#caseCount,
       outputCount: this.#outputCount,
       casesHash: this.#caseCount > 0 ? this.#hash.copy().digest("base64url") : null,
+      scoreMetrics: this.#scoreMetrics.size > 0 ? [...this.#scoreMetrics] : null,
     };
   }
 }

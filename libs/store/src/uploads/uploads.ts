@@ -13,10 +13,15 @@ export const uploadEntity = entity("uploads", {
   outputCount: p.integer().default(0),
   /** Null when it has no cases. */
   casesHash: p.text().nullable(),
+  /** The metrics of the scores that came with its outputs. */
+  scoreMetrics: p.json<string[]>().nullable(),
   createdAt: p.datetime().defaultRaw("now()"),
 });
 
-export type UploadTotals = Pick<UploadRow, "caseCount" | "outputCount" | "casesHash">;
+export type UploadTotals = Pick<
+  UploadRow,
+  "caseCount" | "outputCount" | "casesHash" | "scoreMetrics"
+>;
 
 /** An empty upload. One that is not complete cannot be found until `completeUpload`. */
 export async function createUpload(db: Db, workspaceId: string, complete = true): Promise<string> {
@@ -30,9 +35,9 @@ export async function completeUpload(
   db: Db,
   workspaceId: string,
   id: string,
-  { caseCount, outputCount, casesHash }: UploadTotals,
+  totals: UploadTotals,
 ): Promise<boolean> {
-  const change = { complete: true, caseCount, outputCount, casesHash, createdAt: raw("now()") };
+  const change = { complete: true, ...totals, createdAt: raw("now()") };
   return (await db.em.nativeUpdate(uploadEntity, { workspaceId, id }, change)) > 0;
 }
 

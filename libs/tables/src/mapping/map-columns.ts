@@ -8,6 +8,7 @@ import { type AnswerForm, answerForm } from "./answer-form.ts";
 import { type Column, filledAt, findColumn, plainName } from "./column.ts";
 import { allLaterNames, laterColumn } from "./later-names.ts";
 import { isPromptfooColumn, isPromptfooTable } from "./promptfoo.ts";
+import { isScoreList } from "./scores.ts";
 import { type ShapedRole, shapes } from "./shapes.ts";
 
 const usualNames = {
@@ -30,7 +31,7 @@ export const isUsualName = (name: string) =>
   knownNames.has(plainName(name)) || name.startsWith("__expected");
 
 export type Role = keyof typeof usualNames | ShapedRole | "image";
-export const outputRoles: Role[] = ["output", "trial", "trace", "snapshot", "retrieved"];
+export const outputRoles: Role[] = ["output", "trial", "trace", "snapshot", "retrieved", "scores"];
 
 export interface Mapping {
   roles: Partial<Record<Role, Column>>;
@@ -117,6 +118,7 @@ export function mapColumns(
     const fitting = free([plainName(role)]).filter((name) => {
       const values = sample.map((row) => filledAt(row, { name, path: [] }));
       const filled = values.filter((value) => value !== undefined);
+      if (role === "scores") return filled.some(isScoreList);
       return filled.length === 0 || filled.some(fits);
     });
     if (!tentative) assign(role, fitting);

@@ -4,6 +4,7 @@ import { parseEmbedded } from "../formats/parse-json.ts";
 import { parsePythonList } from "../formats/python-list.ts";
 import { isObject, isScalar, toExactJson, toJson, toText } from "../written.ts";
 import { chatOf } from "./chat.ts";
+import { scoresOf } from "./scores.ts";
 
 const isListOf = (value: unknown, fits: (item: unknown) => boolean): value is unknown[] =>
   Array.isArray(value) && value.every(fits);
@@ -49,5 +50,10 @@ export const shapes: Record<string, ReturnType<typeof shape>> = {
     (value) => retrievedSchema.safeParse(toExactJson(value)).success,
     true,
   ),
+  scores: shape(
+    'scores as JSON, such as {"short": true, "size": 3}, whose names do not start with "judge"',
+    (value) => scoresOf(value) !== undefined,
+    true,
+  ),
 };
-export type ShapedRole = keyof CaseSpec | "choices" | "trace" | "snapshot" | "retrieved";
+export type ShapedRole = keyof CaseSpec | "choices" | "trace" | "snapshot" | "retrieved" | "scores";

@@ -13,6 +13,7 @@ import { toExactJson, toJson, toText } from "../written.ts";
 import { valueAt } from "./column.ts";
 import type { Mapping } from "./map-columns.ts";
 import { readContext, readShaped, readTrial } from "./row-reader.ts";
+import { scoresOf } from "./scores.ts";
 
 /** `ownContext` is false where the row's context already went to its case. */
 export function toOutput(
@@ -33,6 +34,8 @@ export function toOutput(
   const snapshot = readShaped(row, mapping, "snapshot");
   const context =
     passagesWithIds(row, mapping) ?? (ownContext ? readContext(row, mapping) : undefined);
+  const scores = readShaped(row, mapping, "scores");
+  if (scores !== undefined) output.scores = scoresOf(scores);
   if (retrieved !== undefined) output.retrieved = retrievedSchema.parse(toExactJson(retrieved));
   if (trial !== undefined) output.trial = trial;
   if (trace !== undefined) output.trace = toExactJson(trace);

@@ -44,7 +44,9 @@ export class ConfigFiles {
       return await read();
     } catch (error) {
       if (!(error instanceof InvalidSpec)) throw error;
-      this.issues.push({ path, message: error.message });
+      // A fault of `defaultTest` comes up again in every test.
+      if (!this.issues.some(({ message }) => message === error.message))
+        this.issues.push({ path, message: error.message });
       return [];
     }
   }

@@ -86,13 +86,12 @@ describe("assertions", () => {
     expect(await graded(assertion)).toMatchObject([{ id: "unsupported", name: assertion.type }]);
   });
 
-  it("requires judges and costs, of the cases that will run", async () => {
+  it("requires judges and costs", async () => {
     const tests = [
       { assert: [{ type: "cost", threshold: 1 }] },
       { assert: [{ type: "llm-rubric", value: "Kind", metric: "tone" }] },
     ];
     expect((await translate({ tests })).run.required).toEqual(["cost", "judge:tone"]);
-    expect((await translate({ tests }, {}, { limit: 1 })).run.required).toEqual(["cost"]);
   });
 });
 

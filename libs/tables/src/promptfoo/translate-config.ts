@@ -26,8 +26,6 @@ export interface TranslateOptions {
   env: Env;
   /** The folder of the eval file. Left out: the config's. */
   home?: string | undefined;
-  /** How many cases will run, if not all. */
-  limit?: number | undefined;
 }
 
 const readKeys = [
@@ -108,7 +106,7 @@ async function evalFileOf(config: JsonObject, files: ConfigFiles, options: Trans
   const name = String(config.description || basename(files.dir) || "promptfoo")
     .trim()
     .slice(0, 100);
-  const required = requiredMetrics(cases.slice(0, options.limit));
+  const required = requiredMetrics(cases);
   const metadata = { ...recordOf(config.tags), ...recordOf(config.metadata) };
   const spec = {
     datasets: [{ id: uniqueIds()(name, "promptfoo"), cases }],
