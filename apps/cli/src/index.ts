@@ -1,2 +1,1 @@
-export { evaluate } from "./evaluate/evaluate.ts";
-export { EvaluationFailed } from "./evaluate/evaluation-failed.ts";
+export { EvaluationFailed, evaluate } from "./evaluate/evaluate.ts";

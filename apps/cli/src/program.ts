@@ -79,10 +79,10 @@ function addRunning(program: Command): void {
     .action(lazy(() => import("./commands/run.ts"), "run"));
   reporting(program, "resume <id>", "go on after a pause, Ctrl-C or a crash")
     .addOption(budget())
-    .action(lazy(() => import("./commands/resume.ts"), "resume"));
+    .action(lazy(() => import("./commands/watch.ts"), "resume"));
   reporting(program, "retry <id>", "try the unmeasured scores again, as a new scorecard")
     .addOption(budget())
-    .action(lazy(() => import("./commands/retry.ts"), "retry"));
+    .action(lazy(() => import("./commands/rescore.ts"), "retry"));
   starting(program, "rescore <id> <file>", "score stored outputs by an eval file's plan")
     .addOption(budget())
     .action(lazy(() => import("./commands/rescore.ts"), "rescore"));
@@ -98,7 +98,7 @@ function addScorecards(program: Command): void {
     .addOption(new Option("--status <status...>", "only those in these states").choices(statuses))
     .action(lazy(() => import("./commands/list.ts"), "list"));
   reporting(program, "show <id>", "print a scorecard as it stands").action(
-    lazy(() => import("./commands/show.ts"), "show"),
+    lazy(() => import("./commands/watch.ts"), "show"),
   );
   reporting(program, "watch <id>", "follow a scorecard to its end, and print it").action(
     lazy(() => import("./commands/watch.ts"), "watch"),

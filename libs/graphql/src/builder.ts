@@ -50,3 +50,6 @@ builder.scalarType("DateTime", {
     return date;
   },
 });
+
+/** The options of a field that can be null. The description says what null means. */
+export const orNull = (description: string) => ({ nullable: true, description }) as const;

@@ -1,6 +1,5 @@
 export * from "./eval-file/invalid-eval-file.ts";
 export * from "./eval-file/read-eval-file.ts";
-export * from "./export/export-cases.ts";
 export * from "./export/export-results.ts";
 export * from "./export/write-rows.ts";
 export * from "./promptfoo/read-config.ts";

@@ -1,12 +1,14 @@
-import { unwrap } from "@scorecast/client";
-import { Rescore } from "@scorecast/client/operations/scorecards";
+import { type ResultOf, unwrap } from "@scorecast/client";
+import { Rescore, Retry, type Started } from "@scorecast/client/operations/scorecards";
 import { againstInput } from "../run/against-input.ts";
-import { followStarted } from "../run/follow-started.ts";
+import { follow } from "../run/follow.ts";
 import { type BaselineFlags, gateInput } from "../run/gate-input.ts";
 import { gradingOf, type RunOverrides } from "../run/plan-runs.ts";
 import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
 import { evalFileSource, located } from "../run/source.ts";
-import { withSession } from "../session.ts";
+import { type Session, withSession } from "../session.ts";
+import { interruption } from "../terminal/interruption.ts";
+import { warn } from "../terminal/output.ts";
 
 export async function rescore(
   id: string,
@@ -41,4 +43,29 @@ export async function rescore(
     },
     { works: true },
   );
+}
+
+export async function retry(id: string, flags: ReportFlags & { budgetUsd?: number }) {
+  await checkReportFiles(flags);
+  await withSession(
+    (session) =>
+      followStarted(session, flags, async () => {
+        const answer = await session.client.request(Retry, { id, budgetUsd: flags.budgetUsd });
+        return unwrap(answer.result, "ScorecardStarted");
+      }),
+    { works: true },
+  );
+}
+
+/** Starts one scorecard, gives it a worker, and follows it to its end. */
+async function followStarted(
+  session: Session,
+  flags: ReportFlags,
+  start: () => Promise<ResultOf<typeof Started>>,
+): Promise<void> {
+  const signal = interruption();
+  const { scorecard, warnings } = await start();
+  warn(warnings);
+  await session.addWorker(scorecard.plan.concurrency);
+  await follow(session, [{ id: scorecard.id, label: "" }], flags, signal);
 }

@@ -1,7 +1,11 @@
+import { unwrap } from "@scorecast/client";
+import { Resume } from "@scorecast/client/operations/scorecards";
 import { follow } from "../run/follow.ts";
+import { present } from "../run/present.ts";
 import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
 import { withSession } from "../session.ts";
 import { interruption } from "../terminal/interruption.ts";
+import { note } from "../terminal/output.ts";
 
 export async function watch(given: string, flags: ReportFlags): Promise<void> {
   await checkReportFiles(flags);
@@ -10,4 +14,33 @@ export async function watch(given: string, flags: ReportFlags): Promise<void> {
     const { id } = await session.client.scorecard(given);
     await follow(session, [{ id, label: "" }], flags, interruption());
   });
+}
+
+export async function show(id: string, flags: ReportFlags): Promise<void> {
+  await checkReportFiles(flags);
+  await withSession(async (session) =>
+    present(session, [{ label: "", scorecard: await session.client.scorecard(id) }], flags),
+  );
+}
+
+export async function resume(given: string, flags: ReportFlags & { budgetUsd?: number }) {
+  await checkReportFiles(flags);
+  await withSession(
+    async (session) => {
+      const { id, status, plan, open } = await session.client.scorecard(given);
+      const signal = interruption();
+      // A script that resumes until it succeeds may find the run already complete.
+      if (status !== "COMPLETED") {
+        const { budgetUsd } = flags;
+        unwrap((await session.client.request(Resume, { id, budgetUsd })).result, "Scorecard");
+        await session.addWorker(plan.concurrency);
+      }
+      if (open)
+        note(
+          `It waits for more outputs. If evaluate() started it, call that with resume: "${id}".`,
+        );
+      await follow(session, [{ id, label: "" }], flags, signal);
+    },
+    { works: true },
+  );
 }

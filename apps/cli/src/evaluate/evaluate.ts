@@ -9,9 +9,20 @@ import { whileInterruptible } from "../terminal/interruption.ts";
 import { note, print } from "../terminal/output.ts";
 import { renderText } from "../terminal/render-text.ts";
 import { type Reached, reachServer } from "./child-session.ts";
-import { EvaluationFailed } from "./evaluation-failed.ts";
 import { howToResume, runTrials } from "./run-trials.ts";
 import { checkEvaluation, resumeEvaluation, startEvaluation } from "./start-evaluation.ts";
+
+/** What `evaluate` throws for a run that started, and did not pass or did not finish. */
+export class EvaluationFailed extends Error {
+  override readonly name = "EvaluationFailed";
+  declare readonly scorecard: ScorecardSummary;
+
+  constructor(message: string, scorecard: ScorecardSummary) {
+    super(message);
+    // Not enumerable, or test runners would print all of it below the message.
+    Object.defineProperty(this, "scorecard", { value: scorecard });
+  }
+}
 
 /** Runs a task on each case in this process, scores its outputs, and answers with the scorecard. */
 export async function evaluate(evaluation: Evaluation): Promise<ScorecardSummary> {

@@ -1,13 +1,15 @@
 import { extname, resolve } from "node:path";
-import { found, graphql, type ScorecardSummary } from "@scorecast/client";
+import { type Client, found, graphql, type ScorecardSummary } from "@scorecast/client";
+import { Difference } from "@scorecast/client/operations/decisions";
 import { UsageError } from "../exit-codes.ts";
 import { checkWritable, writeTo } from "../files.ts";
 import { pages } from "../pages.ts";
 import type { Block } from "../report/blocks.ts";
+import { comparisonReport } from "../report/comparison-report.ts";
 import { junitReport } from "../report/junit.ts";
+import { markdownLink, renderMarkdown } from "../report/render-markdown.ts";
 import type { Session } from "../session.ts";
 import type { JsonFlag } from "../terminal/output.ts";
-import { markdownReport } from "./markdown-report.ts";
 import { savedRoute } from "./saved-scorecard.ts";
 
 export interface ReportFlags extends JsonFlag {
@@ -78,4 +80,40 @@ export async function writeReportFiles(
     }
     if (save) await download(savedRoute(scorecard.id), labelledPath(save, label));
   }
+}
+
+const GateComparison = graphql(
+  `query GateComparison($id: ID!) {
+    scorecard(id: $id) {
+      gate {
+        comparison {
+          baselineName regressedCases cases unpaired warnings
+          verdicts { ...Difference } metrics { ...Difference }
+        }
+      }
+    }
+  }`,
+  [Difference],
+);
+
+async function againstBaseline(client: Client, { label, scorecard }: Labelled): Promise<Block[]> {
+  if (!scorecard.gate) return [];
+  const answer = await client.request(GateComparison, { id: scorecard.id });
+  const comparison = answer.scorecard?.gate?.comparison;
+  if (!comparison) return [];
+  const title = `${label ? `${label} against` : "Against"} the baseline "${comparison.baselineName}"`;
+  return comparisonReport(title, { comparison, regressed: comparison.regressedCases });
+}
+
+/** It is made to be posted, so its links hold no token. They come first, as a long post is cut. */
+async function markdownReport(
+  { client, linkBase }: Pick<Session, "client" | "linkBase">,
+  entries: Labelled[],
+  report: Block[],
+): Promise<string> {
+  const links = entries.map(({ label, scorecard }) =>
+    markdownLink(`Open ${label || "the scorecard"}`, `${linkBase}/scorecard?id=${scorecard.id}`),
+  );
+  const compared = await Promise.all(entries.map((entry) => againstBaseline(client, entry)));
+  return `${links.join(" · ")}\n\n${renderMarkdown([...report, ...compared.flat()])}`;
 }

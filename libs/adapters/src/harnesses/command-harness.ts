@@ -1,14 +1,18 @@
 import {
   describeEnd,
   exactJson,
+  folderPathParts,
   harnessJson,
   isUrlTarget,
+  limits,
   NotMeasured,
   protocols,
   renderHarnessTemplate,
 } from "@scorecast/core";
+import { inMiB } from "../sandbox/caps.ts";
 import { explained } from "../sandbox/case-workbench.ts";
 import { changedFiles, fingerprints } from "../sandbox/changed-files.ts";
+import { fileInside, readRegularFile } from "../sandbox/folder.ts";
 import {
   type Attempt,
   HarnessFault,
@@ -17,8 +21,7 @@ import {
   PassingFault,
   readSecret,
 } from "./attempt.ts";
-import { callService, renderUrl } from "./call-service.ts";
-import { withTargetFile } from "./target-file.ts";
+import { callService, renderUrl } from "./http-harness.ts";
 
 /** EX_TEMPFAIL of sysexits.h. */
 const tryAgainCode = 75;
@@ -93,4 +96,39 @@ async function environmentOf(harness: HarnessOf<"command">, attempt: Attempt) {
   const inherited = workbench.launcher.options.env;
   hidden.push(...Object.values(protocols).flatMap(({ secret }) => inherited[secret] || []));
   return env;
+}
+
+const turns = new Map<string, Promise<unknown>>();
+
+/**
+ * Runs a harness, and reads the file that it wrote. Cases that share that file take turns, and a
+ * file left by an earlier case is never taken for this one's.
+ */
+function withTargetFile(
+  folder: string,
+  target: string,
+  run: () => Promise<HarnessResponse>,
+): Promise<HarnessResponse> {
+  const key = `${folder}/${folderPathParts(target)?.join("/")}`;
+  const turn = (turns.get(key) ?? Promise.resolve()).then(async () => {
+    const before = (await fileInside(folder, target))?.stats;
+    const response = await run();
+    const file = await fileInside(folder, target);
+    if (!file || (file.stats.mtimeMs === before?.mtimeMs && file.stats.ctimeMs === before.ctimeMs))
+      throw new HarnessFault(
+        `The harness did not write its target, the file "${target}".`,
+        response,
+      );
+    if (file.stats.size > limits.observationBytes)
+      throw new HarnessFault(
+        `"${target}" is larger than ${inMiB(limits.observationBytes)}.`,
+        response,
+      );
+    return { ...response, fetched: new TextDecoder().decode(await readRegularFile(file.path)) };
+  });
+  const done: Promise<unknown> = turn
+    .catch(() => {})
+    .then(() => turns.get(key) === done && turns.delete(key));
+  turns.set(key, done);
+  return turn;
 }

@@ -8,8 +8,7 @@ import {
   type SecretReader,
 } from "@scorecast/core";
 import { ConnectionBroken, type Outbound } from "../outbound/create-outbound.ts";
-import { callUntilAnswered, type Outcome } from "../traffic/call-until-answered.ts";
-import { queueFinder } from "../traffic/queue-of.ts";
+import { callUntilAnswered, type Outcome, queueFinder } from "../traffic/call-until-answered.ts";
 import { resolveEndpoint } from "./endpoint.ts";
 import { pricingOf } from "./prices.ts";
 import { parseBody, providerFailure } from "./provider-failure.ts";

@@ -5,8 +5,8 @@ import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { lacks, lacksReferenceData, referenceData } from "../../../../tools/testing/needs.ts";
 import { folderWith, grade, installed, testMachine } from "./fixtures.ts";
-import { hashGraderFile } from "./grader-file.ts";
 import { imageSource } from "./images.ts";
+import { hashGraderFile } from "./run-script.ts";
 
 const shared = testMachine();
 const personal = testMachine({ mode: "personal" });

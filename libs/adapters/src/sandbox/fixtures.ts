@@ -10,14 +10,9 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import {
-  type Case,
-  createGrader,
-  type GraderSpec,
-  graderSpecSchema,
-  parseSpec,
-} from "@scorecast/core";
+import { type Case, type GraderSpec, graderSpecSchema, parseSpec } from "@scorecast/core";
 import { afterAll } from "vitest";
+import { createGrader } from "../../../../tools/testing/create-grader.ts";
 import type { WorkbenchOptions } from "./case-workbench.ts";
 import { createMachine, type Machine } from "./create-machine.ts";
 import type { MachineOptions } from "./launcher.ts";

@@ -1,4 +1,4 @@
 export type { CaseWorkbench, WorkbenchOptions } from "./case-workbench.ts";
 export * from "./create-machine.ts";
-export { hashGraderFile } from "./grader-file.ts";
 export type { MachineOptions } from "./launcher.ts";
+export { hashGraderFile } from "./run-script.ts";

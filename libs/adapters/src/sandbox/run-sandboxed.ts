@@ -5,9 +5,8 @@ import { type CommandResult, NotMeasured, outputTail } from "@scorecast/core";
 import { caps, inMiB } from "./caps.ts";
 import { type SandboxRoot, systemPath } from "./host-root.ts";
 import { treeMemory } from "./process-tree.ts";
-import { CannotStart, type ProcessJob, runProcess, type Stop } from "./run-process.ts";
+import { CannotStart, type Env, type ProcessJob, runProcess, type Stop } from "./run-process.ts";
 import { sandboxUid } from "./sandbox-user.ts";
-import { watchFolder } from "./watch-folder.ts";
 
 export interface SandboxJob extends ProcessJob {
   root: SandboxRoot;
@@ -122,4 +121,28 @@ function yieldProcessor(pid: number): void {
   } catch {
     // It is gone, or its priority is lower already.
   }
+}
+
+/** No kernel limit covers a folder, so it is measured while the code runs. Returns how to end that. */
+function watchFolder(folder: string, env: Env, stop: Stop): () => void {
+  const ended = new AbortController();
+  let timer = setTimeout(measure, 1000);
+
+  function measure(): void {
+    const started = performance.now();
+    // Files come and go under du, which then complains and still prints the total.
+    const command = ["-c", 'exec du -sk -- "$1" 2>/dev/null', "sh", folder];
+    execFile("sh", command, { env, signal: ended.signal }, (_, printed) => {
+      if (ended.signal.aborted) return;
+      if (Number.parseInt(printed, 10) * 1024 > caps.folderBytes)
+        return stop({ cap: "disk", reason: `filled its folder past ${inMiB(caps.folderBytes)}` });
+      // A folder of many files is measured less often, so that this takes a fifth of a core at most.
+      timer = setTimeout(measure, Math.max(1000, 4 * (performance.now() - started)));
+    });
+  }
+
+  return () => {
+    ended.abort();
+    clearTimeout(timer);
+  };
 }

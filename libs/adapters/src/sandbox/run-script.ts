@@ -1,4 +1,5 @@
-import { symlink } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { readFile, stat, symlink } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { type CommandResult, folderPathParts, NotMeasured, type Script } from "@scorecast/core";
 import { caps } from "./caps.ts";
@@ -11,7 +12,6 @@ import {
   removeFolder,
   writeFiles,
 } from "./folder.ts";
-import { readGraderFile } from "./grader-file.ts";
 import type { Place } from "./launcher.ts";
 import { nodeSource, typeStrippingHook } from "./node-source.ts";
 
@@ -114,4 +114,17 @@ async function besideEvalFile({ dir, options }: CaseWorkbench, entrypoint: strin
     "SCRIPT_FAILED",
     `${entrypoint} has changed since this run started. Put it back, or re-score with the new one.`,
   );
+}
+
+/** A script beside the eval file, or undefined if there is no such file. */
+async function readGraderFile(dir: string, file: string) {
+  const path = resolve(dir, file);
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats?.isFile()) return undefined;
+  const bytes = await readFile(path);
+  return { path, bytes, hash: createHash("sha256").update(bytes).digest("hex") };
+}
+
+export async function hashGraderFile(dir: string, file: string): Promise<string | undefined> {
+  return (await readGraderFile(dir, file))?.hash;
 }

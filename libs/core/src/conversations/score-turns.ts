@@ -3,10 +3,10 @@ import type { Scored } from "../scorers/scorer-kind.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import {
   type MeasuredScore,
+  notMeasured,
   type Score,
   type StepDetail,
   type StepResult,
-  unmeasured,
 } from "../scores/score.ts";
 import { taskOf } from "../specs/case.ts";
 import { historyOf, repliesOf, turnsInTrace } from "../traces/transcript.ts";
@@ -51,8 +51,7 @@ export async function scoreTurns<T extends Scored>(
   metrics: readonly MetricPlan[],
   score: (turn: T) => Promise<StepResult>,
 ): Promise<StepResult> {
-  const missing = scriptOf(whole.case).length > turns.length;
-  if (missing) return { scores: metrics.map(({ metric }) => unmeasured(metric, notRecorded)) };
+  if (scriptOf(whole.case).length > turns.length) return notMeasured(metrics, notRecorded);
   const results: StepResult[] = [];
   for (const turn of turns) results.push(await score(turn));
 

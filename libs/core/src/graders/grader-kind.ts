@@ -1,6 +1,7 @@
 import { defineScorer, type ScorerInput, type ScorerKind } from "../scorers/scorer-kind.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import { type Cause, type MeasuredScore, NotMeasured } from "../scores/score.ts";
+import { clipped } from "../scores/shorten-middle.ts";
 import { measure } from "./measure.ts";
 
 export type GraderInput = ScorerInput;
@@ -70,6 +71,4 @@ export function atLeast(value: number, threshold: number): boolean {
 }
 
 /** Text for a reason: in quotes, and cut short. */
-export function quoted(text: string): string {
-  return JSON.stringify(text.length > 120 ? `${text.slice(0, 120).toWellFormed()}…` : text);
-}
+export const quoted = (text: string) => JSON.stringify(clipped(text, 120));

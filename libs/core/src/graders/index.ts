@@ -1,4 +1,4 @@
 export * from "./grader-kinds.ts";
 export * from "./grader-spec.ts";
-export * from "./negate.ts";
+export { negate } from "./measure.ts";
 export * from "./workbench.ts";

@@ -1,6 +1,7 @@
 import { digitsOf, exactJson } from "../exact-json.ts";
 import { isRecord, nestsDeeperThan } from "../json.ts";
 import { limits } from "../limits.ts";
+import { clipped } from "../scores/shorten-middle.ts";
 
 export type JsonPath = readonly (string | number)[];
 
@@ -72,8 +73,7 @@ export function pathText(path: JsonPath): string {
 
 function shown(value: unknown): string {
   if (value === undefined) return "nothing";
-  const text = nestsDeeperThan(value, limits.jsonDepth) ? "…" : exactJson(value);
-  return text.length > 120 ? `${text.slice(0, 120).toWellFormed()}…` : text;
+  return nestsDeeperThan(value, limits.jsonDepth) ? "…" : clipped(exactJson(value), 120);
 }
 
 /** One line, such as `items[0].price: expected 5, and got 6.` */

@@ -1,4 +1,4 @@
-import { parseJsonText } from "../parsing/parse-json-text.ts";
+import { parseJsonText } from "../json.ts";
 
 /** Bounds the work on output that is nothing but brackets. */
 const scanBudget = 20_000_000;

@@ -115,3 +115,6 @@ export interface RecordedOutput {
   trial: number;
   observation: Observation;
 }
+
+/** With the delivery `sentinel`, the observation follows this line as JSON. */
+export const sentinelLine = "::scorecast-observation::";

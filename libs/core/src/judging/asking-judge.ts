@@ -5,7 +5,7 @@ import {
   type ScorerKind,
   type ScorerRef,
 } from "../scorers/scorer-kind.ts";
-import { type Cause, NotMeasured, type Score, unmeasured } from "../scores/score.ts";
+import { type Cause, NotMeasured, notMeasured, type Score } from "../scores/score.ts";
 import { estimateTokens } from "./estimate-tokens.ts";
 import { Interview, lookUp, type Question } from "./interview.ts";
 
@@ -42,8 +42,7 @@ export function askingJudge<Config, Verdict>(kind: AskingJudge<Config, Verdict>)
       const { transport, identity } = await tools.connect(asked);
       const cache = identity === null ? undefined : tools.cache;
       const model = (asked.kind === "model" ? asked : asked.model)?.content.model;
-      const without = (cause: Cause) =>
-        kind.metrics(judge).map(({ metric }) => unmeasured(metric, cause));
+
       const lookUpAll = (scored: Scored) =>
         kind.questions(judge, scored).map((question) => lookUp(question, identity, cache));
       const anticipated = new WeakMap<object, ReturnType<typeof lookUpAll>>();
@@ -55,7 +54,7 @@ export function askingJudge<Config, Verdict>(kind: AskingJudge<Config, Verdict>)
         },
         async run(input, control) {
           const lack = kind.lacks(judge, input);
-          if (lack) return { scores: without(lack) };
+          if (lack) return notMeasured(kind.metrics(judge), lack);
 
           const interview = new Interview(transport, control, model);
           const questions = anticipated.get(input.observation) ?? lookUpAll(input);
@@ -68,7 +67,7 @@ export function askingJudge<Config, Verdict>(kind: AskingJudge<Config, Verdict>)
           } catch (error) {
             control.signal.throwIfAborted();
             if (!(error instanceof NotMeasured)) throw error;
-            scores = without(error);
+            scores = notMeasured(kind.metrics(judge), error).scores;
           }
           const detail = interview.detail();
           return { scores: detail.evidenceShortened ? scores.map(noteShortened) : scores, detail };

@@ -1,6 +1,5 @@
-import { fivePoint } from "./five-point.ts";
 import { retrievalRubrics } from "./retrieval-rubrics.ts";
-import type { RubricSpec } from "./rubric.ts";
+import { fivePoint, type RubricSpec } from "./rubric.ts";
 
 const version = "1.0.0";
 

@@ -1,5 +1,4 @@
-import { fivePoint } from "./five-point.ts";
-import type { RubricSpec } from "./rubric.ts";
+import { fivePoint, type RubricSpec } from "./rubric.ts";
 
 const version = "1.0.0";
 

@@ -35,3 +35,8 @@ export const rubricSchema = z
     'A rubric needs at least one of "text", "criteria" and "promptTemplate".',
   );
 export type RubricSpec = z.infer<typeof rubricSchema>;
+
+/** A criterion that is scored from 1 to 5, and passes at 4. */
+export function fivePoint(id: string, weight: number, description: string): Criterion {
+  return { id, description, weight, scale: { min: 1, max: 5 }, passThreshold: 0.75 };
+}

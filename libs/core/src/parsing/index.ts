@@ -1,6 +1,5 @@
 export * from "./common.ts";
 export * from "./folder-path.ts";
-export * from "./parse-json-text.ts";
 export * from "./parse-spec.ts";
 export * from "./recorded-scores.ts";
 export * from "./refs.ts";

@@ -1,5 +1,7 @@
 import type { HarnessFailure } from "../harness/observation.ts";
-import { type Authority, rootMetric } from "./metric-plan.ts";
+import { didYouMean } from "../nearest.ts";
+import { InvalidSpec } from "../problems.ts";
+import { type Authority, type MetricPlan, rootMetric } from "./metric-plan.ts";
 import type { Score } from "./score.ts";
 
 export type CaseVerdict = "PASS" | "FAIL" | "UNDECIDED";
@@ -47,4 +49,29 @@ function requiredPasses(metric: string, scores: readonly WeighedScore[]): (boole
   // A script may give only scores with names of their own.
   const named = metric === root ? family.map(passOf).filter((pass) => pass !== undefined) : [];
   return named.length > 0 ? named : [undefined];
+}
+
+/** Why a run with these metrics cannot require `name`, if it cannot. */
+function requiredProblem(name: string, metrics: readonly MetricPlan[]): string | undefined {
+  const plan =
+    metrics.find(({ metric }) => metric === name) ??
+    // What a script names itself is known only once it has run.
+    metrics.find(({ metric, kind }) => kind === null && metric === rootMetric(name));
+  if (!plan) {
+    const known = metrics.map(({ metric }) => metric);
+    const hint = didYouMean(name, known) || ` It has: ${known.join(", ")}.`;
+    return `The run has no metric "${name}".${hint}`;
+  }
+  if (plan.pairwise)
+    return `${name} compares two outputs, so no case could pass it. Hold its mean with a gate's "minMean".`;
+  if (plan.authority !== "none" || plan.parent) return undefined;
+  return `${name} only reports a number, so no case could pass it. Give the grader a "max" or a "threshold".`;
+}
+
+export function checkRequired(required: readonly string[], metrics: readonly MetricPlan[]): void {
+  const issues = required.flatMap((name, index) => {
+    const message = requiredProblem(name, metrics);
+    return message ? { path: `required[${index}]`, message } : [];
+  });
+  if (issues.length > 0) throw new InvalidSpec(issues);
 }

@@ -1,5 +1,4 @@
 export * from "./case-verdict.ts";
-export * from "./check-required.ts";
 export * from "./metric-plan.ts";
 export * from "./score.ts";
 export * from "./shorten-middle.ts";

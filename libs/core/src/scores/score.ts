@@ -98,3 +98,7 @@ export interface StepResult {
   scores: Score[];
   detail?: StepDetail | undefined;
 }
+
+export function notMeasured(metrics: readonly { metric: string }[], cause: Cause): StepResult {
+  return { scores: metrics.map(({ metric }) => unmeasured(metric, cause)) };
+}

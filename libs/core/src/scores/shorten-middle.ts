@@ -9,3 +9,7 @@ export function shortenMiddle(text: string, length: number): string {
   // Joined, which copies: a slice would keep the whole text in memory.
   return [start, `[... ${text.length - length} characters left out ...]`, end].join("\n");
 }
+
+/** The start of a long text, with no half of a character left at the cut. */
+export const clipped = (text: string, length: number) =>
+  text.length > length ? `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "")}…` : text;

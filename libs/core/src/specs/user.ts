@@ -28,4 +28,3 @@ export const userSchema = z
     ({ model, harness }) => (model === undefined) !== (harness === undefined),
     'Say who plays the user: give either "model" or "harness".',
   );
-export type UserSpec = z.infer<typeof userSchema>;

@@ -9,12 +9,13 @@ export type { HistogramBin } from "./histogram.ts";
 export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
 export * from "./pair-cases.ts";
 export { type CaseChange, changeOf, type TrialPair } from "./paired-values.ts";
-export * from "./pairwise-summary.ts";
 export type { TrialSummary } from "./pass-at-k.ts";
+
 export {
   type LabelCount,
   type MetricSummary,
   measuredNothing,
+  type PairwiseSummary,
   type Summary,
   summarize,
   type VerdictSummary,

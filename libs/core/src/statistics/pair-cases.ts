@@ -1,3 +1,4 @@
+import { groupBy } from "../lists.ts";
 import type { SettledTrial } from "./tally.ts";
 
 export interface CaseKey {
@@ -29,11 +30,7 @@ export function pairCases<Key extends CaseKey>(
   const free = new Set([...baseline].reverse());
   const partners = new Map<Key, Key>();
   for (const keyOf of pairingKeys) {
-    const waiting = new Map<string, Key[]>();
-    for (const item of free) {
-      const key = keyOf(item);
-      if (!waiting.get(key)?.push(item)) waiting.set(key, [item]);
-    }
+    const waiting = groupBy(free, keyOf);
     for (const item of candidate) {
       const partner = partners.has(item) ? undefined : waiting.get(keyOf(item))?.pop();
       if (!partner) continue;

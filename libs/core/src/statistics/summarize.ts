@@ -4,7 +4,6 @@ import { type CauseSummary, summarizeCauses } from "./causes.ts";
 import { type HistogramBin, histogramOf } from "./histogram.ts";
 import { type ConfidenceInterval, meanInterval, rangeOf, rateInterval } from "./intervals.ts";
 import { meanOf } from "./moments.ts";
-import { type PairwiseSummary, pairwiseSummary } from "./pairwise-summary.ts";
 import { passAtK, type TrialSummary } from "./pass-at-k.ts";
 import { emptyMetricTally, type MetricTally, mostNames, type Tally, tallyKey } from "./tally.ts";
 
@@ -185,4 +184,24 @@ function summarizeLabels(entry: MetricTally): Pick<MetricSummary, "distribution"
   const mode = others < most ? distribution.find(({ count }) => count === most) : undefined;
   if (others > 0) distribution.push({ label: "(other labels)", count: others });
   return { distribution, mode: mode?.label ?? null };
+}
+
+export interface PairwiseSummary {
+  wins: number;
+  ties: number;
+  losses: number;
+  /** The part of `ties` in which the two orders gave different answers. */
+  orderChanged: number;
+}
+
+function pairwiseSummary({ metrics }: Tally, { metric }: MetricPlan): PairwiseSummary {
+  const labels = Object.values(metrics[tallyKey(metric)]?.labels ?? {});
+  const count = (wanted: string) => labels.find(({ label }) => label === wanted)?.count ?? 0;
+  const consistent = metrics[tallyKey(`${metric}:consistent`)]?.passes;
+  return {
+    wins: count("win"),
+    ties: count("tie"),
+    losses: count("loss"),
+    orderChanged: consistent ? consistent.count - Number(consistent.sum) : 0,
+  };
 }

@@ -1,6 +1,8 @@
+import { groupBy } from "../lists.ts";
 import type { CaseVerdict } from "../scores/case-verdict.ts";
 import { rootMetric } from "../scores/metric-plan.ts";
 import type { MeasuredScore, Score } from "../scores/score.ts";
+import { clipped } from "../scores/shorten-middle.ts";
 import { type CauseTally, countCause } from "./causes.ts";
 import { addToGrid, type Grid } from "./histogram.ts";
 import { addCase, emptyMoments, type Moments } from "./moments.ts";
@@ -89,19 +91,6 @@ export function passValues(scores: readonly MeasuredScore[]): number[] {
   return scores.filter(({ pass }) => pass !== undefined).map(({ pass }) => Number(pass));
 }
 
-function measuredByMetric(trials: readonly SettledTrial[]): Map<string, MeasuredScore[]> {
-  const byMetric = new Map<string, MeasuredScore[]>();
-  for (const { scores } of trials) {
-    for (const score of scores) {
-      if (score.status !== "MEASURED") continue;
-      const group = byMetric.get(score.metric);
-      if (group) group.push(score);
-      else byMetric.set(score.metric, [score]);
-    }
-  }
-  return byMetric;
-}
-
 export function isBinary({ value, pass }: MeasuredScore): boolean {
   return pass !== undefined && (value === 0 || value === 1);
 }
@@ -114,7 +103,8 @@ function weighCase(tally: Tally, trials: readonly SettledTrial[], sign: 1 | -1):
   tally.outcomes[outcome] = (tally.outcomes[outcome] ?? 0) + sign;
   if (tally.outcomes[outcome] === 0) delete tally.outcomes[outcome];
 
-  for (const [metric, scores] of measuredByMetric(trials)) {
+  const measured = trials.flatMap(({ scores }) => scores.filter((s) => s.status === "MEASURED"));
+  for (const [metric, scores] of groupBy(measured, (score) => score.metric)) {
     const entry = metricEntry(tally, metric);
     if (!entry) continue;
     const values = scores.map(({ value }) => value);
@@ -193,9 +183,4 @@ function boundedEntry<T>(
     onCut?.();
   }
   return entries[key];
-}
-
-function clipped(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { createGrader, graderMetricPlan } from "../../../../tools/testing/create-grader.ts";
 import { lacksReferenceData, referenceData } from "../../../../tools/testing/needs.ts";
 import { graderSpecSchema } from "../graders/grader-spec.ts";
 import { lastJson } from "../graders/last-json.ts";
 import { parseRecordedOutput } from "../harness/build-observation.ts";
 import { specIssues } from "../parsing/parse-spec.ts";
-import { createGrader, graderMetricPlan } from "./create-grader.ts";
 
 async function score(id, config, recorded, item = {}) {
   const { observation } = parseRecordedOutput({ caseId: "1", output: "", ...recorded });

@@ -1,4 +1,3 @@
-export * from "./create-grader.ts";
 export * from "./entry-refs.ts";
 export * from "./pin-scorer.ts";
 export * from "./scorer.ts";

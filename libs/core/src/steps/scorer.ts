@@ -1,6 +1,6 @@
 import { scoreTurns, turnsToScore } from "../conversations/score-turns.ts";
 import { graderKinds } from "../graders/grader-kinds.ts";
-import { negate } from "../graders/negate.ts";
+import { negate } from "../graders/measure.ts";
 import { canonicalJson } from "../json.ts";
 import { judgeKinds } from "../judging/judge-kinds.ts";
 import { inlineJudge } from "../judging/kinds/inline.ts";
@@ -15,7 +15,7 @@ import {
   substance,
 } from "../scorers/scorer-kind.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
-import { type Cause, NotMeasured, type StepResult, unmeasured } from "../scores/score.ts";
+import { type Cause, NotMeasured, notMeasured, type StepResult } from "../scores/score.ts";
 import { questionOf } from "../statistics/calibrate.ts";
 import { noAnswerInTrace } from "../traces/trace-case.ts";
 
@@ -102,10 +102,6 @@ export function scorerIdentity(pinned: PinnedScorer): string {
   const more = [...pinned.members.map(scorerIdentity), ...(isNegated(pinned) ? ["not"] : [])];
   if (eachTurnSetting(pinned) !== undefined) more.push(`eachTurn ${eachTurnSetting(pinned)}`);
   return canonicalJson(more.length > 0 ? [own, ...more] : own);
-}
-
-export function notMeasured(metrics: readonly MetricPlan[], cause: Cause): StepResult {
-  return { scores: metrics.map(({ metric }) => unmeasured(metric, cause)) };
 }
 
 /** Its `run` throws `RunMustPause`, and what `control` throws. Other outcomes are scores. */

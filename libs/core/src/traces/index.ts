@@ -1,8 +1,8 @@
 export * from "./otlp-spans.ts";
 export * from "./passages.ts";
 export * from "./render-trace.ts";
-export * from "./span.ts";
-export { SpanTree } from "./span-tree.ts";
+export * from "./span-tree.ts";
+
 export * from "./trace-case.ts";
 export * from "./trace-to-observation.ts";
 export * from "./transcript.ts";

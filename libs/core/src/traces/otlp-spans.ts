@@ -2,7 +2,7 @@ import { digitsOf } from "../exact-json.ts";
 import { isRecord, type Json, type JsonObject } from "../json.ts";
 import { limits } from "../limits.ts";
 import { InvalidSpec } from "../problems.ts";
-import type { Span } from "./span.ts";
+import type { Span } from "./span-tree.ts";
 
 type Message = Record<string, unknown>;
 

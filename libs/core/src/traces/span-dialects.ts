@@ -1,7 +1,7 @@
 import { parseExactJson } from "../exact-json.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { asList, asObject, asText, first, structured } from "./attributes.ts";
-import type { Span } from "./span.ts";
+import type { Span } from "./span-tree.ts";
 
 type Attributes = Record<string, Json | undefined>;
 

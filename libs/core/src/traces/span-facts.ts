@@ -1,6 +1,6 @@
 import { asObject, asText, first, flattenedList, structured } from "./attributes.ts";
-import type { Span } from "./span.ts";
 import { readMessage } from "./span-messages.ts";
+import type { Span } from "./span-tree.ts";
 
 export type SpanRole = "model" | "tool" | "lookup" | "other";
 

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../json.ts";
 import { asList, asObject, asText, first, flattenedList, structured } from "./attributes.ts";
 import { contentText, type MessageParts, readParts, requestedCall } from "./message-parts.ts";
-import type { Span } from "./span.ts";
+import type { Span } from "./span-tree.ts";
 
 export interface SpanMessage extends MessageParts {
   role: string;

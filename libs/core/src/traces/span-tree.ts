@@ -1,5 +1,25 @@
-import { canonicalJson } from "../json.ts";
-import type { Span } from "./span.ts";
+import { canonicalJson, type JsonObject } from "../json.ts";
+import { groupBy } from "../lists.ts";
+
+interface SpanEvent {
+  name: string;
+  timeNs: string;
+  attributes: JsonObject;
+}
+
+/** Plain JSON. Ids are lower-case hex; times are nanoseconds since 1970, in decimal. */
+export interface Span {
+  traceId: string;
+  spanId: string;
+  parentSpanId: string | null;
+  name: string;
+  startNs: string;
+  endNs: string;
+  attributes: JsonObject;
+  events: SpanEvent[];
+  status: { code: "UNSET" | "OK" | "ERROR"; message: string };
+  service: string | null;
+}
 
 export const compareTimes = (a: string, b: string) => Number(BigInt(a) - BigInt(b));
 
@@ -41,11 +61,7 @@ export class SpanTree {
 
   /** Every span that lies below one of `spans`. */
   below(spans: readonly Span[]): Set<Span> {
-    const children = new Map<Span | undefined, Span[]>();
-    for (const span of this.spans) {
-      const parent = this.parentOf(span);
-      if (!children.get(parent)?.push(span)) children.set(parent, [span]);
-    }
+    const children = groupBy(this.spans, (span) => this.parentOf(span));
     const found = new Set(spans.flatMap((span) => children.get(span) ?? []));
     for (const span of found) for (const child of children.get(span) ?? []) found.add(child);
     return found;

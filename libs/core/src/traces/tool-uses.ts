@@ -1,9 +1,8 @@
 import { canonicalJson, isRecord } from "../json.ts";
 import type { RequestedCall } from "./message-parts.ts";
-import type { Span } from "./span.ts";
 import { roleOf, toolCallOf } from "./span-facts.ts";
 import { spanMessages } from "./span-messages.ts";
-import type { SpanTree } from "./span-tree.ts";
+import type { Span, SpanTree } from "./span-tree.ts";
 
 export interface ToolUses {
   /** The tools that have spans of their own. */

@@ -1,16 +1,11 @@
+import { groupBy } from "../lists.ts";
 import { NotMeasured } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
-import type { Span } from "./span.ts";
+import type { Span } from "./span-tree.ts";
 import type { ObservedTrace } from "./trace-to-observation.ts";
 
 /** By trace id, in the order in which the traces first appear. */
-export function spansByTrace(spans: Iterable<Span>): Map<string, Span[]> {
-  const traces = new Map<string, Span[]>();
-  for (const span of spans) {
-    if (!traces.get(span.traceId)?.push(span)) traces.set(span.traceId, [span]);
-  }
-  return traces;
-}
+export const spansByTrace = (spans: Iterable<Span>) => groupBy(spans, ({ traceId }) => traceId);
 
 /** What was asked. The trace's answer is no reference, so the case has no `expected`. */
 export function traceCase(id: string, { task, name, service, startedAt }: ObservedTrace): Case {

@@ -1,8 +1,7 @@
 import type { TraceEvent } from "../harness/observation.ts";
-import type { Span } from "./span.ts";
 import { errorOf, hasUsage, modelCallOf, roleOf } from "./span-facts.ts";
 import { type SpanMessage, spanMessages } from "./span-messages.ts";
-import { compareTimes, type SpanTree } from "./span-tree.ts";
+import { compareTimes, type Span, type SpanTree } from "./span-tree.ts";
 import { toolUses } from "./tool-uses.ts";
 
 export const isoTime = (ns: string) => new Date(Number(BigInt(ns) / 1_000_000n)).toISOString();

@@ -1,10 +1,9 @@
 import type { Observation, TraceEvent } from "../harness/observation.ts";
 import { InvalidSpec } from "../problems.ts";
-import type { Span } from "./span.ts";
 import { inStandardTerms } from "./span-dialects.ts";
 import { documentsOf, payloadOf, roleOf } from "./span-facts.ts";
 import { type SpanMessage, spanMessages } from "./span-messages.ts";
-import { compareTimes, SpanTree } from "./span-tree.ts";
+import { compareTimes, type Span, SpanTree } from "./span-tree.ts";
 import { toolSpans } from "./tool-uses.ts";
 import { isoTime, isSet, millisecondsBetween, traceEvents } from "./trace-events.ts";
 

@@ -1,5 +1,5 @@
 import type { Observation } from "../harness/observation.ts";
-import { parseJsonText } from "../parsing/parse-json-text.ts";
+import { parseJsonText } from "../json.ts";
 
 /** The names under which models write their reasoning, in angle or square brackets. */
 export const reasoningTags = "think|thinking|thought|reasoning|scratchpad|seed:think";

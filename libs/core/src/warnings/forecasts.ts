@@ -1,10 +1,9 @@
-import { sentinelLine } from "../harness/sentinel.ts";
+import { sentinelLine } from "../harness/observation.ts";
 import type { Plan } from "../plan.ts";
 import type { PinnedHarness, PinnedScorer } from "../scorers/pinned.ts";
 import type { RunSpec } from "../specs/run.ts";
-import { remedies } from "./findings.ts";
+import { readsSentinel, remedies } from "./findings.ts";
 import { judgesByContext, mayUseOwnContext } from "./templates.ts";
-import { readsSentinel } from "./trial-notes.ts";
 
 /**
  * For a dry run: the findings that the run may well come to. They are not stored, since a scorecard

@@ -1,6 +1,5 @@
 export * from "./carried-warnings.ts";
-export { findings } from "./findings.ts";
+export { findings, trialNotes } from "./findings.ts";
 export * from "./forecasts.ts";
 export * from "./plan-warnings.ts";
 export { fieldUses } from "./templates.ts";
-export { trialNotes } from "./trial-notes.ts";

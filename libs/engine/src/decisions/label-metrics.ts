@@ -7,8 +7,7 @@ import {
   withNamedMetrics,
 } from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";
-import { summaryOf } from "../scorecards/queries.ts";
-import { unknownMetric } from "../scorecards/unknown-metric.ts";
+import { summaryOf, unknownMetric } from "../scorecards/queries.ts";
 
 /** A scorecard's metrics with their labels. A script's labels are those that it has given. */
 export function labelMetrics(scorecard: ScorecardRow): MetricPlan[] {

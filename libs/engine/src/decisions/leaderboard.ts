@@ -19,8 +19,7 @@ import {
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { summaryOf, warningsOf } from "../scorecards/queries.ts";
-import { unknownMetric } from "../scorecards/unknown-metric.ts";
+import { summaryOf, unknownMetric, warningsOf } from "../scorecards/queries.ts";
 import { costOf } from "../scorecards/usage.ts";
 import { eachScorecard } from "./each-scorecard.ts";
 import { gradingOf } from "./grading-of.ts";

@@ -1,4 +1,6 @@
+import { hash } from "node:crypto";
 import {
+  bearsOnFigures,
   type CaseKey,
   casesIn,
   EntryNotFound,
@@ -8,12 +10,14 @@ import {
   type SavedHeader,
   type SavedScorecard,
   type SettledTrial,
+  savedFormat,
+  scorerIdentity,
+  userIdentity,
   withNamedMetrics,
 } from "@scorecast/core";
 import { bareTrials, findScorecard, type ScorecardRow, settledCaseKeys } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
-import { summaryOf } from "./queries.ts";
-import { savedHeader } from "./saved-scorecard.ts";
+import { summaryOf, warningsOf } from "./queries.ts";
 
 export type PlacedKey = CaseKey & { place: number };
 
@@ -85,4 +89,28 @@ export async function* savedText(engine: Engine, scorecard: ScorecardRow): Async
   }
   await source.confirm();
   yield "]}";
+}
+
+/** All that a comparison needs of a scorecard, apart from its cases. */
+function savedHeader(scorecard: ScorecardRow): SavedHeader {
+  const { id, name, status, plan } = scorecard;
+  return {
+    format: savedFormat,
+    id,
+    name,
+    status,
+    datasetHash: plan.dataset.content.casesHash,
+    judges: plan.steps
+      .filter(({ metric }) => metric.startsWith("judge:"))
+      .map((step) => ({
+        metric: step.metric,
+        hash: hash("sha256", scorerIdentity(step), "base64url"),
+      })),
+    metrics: plan.metrics,
+    required: plan.required,
+    against: plan.metrics.some(({ pairwise }) => pairwise) ? plan.against?.hash : undefined,
+    user: plan.user && hash("sha256", userIdentity(plan.user), "base64url"),
+    warnings: warningsOf(scorecard).filter(bearsOnFigures),
+    filesHashed: true,
+  };
 }

@@ -3,6 +3,7 @@ import {
   ComparisonSums,
   changeOf,
   type GateComparison,
+  groupBy,
   type Measure,
   ordinalsOf,
   type ScorecardComparison,
@@ -14,8 +15,8 @@ import type { Engine } from "../engine.ts";
 import { type Page, type PageRequest, paginate } from "../paginate.ts";
 import { type CaseSource, storedSource } from "./case-source.ts";
 import { type Pairing, type PlacedPair, pairPages, pairSources } from "./pairing.ts";
+import { unknownMetric } from "./queries.ts";
 import { type CaseResult, resultsOf } from "./results.ts";
-import { unknownMetric } from "./unknown-metric.ts";
 
 export interface Comparison extends ScorecardComparison {
   /** What a page of its pairs is read from. */
@@ -154,8 +155,7 @@ async function resultsOfCases(
   const { trials } = scorecard.plan;
   const ordinals = ordinalsOf(places, trials);
   const results = resultsOf(scorecard, await findResults(engine.db, scorecard, ordinals));
-  const byPlace = new Map(places.map((place): [number, CaseResult[]] => [place, []]));
-  for (const result of results.sort((a, b) => a.trial - b.trial))
-    byPlace.get(result.caseOrdinal)?.push(result);
-  return [...byPlace.values()];
+  results.sort((a, b) => a.trial - b.trial);
+  const byPlace = groupBy(results, ({ caseOrdinal }) => caseOrdinal);
+  return places.map((place) => byPlace.get(place) ?? []);
 }

@@ -23,8 +23,7 @@ import {
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import { audit } from "../access/audit.ts";
-import { machineOf } from "../steps/machine.ts";
-import { RunTools } from "../steps/run-tools.ts";
+import { machineOf, RunTools } from "../steps/run-tools.ts";
 import { changeRun, waitingReason } from "./change-run.ts";
 import { pinGate } from "./gate.ts";
 import { pinAgainst } from "./pin-against.ts";

@@ -1,4 +1,11 @@
-import { EntryNotFound, findings, type Summary, summarize } from "@scorecast/core";
+import {
+  didYouMean,
+  EntryNotFound,
+  findings,
+  InvalidSpec,
+  type Summary,
+  summarize,
+} from "@scorecast/core";
 import {
   type Db,
   findScorecard,
@@ -113,4 +120,13 @@ export async function listRuntimes(engine: Engine, actor: Actor): Promise<Runtim
     name,
     workers: workers.filter(({ runtime }) => runtime === name),
   }));
+}
+
+/** `lack` reads like "The scorecard has no metric". */
+export function unknownMetric(lack: string, metric: string, known: readonly string[]): InvalidSpec {
+  const choices = known.length > 0 ? ` Use one of ${known.join(", ")}.` : "";
+  return InvalidSpec.at(
+    "metric",
+    `${lack} "${metric.slice(0, 200)}".${didYouMean(metric, known) || choices}`,
+  );
 }

@@ -1,4 +1,4 @@
-import { InvalidSpec, limits, ordinalOf } from "@scorecast/core";
+import { groupBy, InvalidSpec, limits, ordinalOf } from "@scorecast/core";
 import {
   caseOrdinals,
   countResultRows,
@@ -110,8 +110,7 @@ export async function perScorecard<T>(
   read: (scorecard: ScorecardRow, own: CaseResult[]) => Promise<T[]>,
 ): Promise<T[]> {
   const values = new Map<CaseResult, T | undefined>();
-  for (const scorecard of new Set(results.map((result) => result.scorecard))) {
-    const own = results.filter((result) => result.scorecard === scorecard);
+  for (const [scorecard, own] of groupBy(results, (result) => result.scorecard)) {
     const ownValues = await read(scorecard, own);
     own.forEach((result, index) => void values.set(result, ownValues[index]));
   }

@@ -3,6 +3,7 @@ import { loadVersions, type ScorecardRow, type VersionRow } from "@scorecast/sto
 import { type Actor, requireRole } from "../access/actor.ts";
 import { type Engine, inTransaction } from "../engine.ts";
 import { prepareBundle, registerBundle } from "../registry/bundle.ts";
+import { under } from "../uploads/place.ts";
 import { Pinner } from "./pinner.ts";
 
 export interface Started {
@@ -66,14 +67,11 @@ async function loadPins(
 
 /** Puts `prefix` before the paths of the problems that `work` finds. */
 export async function within<T>(prefix: string, work: () => Promise<T>): Promise<T> {
-  const under = (path: string) => [prefix, path].filter(Boolean).join(".");
   try {
     return await work();
   } catch (error) {
-    if (error instanceof EntryNotFound) throw new EntryNotFound(error.message, under(error.path));
-    if (!(error instanceof InvalidSpec)) throw error;
-    throw new InvalidSpec(
-      error.issues.map(({ path, message }) => ({ path: under(path), message })),
-    );
+    if (error instanceof EntryNotFound)
+      throw new EntryNotFound(error.message, [prefix, error.path].filter(Boolean).join("."));
+    throw error instanceof InvalidSpec ? new InvalidSpec(under(prefix, error.issues)) : error;
   }
 }

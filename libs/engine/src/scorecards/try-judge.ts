@@ -30,8 +30,7 @@ import {
 import { findCase, readRange } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { machineOf } from "../steps/machine.ts";
-import { lessReasoning, RunTools } from "../steps/run-tools.ts";
+import { lessReasoning, machineOf, RunTools } from "../steps/run-tools.ts";
 import { Pinner } from "./pinner.ts";
 import { requireScorecard } from "./queries.ts";
 import { getResult } from "./results.ts";

@@ -1,6 +1,7 @@
 import {
   createEmbedder,
   createHarnessTransport,
+  createMachine,
   createModelTransport,
   createTrialRunner,
   type HarnessDeps,
@@ -179,4 +180,16 @@ function cachedSecrets(secrets: SecretReader, signal: AbortSignal): SecretReader
     read: (name, origin) => once(`${name} ${origin}`, () => secrets.read(name, origin)),
     setting: (name) => once(name, () => secrets.setting(name)),
   };
+}
+
+/** What a worker's operator allows users' code. */
+export interface CodeTrust {
+  trustCode?: boolean | undefined;
+  allowNetwork?: boolean | undefined;
+}
+
+export function machineOf({ config }: Engine, trust: CodeTrust = {}): Machine {
+  const { mode, env, cacheDir, hiddenDirs, notice } = config;
+  const { trustCode = false, allowNetwork = false } = trust;
+  return createMachine({ mode, env, cacheDir, hiddenDirs, notice, trustCode, allowNetwork });
 }

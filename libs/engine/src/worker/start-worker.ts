@@ -12,7 +12,7 @@ import {
 import pLimit from "p-limit";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
 import { controlTopic } from "../scorecards/change-run.ts";
-import { type CodeTrust, machineOf } from "../steps/machine.ts";
+import { type CodeTrust, machineOf } from "../steps/run-tools.ts";
 import type { WorkerContext } from "./live-run.ts";
 import { LiveRuns } from "./live-runs.ts";
 import { pauseRunsOf } from "./recovery.ts";

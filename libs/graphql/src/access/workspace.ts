@@ -4,16 +4,16 @@ import {
   updateWorkspace,
   type WorkspaceRow,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { resultOf } from "../problem.ts";
 
 export const WorkspaceRef = builder.objectRef<WorkspaceRow>("Workspace").implement({
   fields: (t) => ({
     id: t.exposeID("id"),
-    defaultJudgeModel: t.exposeString("defaultJudgeModel", {
-      nullable: true,
-      description: "For inline judges. Null: a run must name its own.",
-    }),
+    defaultJudgeModel: t.exposeString(
+      "defaultJudgeModel",
+      orNull("For inline judges. Null: a run must name its own."),
+    ),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
   }),
 });

@@ -1,4 +1,4 @@
-import type { MetricDifference } from "@scorecast/core";
+import type { GateComparison, MetricDifference } from "@scorecast/core";
 import {
   type ComparedPair,
   type Comparison,
@@ -6,9 +6,10 @@ import {
   compareStored,
   getScorecard,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { CaseResultRef } from "../scorecards/case-result.ts";
+import { GateRef } from "../scorecards/scorecard.ts";
 import { IntervalRef, MetricUnitEnum } from "../scorecards/summary.ts";
 
 const ConclusionEnum = builder.enumType("DifferenceConclusion", {
@@ -24,7 +25,7 @@ const mean = { nullable: true, description: "Null for labels, and over no pairs.
 export const DifferenceRef = builder.objectRef<MetricDifference>("MetricDifference").implement({
   description: "Every figure is over the pairs that were measured on both sides.",
   fields: (t) => ({
-    metric: t.exposeString("metric", { nullable: true, description: "Null for the verdicts." }),
+    metric: t.exposeString("metric", orNull("Null for the verdicts.")),
     unit: t.expose("unit", { type: MetricUnitEnum }),
     paired: t.exposeInt("paired"),
     baseline: t.exposeFloat("baseline", mean),
@@ -33,15 +34,12 @@ export const DifferenceRef = builder.objectRef<MetricDifference>("MetricDifferen
     interval: t.expose("interval", { type: IntervalRef, nullable: true, description: "Of delta." }),
     improved: t.exposeInt("improved"),
     regressed: t.exposeInt("regressed"),
-    pValue: t.exposeFloat("pValue", {
-      nullable: true,
-      description: "Two-sided. Null when nothing could be tested.",
-    }),
+    pValue: t.exposeFloat("pValue", orNull("Two-sided. Null when nothing could be tested.")),
     conclusion: t.expose("conclusion", { type: ConclusionEnum }),
-    casesNeeded: t.exposeInt("casesNeeded", {
-      nullable: true,
-      description: "To show a difference of this size. Null unless it is unclear.",
-    }),
+    casesNeeded: t.exposeInt(
+      "casesNeeded",
+      orNull("To show a difference of this size. Null unless it is unclear."),
+    ),
     summary: t.exposeString("summary", { description: "In plain words." }),
   }),
 });
@@ -97,5 +95,28 @@ builder.queryField("scorecardComparison", (t) =>
       const candidate = await getScorecard(engine, actor, candidateId);
       return baseline && candidate && compareStored(engine, baseline, candidate);
     },
+  }),
+);
+
+const GateComparisonRef = builder.objectRef<GateComparison>("ScorecardGateComparison").implement({
+  description: "The comparison that the gate was decided by. It outlasts the baseline.",
+  fields: (t) => ({
+    baselineName: t.exposeString("baselineName"),
+    cases: t.exposeInt("cases", { description: "The settled cases of the side that has more." }),
+    unpaired: t.exposeInt("unpaired", { description: "Cases of either side with no partner." }),
+    verdicts: t.expose("verdicts", { type: DifferenceRef }),
+    metrics: t.expose("metrics", { type: [DifferenceRef] }),
+    warnings: t.exposeStringList("warnings"),
+    regressedCases: t.exposeStringList("regressedCases", {
+      description: "The ids of the first 20 cases whose verdict regressed.",
+    }),
+  }),
+});
+
+builder.objectField(GateRef, "comparison", (t) =>
+  t.expose("comparison", {
+    type: GateComparisonRef,
+    nullable: true,
+    description: "Null with no baseline, and for a gate that release 0.1.0 decided.",
   }),
 );

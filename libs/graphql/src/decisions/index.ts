@@ -1,6 +1,5 @@
 import "./calibration.ts";
 import "./comparison.ts";
-import "./gate-comparison.ts";
 import "./label.ts";
 import "./leaderboard.ts";
 import "./slice.ts";

@@ -5,12 +5,10 @@ import {
   leaderboardOf,
   resolveVersion,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { PinnedVersionRef } from "../scorecards/plan.ts";
 import { ScorecardRef } from "../scorecards/scorecard.ts";
 import { IntervalRef, MetricUnitEnum } from "../scorecards/summary.ts";
-
-const nullable = (description: string) => ({ nullable: true, description }) as const;
 
 const RowRef = builder.objectRef<LeaderboardRow>("LeaderboardRow").implement({
   description: "The latest completed run of one harness and model over the whole dataset.",
@@ -21,10 +19,10 @@ const RowRef = builder.objectRef<LeaderboardRow>("LeaderboardRow").implement({
     harness: t.exposeString("harness", {
       description: "For recorded outputs, the scorecard's name.",
     }),
-    harnessVersion: t.exposeString("harnessVersion", nullable("Null for recorded outputs.")),
-    model: t.exposeString("model", nullable("Null when the harness has none.")),
-    modelVersion: t.exposeString("modelVersion", nullable("Null for a raw model name.")),
-    value: t.exposeFloat("value", nullable("Null when nothing was measured.")),
+    harnessVersion: t.exposeString("harnessVersion", orNull("Null for recorded outputs.")),
+    model: t.exposeString("model", orNull("Null when the harness has none.")),
+    modelVersion: t.exposeString("modelVersion", orNull("Null for a raw model name.")),
+    value: t.exposeFloat("value", orNull("Null when nothing was measured.")),
     unit: t.expose("unit", { type: MetricUnitEnum }),
     lowerIsBetter: t.exposeBoolean("lowerIsBetter"),
     interval: t.expose("interval", { type: IntervalRef, nullable: true }),
@@ -32,7 +30,7 @@ const RowRef = builder.objectRef<LeaderboardRow>("LeaderboardRow").implement({
     total: t.exposeInt("total"),
     costUsd: t.exposeFloat(
       "costUsd",
-      nullable("Of the harness, per case that it answered. Null when unknown."),
+      orNull("Of the harness, per case that it answered. Null when unknown."),
     ),
     scorecard: t.expose("scorecard", { type: ScorecardRef }),
   }),
@@ -40,7 +38,7 @@ const RowRef = builder.objectRef<LeaderboardRow>("LeaderboardRow").implement({
 
 const BoardRef = builder.objectRef<LeaderboardBoard>("LeaderboardBoard").implement({
   fields: (t) => ({
-    judgeModel: t.exposeString("judgeModel", nullable("Null when no judge had a part.")),
+    judgeModel: t.exposeString("judgeModel", orNull("Null when no judge had a part.")),
     rows: t.expose("rows", { type: [RowRef] }),
     warnings: t.exposeStringList("warnings"),
   }),

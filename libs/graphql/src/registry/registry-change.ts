@@ -1,5 +1,5 @@
 import { type RegistryChange, registryChanged, registryChangeKinds } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { RegistryKindRef } from "./registry-kind.ts";
 
 const ChangeKind = builder.enumType("RegistryChangeKind", { values: registryChangeKinds });
@@ -10,15 +10,9 @@ const RegistryChangeRef = builder.objectRef<RegistryChange>("RegistryChange").im
     kind: t.expose("kind", { type: RegistryKindRef, nullable: true }),
     name: t.exposeString("name", { nullable: true }),
     change: t.expose("change", { type: ChangeKind, nullable: true }),
-    version: t.exposeString("version", {
-      nullable: true,
-      description: "Null for a tag that was removed.",
-    }),
-    tag: t.exposeString("tag", { nullable: true, description: "Set for TAG_MOVED." }),
-    previousVersion: t.exposeString("previousVersion", {
-      nullable: true,
-      description: "Where the tag was.",
-    }),
+    version: t.exposeString("version", orNull("Null for a tag that was removed.")),
+    tag: t.exposeString("tag", orNull("Set for TAG_MOVED.")),
+    previousVersion: t.exposeString("previousVersion", orNull("Where the tag was.")),
   }),
 });
 

@@ -1,5 +1,5 @@
 import type { Score, StepDetail } from "@scorecast/core";
-import { builder, type Context } from "../builder.ts";
+import { builder, type Context, orNull } from "../builder.ts";
 import { ScoreStatusEnum } from "./summary.ts";
 
 export interface CaseScore {
@@ -14,12 +14,9 @@ const ScoreDetailRef = builder.objectRef<StepDetail>("ScoreDetail").implement({
   description: "Each field is null where the grader or judge has no such thing.",
   fields: (t) => ({
     prompt: t.exposeString("prompt", nullable),
-    raw: t.exposeString("raw", {
-      ...nullable,
-      description: "A judge's reply, or a command's output.",
-    }),
+    raw: t.exposeString("raw", orNull("A judge's reply, or a command's output.")),
     model: t.exposeString("model", nullable),
-    runtime: t.exposeString("runtime", { ...nullable, description: "Where a harness judge ran." }),
+    runtime: t.exposeString("runtime", orNull("Where a harness judge ran.")),
     inputTokens: t.exposeInt("inputTokens", nullable),
     outputTokens: t.exposeInt("outputTokens", nullable),
     costUsd: t.exposeFloat("costUsd", nullable),

@@ -1,5 +1,5 @@
 import type { ChatTurn, SimulatedUser } from "@scorecast/core";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 
 export const UserInput = builder.inputType("SimulatedUserInput", {
   description: "Plays the user of each case's conversation. Give a model or a harness.",
@@ -30,7 +30,7 @@ export const TurnRef = builder.objectRef<ChatTurn>("ConversationTurn").implement
   fields: (t) => ({
     user: t.exposeString("user"),
     output: t.exposeString("output"),
-    expected: t.exposeString("expected", { nullable: true, description: "This turn's own." }),
+    expected: t.exposeString("expected", orNull("This turn's own.")),
     tools: t.exposeStringList("tools", { description: "The names of the tools that it called." }),
   }),
 });

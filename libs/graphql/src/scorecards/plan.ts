@@ -1,12 +1,15 @@
 import {
   choicesOf,
   entryOf,
+  graderConfigJsonSchema,
+  graderKinds,
   type PinKind,
   type PinnedAgainst,
   type PinnedScorer,
   type Plan,
+  type ScorerKind,
 } from "@scorecast/core";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { SimulatedUserRef } from "./conversation.ts";
 
 export const PinnedVersionRef = builder
@@ -14,10 +17,7 @@ export const PinnedVersionRef = builder
   .implement({
     fields: (t) => ({
       name: t.exposeString("name"),
-      version: t.exposeString("version", {
-        nullable: true,
-        description: "Null for a raw model name.",
-      }),
+      version: t.exposeString("version", orNull("Null for a raw model name.")),
     }),
   });
 
@@ -102,3 +102,19 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
     runtime: t.exposeString("runtime"),
   }),
 });
+
+const GraderKindRef = builder.objectRef<ScorerKind>("GraderKind").implement({
+  fields: (t) => ({
+    id: t.exposeString("id"),
+    summary: t.exposeString("summary"),
+    configSchema: t.field({
+      type: "JSON",
+      description: "A JSON Schema.",
+      resolve: graderConfigJsonSchema,
+    }),
+  }),
+});
+
+builder.queryField("graderKinds", (t) =>
+  t.field({ type: [GraderKindRef], role: "viewer", resolve: () => graderKinds }),
+);

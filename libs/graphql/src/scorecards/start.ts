@@ -9,7 +9,7 @@ import {
   startEval,
   startScorecard,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { resultOf } from "../problem.ts";
 import { RescoreInput, runSpecOf, StartInput } from "./inputs.ts";
 import { ScorecardRef } from "./scorecard.ts";
@@ -38,33 +38,27 @@ const EstimateRef = builder.objectRef<ScorecardEstimate>("ScorecardEstimate").im
     judgeCalls: t.exposeInt("judgeCalls"),
     inputTokens: t.exposeFloat("inputTokens"),
     outputTokens: t.exposeFloat("outputTokens"),
-    judgeCostUsd: t.exposeFloat("judgeCostUsd", {
-      nullable: true,
-      description: "Null when a judge's model has no price.",
-    }),
+    judgeCostUsd: t.exposeFloat("judgeCostUsd", orNull("Null when a judge's model has no price.")),
     userCalls: t.exposeInt("userCalls", {
       description: "The simulated user's, if it uses all its turns.",
     }),
-    userCostUsd: t.exposeFloat("userCostUsd", {
-      nullable: true,
-      description: "Null when its price is unknown.",
-    }),
-    harnessInputTokens: t.exposeFloat("harnessInputTokens", {
-      nullable: true,
-      description: "Null for a harness that is no model.",
-    }),
-    harnessOutputTokens: t.exposeFloat("harnessOutputTokens", {
-      nullable: true,
-      description: "Null for a harness that is no model.",
-    }),
-    harnessCostUsd: t.exposeFloat("harnessCostUsd", {
-      nullable: true,
-      description: "Null for a harness that is no model, or whose model has no price.",
-    }),
-    costUsd: t.exposeFloat("costUsd", {
-      nullable: true,
-      description: "Of the harness and the scorers together. Null when either is unknown.",
-    }),
+    userCostUsd: t.exposeFloat("userCostUsd", orNull("Null when its price is unknown.")),
+    harnessInputTokens: t.exposeFloat(
+      "harnessInputTokens",
+      orNull("Null for a harness that is no model."),
+    ),
+    harnessOutputTokens: t.exposeFloat(
+      "harnessOutputTokens",
+      orNull("Null for a harness that is no model."),
+    ),
+    harnessCostUsd: t.exposeFloat(
+      "harnessCostUsd",
+      orNull("Null for a harness that is no model, or whose model has no price."),
+    ),
+    costUsd: t.exposeFloat(
+      "costUsd",
+      orNull("Of the harness and the scorers together. Null when either is unknown."),
+    ),
   }),
 });
 

@@ -8,7 +8,7 @@ import type {
   TrialSummary,
   VerdictSummary,
 } from "@scorecast/core";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 
 export const ScoreStatusEnum = builder.enumType("ScoreStatus", {
   values: ["MEASURED", "SKIPPED", "ERROR"] as const,
@@ -32,10 +32,10 @@ export const VerdictSummaryRef = builder.objectRef<VerdictSummary>("VerdictSumma
     pass: t.exposeInt("pass"),
     fail: t.exposeInt("fail"),
     undecided: t.exposeInt("undecided"),
-    passRate: t.exposeFloat("passRate", {
-      nullable: true,
-      description: "Among the decided cases; null while there are none.",
-    }),
+    passRate: t.exposeFloat(
+      "passRate",
+      orNull("Among the decided cases; null while there are none."),
+    ),
     interval: t.expose("interval", { type: IntervalRef, nullable: true }),
   }),
 });
@@ -70,10 +70,10 @@ export const MetricSummaryRef = builder.objectRef<MetricSummary>("MetricSummary"
     metric: t.exposeString("metric"),
     kind: t.expose("kind", { type: MetricKindEnum }),
     unit: t.expose("unit", { type: MetricUnitEnum }),
-    parent: t.exposeString("parent", {
-      nullable: true,
-      description: "The judge of a criterion, or the script of a named score.",
-    }),
+    parent: t.exposeString(
+      "parent",
+      orNull("The judge of a criterion, or the script of a named score."),
+    ),
     lowerIsBetter: t.exposeBoolean("lowerIsBetter"),
     measured: t.exposeInt("measured"),
     skipped: t.exposeInt("skipped"),
@@ -102,21 +102,15 @@ export const MetricSummaryRef = builder.objectRef<MetricSummary>("MetricSummary"
       nullable: true,
       description: "Only for a pairwise judge, whose mean counts a win as 1 and a tie as 0.5.",
     }),
-    mode: t.exposeString("mode", { nullable: true, description: "Only for CATEGORICAL." }),
+    mode: t.exposeString("mode", orNull("Only for CATEGORICAL.")),
   }),
 });
 
 export const TrialSummaryRef = builder.objectRef<TrialSummary>("TrialSummary").implement({
   fields: (t) => ({
     k: t.exposeInt("k"),
-    passAtK: t.exposeFloat("passAtK", {
-      nullable: true,
-      description: "The chance that any of k trials passes.",
-    }),
-    passAllK: t.exposeFloat("passAllK", {
-      nullable: true,
-      description: "The chance that all k pass.",
-    }),
+    passAtK: t.exposeFloat("passAtK", orNull("The chance that any of k trials passes.")),
+    passAllK: t.exposeFloat("passAllK", orNull("The chance that all k pass.")),
   }),
 });
 

@@ -1,6 +1,5 @@
 export * from "./case-groups.ts";
 export * from "./compared-cases.ts";
-export * from "./harness-cost.ts";
 export * from "./labelled-scores.ts";
 export * from "./labels.ts";
 export * from "./tag-protections.ts";

@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { startBridge } from "./bridge.ts";
-import type { ThreadOptions } from "./start-thread.ts";
+import type { ThreadOptions } from "./open-embedded.ts";
 
 const { folder, socket, template } = workerData as ThreadOptions;
 

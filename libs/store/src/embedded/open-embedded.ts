@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { rmSync, symlinkSync } from "node:fs";
 import { Socket } from "node:net";
 import { join, resolve } from "node:path";
@@ -5,7 +6,7 @@ import { InvalidState } from "@scorecast/core";
 import type pg from "pg";
 import { createDataFolder, createSocketFolder, postgresFolder } from "./data-folder.ts";
 import { type Membership, type Ownership, ownOrJoin } from "./lock.ts";
-import { startThread } from "./start-thread.ts";
+import { startModule } from "./start-module.ts";
 
 export interface EmbeddedOptions {
   /** An archive of a migrated database, from which a new data folder starts. */
@@ -150,4 +151,27 @@ function cannotOpen(dataDir: string, cause: Error): InvalidState {
     `The database in ${dataDir} did not start (${cause.message}). Check that the disk has room. If its files are damaged, restore the folder from a copy, or move it away to start afresh.`,
     { cause },
   );
+}
+
+export interface ThreadOptions {
+  /** Postgres's own files. */
+  folder: string;
+  socket: string;
+  /** An archive to fill a new folder from, which is much quicker than initialising one. */
+  template: string | undefined;
+}
+
+/** Starts PGlite beside the main thread. Answers with the function that stops it. */
+async function startThread(
+  workerData: ThreadOptions,
+  onCrash: (cause: Error) => void,
+): Promise<() => Promise<void>> {
+  const thread = startModule("database-thread", import.meta.url, { workerData });
+  const exited = new Promise((resolve) => thread.once("exit", resolve));
+  await once(thread, "message");
+  thread.on("error", onCrash).on("message", (panic: string) => onCrash(new Error(panic)));
+  return async () => {
+    thread.postMessage("stop");
+    await exited;
+  };
 }

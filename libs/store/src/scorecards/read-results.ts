@@ -111,17 +111,9 @@ function isWhole({ settled, total }: ScorecardRow, filter: ResultQuery["filter"]
   return settled === total && Object.values(filter ?? {}).every((condition) => condition == null);
 }
 
-export function resultsInRange(
-  db: Db,
-  key: ScorecardKey,
-  { from, to }: Range,
-): Promise<(ResultRow & ResultPosition)[]> {
-  return db.query(
-    `select ${columns}, 0 as "sortKey" from case_results as r
-     where workspace_id = $1 and scorecard_id = $2 and ordinal >= $3::bigint and ordinal < $4::bigint
-     order by ordinal`,
-    [key.workspaceId, key.id, from, to],
-  );
+export function resultsInRange(db: Db, key: ScorecardKey, { from, to }: Range) {
+  const condition = "ordinal >= $3::bigint and ordinal < $4::bigint order by ordinal";
+  return resultsWhere(db, key, condition, from, to);
 }
 
 export function pageResults(
@@ -159,30 +151,22 @@ export async function countResultRows(
   return row?.count ?? 0;
 }
 
-export function findResults(
-  db: Db,
-  key: ScorecardKey,
-  ordinals: readonly number[],
-): Promise<ResultRow[]> {
-  return db.query(
-    `select ${columns} from case_results as r
-     where workspace_id = $1 and scorecard_id = $2 and ordinal = any($3)`,
-    [key.workspaceId, key.id, ordinals],
+/** In `condition`, parameters start at $3. */
+function resultsWhere(db: Db, key: ScorecardKey, condition: string, ...values: unknown[]) {
+  return db.query<ResultRow & ResultPosition>(
+    `select ${columns}, 0 as "sortKey" from case_results as r
+     where workspace_id = $1 and scorecard_id = $2 and ${condition}`,
+    [key.workspaceId, key.id, ...values],
   );
 }
 
+export function findResults(db: Db, key: ScorecardKey, ordinals: readonly number[]) {
+  return resultsWhere(db, key, "ordinal = any($3)", ordinals);
+}
+
 /** The results whose last change was numbered after `after`, up to and including `upTo`. */
-export function resultsBetween(
-  db: Db,
-  key: ScorecardKey,
-  after: number,
-  upTo: number,
-): Promise<ResultRow[]> {
-  return db.query(
-    `select ${columns} from case_results as r
-     where workspace_id = $1 and scorecard_id = $2 and seq > $3 and seq <= $4 order by seq`,
-    [key.workspaceId, key.id, after, upTo],
-  );
+export function resultsBetween(db: Db, key: ScorecardKey, after: number, upTo: number) {
+  return resultsWhere(db, key, "seq > $3 and seq <= $4 order by seq", after, upTo);
 }
 
 export async function findDetails(

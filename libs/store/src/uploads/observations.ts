@@ -1,6 +1,7 @@
 import type { Observation, RecordedOutput } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableJson, storableText } from "../db/storable.ts";
+import type { RunInputs } from "../scorecards/run-inputs.ts";
 
 export type Evidence = Partial<Omit<Observation, "output">>;
 export type ObservationKey = Pick<RecordedOutput, "caseId" | "trial">;
@@ -76,4 +77,41 @@ export async function observationPlace(
     [workspaceId, uploadId, storableText(key.caseId), key.trial],
   );
   return row?.place ?? "";
+}
+
+/** The trials of these cases that have an output. */
+export function observationKeys(
+  db: Db,
+  workspaceId: string,
+  uploadId: string,
+  caseIds: readonly string[],
+): Promise<ObservationKey[]> {
+  return db.query(
+    `select case_id as "caseId", trial from observations
+     where workspace_id = $1 and upload_id = $2 and case_id = any($3::text[])
+     order by case_id, trial`,
+    [workspaceId, uploadId, caseIds.map(storableText)],
+  );
+}
+
+/** What one output cost on average. Null unless the cost of every one that did not fail is known. */
+export async function meanOutputCost(db: Db, inputs: RunInputs): Promise<number | null> {
+  const [row] = await db.query<{ cost: number | null }>(
+    `select case when not exists (
+         select from observations
+         where workspace_id = $1 and upload_id = $2 and cost_usd is null
+           and evidence->'failure' is null)
+       then (select avg(cost_usd::text::numeric)::float8 from observations
+         where workspace_id = $1 and upload_id = $2) end as cost`,
+    [inputs.workspaceId, inputs.outputsUploadId],
+  );
+  return row?.cost ?? null;
+}
+
+export async function countCostedOutputs(db: Db, inputs: RunInputs): Promise<number> {
+  const [row] = await db.query<{ count: number }>(
+    "select count(cost_usd)::int from observations where workspace_id = $1 and upload_id = $2",
+    [inputs.workspaceId, inputs.outputsUploadId],
+  );
+  return row?.count ?? 0;
 }

@@ -1,5 +1,6 @@
-import { exactJson } from "@scorecast/core";
-import { guard } from "../formats/csv-form.ts";
+import { type Case, exactJson } from "@scorecast/core";
+import { caseCells, caseColumns, guard } from "../formats/csv-form.ts";
+import type { ExportFormat } from "../table.ts";
 
 export type Rows<T> = AsyncIterable<T> | Iterable<T>;
 
@@ -24,4 +25,13 @@ export async function* writeCsv(
   yield `\ufeff${line(columns)}`;
   for await (const row of rows)
     yield line(Array.isArray(row) ? row : columns.map((column) => Reflect.get(row, column)));
+}
+
+/** Either form loads back with `readTable`, with no `fields`. */
+export function exportCases(cases: Rows<Case>, format: ExportFormat): AsyncGenerator<string> {
+  return format === "csv" ? writeCsv(caseColumns, cellsOf(cases)) : writeJsonLines(cases);
+}
+
+async function* cellsOf(cases: Rows<Case>) {
+  for await (const spec of cases) yield caseCells(spec);
 }

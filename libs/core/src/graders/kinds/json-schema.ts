@@ -1,9 +1,8 @@
 import type { SchemaValidateFunction, ValidateFunction } from "ajv";
 import { z } from "zod";
-import { canonicalJson, type JsonObject, nestsDeeperThan } from "../../json.ts";
+import { canonicalJson, type JsonObject, nestsDeeperThan, parseJsonText } from "../../json.ts";
 import { limits } from "../../limits.ts";
 import { jsonObjectSchema } from "../../parsing/common.ts";
-import { parseJsonText } from "../../parsing/parse-json-text.ts";
 import { NotMeasured } from "../../scores/score.ts";
 import { defineGrader, passFailCheck, passIf } from "../grader-kind.ts";
 import { patternCompiler } from "../pattern.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { gradesOf } from "../../cases/relevant.ts";
+import { sum } from "../../lists.ts";
 import { unitSchema } from "../../parsing/common.ts";
 import { retrievedIds } from "../../traces/passages.ts";
 import { atLeast, defineGrader, notApplicable } from "../grader-kind.ts";
@@ -7,7 +8,6 @@ import { atLeast, defineGrader, notApplicable } from "../grader-kind.ts";
 const figures = ["precision", "recall", "mrr", "map", "ndcg"] as const;
 const ratio = { kind: "NUMERIC", unit: "RATIO" } as const;
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const discounted = (gains: number[]) =>
   sum(gains.map((gain, index) => Math.max(0, gain) / Math.log2(index + 2)));
 

@@ -17,3 +17,15 @@ export function batchesWithin<T>(
   }
   return batches;
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);

@@ -1,8 +1,12 @@
-import type { GraderSpec } from "../graders/grader-spec.ts";
-import { pinScorer, tableContext } from "./pin-scorer.ts";
-import { prepareScorer, scorerMetrics } from "./scorer.ts";
+import {
+  type GraderSpec,
+  pinScorer,
+  prepareScorer,
+  scorerMetrics,
+  tableContext,
+} from "@scorecast/core";
 
-// For tests: a grader that names no registry entry and makes no call, outside any run.
+// A grader that names no registry entry and makes no call, outside any run.
 
 const pinned = (grader: GraderSpec) => pinScorer({ grader }, tableContext({}));
 

@@ -1,2 +1,0 @@
-/** With the delivery `sentinel`, the observation follows this line as JSON. */
-export const sentinelLine = "::scorecast-observation::";
