@@ -172,7 +172,7 @@ function addServing(program: Command): void {
     .action(lazy(() => import("./commands/serve.ts"), "serve"));
   working(program.command("worker").description("one more worker"))
     .option("--runtime <name>", "the pool that it joins", "default")
-    .action(lazy(() => import("./commands/worker.ts"), "worker"));
+    .action(lazy(() => import("./commands/serve.ts"), "worker"));
   program
     .command("mcp")
     .description("MCP over standard input and output")

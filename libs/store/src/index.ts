@@ -13,7 +13,6 @@ export * from "./queue/workers.ts";
 export * from "./registry/index.ts";
 export * from "./scorecards/copy-against.ts";
 export * from "./scorecards/egress-slots.ts";
-export * from "./scorecards/ids-starting-with.ts";
 export * from "./scorecards/inherited-steps.ts";
 export * from "./scorecards/judge-replies.ts";
 export * from "./scorecards/read-range.ts";

@@ -5,8 +5,13 @@ import { openRows } from "./formats/open-rows.ts";
 import { traceRows } from "./formats/trace-rows.ts";
 import { labelOf, plainName } from "./mapping/column.ts";
 import { allLaterNames } from "./mapping/later-names.ts";
-import { listMapping } from "./mapping/list-mapping.ts";
-import { isUsualName, mapColumns, type Role, tentativeNames } from "./mapping/map-columns.ts";
+import {
+  isUsualName,
+  listMapping,
+  mapColumns,
+  type Role,
+  tentativeNames,
+} from "./mapping/map-columns.ts";
 import { readId } from "./mapping/row-reader.ts";
 import { toCase } from "./mapping/to-case.ts";
 import { toOutput } from "./mapping/to-output.ts";

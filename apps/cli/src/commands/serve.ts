@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { WorkerOptions } from "@scorecast/server";
+import { plural } from "../report/words.ts";
 import { connect, signInLink } from "../session.ts";
 import { interruption, untilAborted } from "../terminal/interruption.ts";
 import { note } from "../terminal/output.ts";
@@ -29,4 +30,16 @@ export async function serve({ port, host, shared, worker, ...workerOptions }: Se
   } finally {
     await close();
   }
+}
+
+export async function worker({ shared, ...options }: WorkerOptions & { shared?: boolean }) {
+  const { readSettings, startScorecast } = await import("@scorecast/server");
+  const settings = readSettings(process.env, { shared });
+  const signal = interruption();
+  const { close } = await startScorecast(settings, { worker: options, notice: note });
+  note(
+    `Working on the runtime "${options.runtime}" with ${plural(options.slots, "slot")}, until Ctrl-C.`,
+  );
+  await untilAborted(signal);
+  await close();
 }

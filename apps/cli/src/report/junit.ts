@@ -1,20 +1,17 @@
-import type { ScorecardSummary } from "@scorecast/client";
+import { graphql, type ResultOf, type ScorecardSummary } from "@scorecast/client";
 import { printable } from "./printable.ts";
 
-export interface JunitResult {
-  caseId: string;
-  trial: number;
-  verdict: "PASS" | "FAIL" | "UNDECIDED" | null;
-  outputPreview: string | null;
-  durationMs: number | null;
-  scores: {
-    metric: string;
-    status: string;
-    pass: boolean | null;
-    code: string | null;
-    reason: string | null;
-  }[];
-}
+export const Results = graphql(`
+  query Results($id: ID!, $after: String) {
+    scorecard(id: $id) {
+      results(first: 500, after: $after) {
+        nodes { caseId trial verdict outputPreview durationMs scores { metric status pass code reason } }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  }
+`);
+type JunitResult = NonNullable<ResultOf<typeof Results>["scorecard"]>["results"]["nodes"][number];
 
 interface TestCase {
   name: string;

@@ -6,7 +6,7 @@ import { checkWritable, writeTo } from "../files.ts";
 import { pages } from "../pages.ts";
 import type { Block } from "../report/blocks.ts";
 import { comparisonReport } from "../report/comparison-report.ts";
-import { junitReport } from "../report/junit.ts";
+import { junitReport, Results } from "../report/junit.ts";
 import { markdownLink, renderMarkdown } from "../report/render-markdown.ts";
 import type { Session } from "../session.ts";
 import type { JsonFlag } from "../terminal/output.ts";
@@ -24,17 +24,6 @@ export interface Labelled {
   label: string;
   scorecard: ScorecardSummary;
 }
-
-const Results = graphql(`
-  query Results($id: ID!, $after: String) {
-    scorecard(id: $id) {
-      results(first: 500, after: $after) {
-        nodes { caseId trial verdict outputPreview durationMs scores { metric status pass code reason } }
-        pageInfo { hasNextPage endCursor }
-      }
-    }
-  }
-`);
 
 /** The runs of a list get a file each: `cases.csv` becomes `cases.agent-v2.csv`. */
 export function labelledPath(path: string, label: string): string {

@@ -1,7 +1,6 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
-import { cutText } from "../lib/cut-text.ts";
-import { formatCode, formatCount } from "../lib/format.ts";
+import { cutText, formatCode, formatCount } from "../lib/format.ts";
 import { Badge, CodeBlock, Disclosure, Facts } from "../ui/index.ts";
 import { type MetricLook, ScoreValue } from "./score-value.tsx";
 

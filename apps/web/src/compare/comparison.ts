@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { Difference as DifferenceFields } from "@scorecast/client/operations/decisions";
+import { Equal, TrendingDown, TrendingUp } from "lucide-react";
 
 const TrialFields = graphql(`
   fragment ComparedTrial on CaseResult @_unmask {
@@ -34,3 +35,19 @@ export type Trial = ResultOf<typeof TrialFields>;
 
 export const changes = { regressed: "REGRESSED", improved: "IMPROVED", all: null } as const;
 export type Shown = keyof typeof changes;
+
+const level = { tone: "neutral", icon: Equal } as const;
+
+const conclusions = {
+  BETTER: { tone: "pass", icon: TrendingUp, words: "Better", headline: "The candidate is better" },
+  WORSE: { tone: "fail", icon: TrendingDown, words: "Worse", headline: "The candidate is worse" },
+  UNCLEAR: { ...level, words: "No clear difference", headline: "The change may be chance" },
+} as const;
+
+export function conclusionOf({ conclusion, pValue, improved, regressed }: Difference) {
+  if (pValue === null)
+    return { ...level, words: "Not compared", headline: "No verdicts to compare" };
+  if (improved + regressed === 0)
+    return { ...level, words: "No difference", headline: "The verdicts are the same" };
+  return conclusions[conclusion];
+}

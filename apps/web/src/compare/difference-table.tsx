@@ -2,8 +2,7 @@ import { formatDelta, formatInterval, formatPValue, formatValue } from "@scoreca
 import { formatCount } from "../lib/format.ts";
 import { setUrlState } from "../lib/use-url-state.ts";
 import { Badge, IntervalBar, Table, Td, Th, Tr } from "../ui/index.ts";
-import type { Comparison, Difference } from "./comparison.ts";
-import { conclusionOf } from "./conclusion.ts";
+import { type Comparison, conclusionOf, type Difference } from "./comparison.ts";
 
 const reachOf = ({ delta, interval }: Difference) =>
   Math.max(...[delta, interval?.low, interval?.high].map((value) => Math.abs(value ?? 0)));

@@ -2,8 +2,7 @@ import { formatDelta, formatValue } from "@scorecast/core";
 import clsx from "clsx";
 import { formatCount } from "../lib/format.ts";
 import { Card, toneText, toneTint } from "../ui/index.ts";
-import type { Comparison } from "./comparison.ts";
-import { conclusionOf } from "./conclusion.ts";
+import { type Comparison, conclusionOf } from "./comparison.ts";
 
 /** The answer in plain words, by the cases' verdicts. */
 export function Headline({ comparison: { verdicts, cases } }: { comparison: Comparison }) {

@@ -1,8 +1,7 @@
 import Link from "next/link";
 import { useState } from "react";
 import { type MetricLook, ScoreValue } from "../case/score-value.tsx";
-import { cutText } from "../lib/cut-text.ts";
-import { formatCode } from "../lib/format.ts";
+import { cutText, formatCode } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
 import { Badge, CodeBlock, Disclosure, Select, TextDiff, VerdictBadge } from "../ui/index.ts";
 import type { Pair, Trial } from "./comparison.ts";

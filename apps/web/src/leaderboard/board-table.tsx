@@ -1,9 +1,15 @@
+import type { ResultOf } from "@scorecast/client";
+import type { LeaderboardQuery } from "@scorecast/client/operations/decisions";
 import { formatInterval, formatValue } from "@scorecast/core";
 import Link from "next/link";
 import { formatCount } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
 import { IntervalBar, Table, Td, Th, Tr } from "../ui/index.ts";
-import { nameOf, type Row } from "./leaderboard.ts";
+
+export type Board = NonNullable<ResultOf<typeof LeaderboardQuery>["leaderboard"]>["boards"][number];
+export type Row = Board["rows"][number];
+
+export const nameOf = ({ harness, model }: Row) => (model ? `${harness} · ${model}` : harness);
 
 export function BoardTable(props: { label: string; rows: Row[]; rankedBy: string }) {
   const { rows } = props;

@@ -5,7 +5,7 @@ import { countOf } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
 import { Card, PlotLine } from "../ui/index.ts";
 import { costAxis, linearAxis } from "./axis.ts";
-import { nameOf, type Row } from "./leaderboard.ts";
+import { nameOf, type Row } from "./board-table.tsx";
 
 const percent = (place: number) => `${100 * place}%`;
 const tickLabel = "absolute whitespace-nowrap text-muted text-xs tabular-nums";

@@ -17,9 +17,8 @@ import {
   Select,
   TableSkeleton,
 } from "../ui/index.ts";
-import { BoardTable } from "./board-table.tsx";
+import { type Board, BoardTable } from "./board-table.tsx";
 import { CostPlot } from "./cost-plot.tsx";
-import type { Board } from "./leaderboard.ts";
 
 const LatestDataset = graphql(`
   query LatestDataset {
@@ -60,11 +59,9 @@ export function LeaderboardPage() {
           <Select
             value={metric ?? ""}
             onChange={({ target }) => setParams({ dataset, metric: target.value })}
+            options={metrics}
           >
             <option value="">Pass rate</option>
-            {[...metrics].map((name) => (
-              <option key={name}>{name}</option>
-            ))}
           </Select>
         </Field>
       </div>

@@ -37,13 +37,13 @@ export function EntryField(props: {
         error={error ? errorMessage(error) : props.error}
         className="flex-1"
       >
-        <Select required value={name} onChange={({ target }) => onChange(target.value)}>
+        <Select
+          required
+          value={name}
+          onChange={({ target }) => onChange(target.value)}
+          options={names}
+        >
           <option value="">Choose a {noun}…</option>
-          {[...names].map((known) => (
-            <option key={known} value={known}>
-              {known}
-            </option>
-          ))}
         </Select>
       </Field>
       {name && (

@@ -45,12 +45,7 @@ export function VersionSelect(props: {
       className="w-36 shrink-0 sm:w-44"
       value={selector}
       onChange={({ target }) => choose(target.value)}
-    >
-      {[...options].map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
-    </Select>
+      options={options}
+    />
   );
 }

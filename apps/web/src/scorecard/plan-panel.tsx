@@ -1,8 +1,7 @@
 import { formatValue, type GraderSpec, type RegistryKind } from "@scorecast/core";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { cutText } from "../lib/cut-text.ts";
-import { formatCount, formatJson, formatTime } from "../lib/format.ts";
+import { cutText, formatCount, formatJson, formatTime } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
 import { Facts, Section } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";

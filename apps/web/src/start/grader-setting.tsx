@@ -51,13 +51,8 @@ export function GraderSetting(props: Props) {
       className={long ? "col-span-full" : undefined}
     >
       {options && (
-        <Select value={text} onChange={setText}>
+        <Select value={text} onChange={setText} options={options.map(String)}>
           <option value="">{placeholder ? `${placeholder} (default)` : "Default"}</option>
-          {options.map(String).map((option) => (
-            <option key={option} value={option}>
-              {option}
-            </option>
-          ))}
         </Select>
       )}
       {long && <Textarea rows={4} className="font-mono text-xs" value={text} onChange={setText} />}

@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import { Download } from "lucide-react";
-import { cutText } from "../lib/cut-text.ts";
-import { formatCount } from "../lib/format.ts";
+import { cutText, formatCount } from "../lib/format.ts";
 import { IconButton } from "./button.tsx";
 import { CopyButton } from "./copy-button.tsx";
 

@@ -68,14 +68,28 @@ export function Textarea({ className, ...rest }: ComponentProps<"textarea">) {
 }
 
 /** The browser's own select, for its keyboard and touch behaviour. `className` sizes it. */
-export function Select({ className, ...rest }: ComponentProps<"select">) {
+export function Select(
+  props: ComponentProps<"select"> & {
+    /** They follow any children. A text is its own label. */
+    options?: Iterable<string | readonly [value: string, label: string]>;
+  },
+) {
+  const { className, options = [], children, ...rest } = props;
+  const pairs = [...options].map((each) => (typeof each === "string" ? [each, each] : each));
   return (
     <span className={clsx("relative block min-w-0", className)}>
       <select
         {...use(FieldContext)}
         className={clsx(control, "h-8 appearance-none truncate pr-7")}
         {...rest}
-      />
+      >
+        {children}
+        {pairs.map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
       <ChevronDown className="pointer-events-none absolute top-2.25 right-2 text-muted" />
     </span>
   );

@@ -6,7 +6,6 @@ export * from "./copy-button.tsx";
 export * from "./dialog.tsx";
 export * from "./disclosure.tsx";
 export * from "./drawer.tsx";
-export * from "./empty-note.tsx";
 export * from "./empty-state.tsx";
 export * from "./field.tsx";
 export * from "./file-drop.tsx";

@@ -1,6 +1,6 @@
 import { diffLines, diffWordsWithSpace } from "diff";
 import { useMemo } from "react";
-import { cutText } from "../lib/cut-text.ts";
+import { cutText } from "../lib/format.ts";
 
 /** What `before` loses is struck through, and what `after` gains is underlined. */
 export function TextDiff(props: { before: string; after: string; by?: "words" | "lines" }) {

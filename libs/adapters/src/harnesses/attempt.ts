@@ -10,9 +10,8 @@ import {
   type TemplateValues,
 } from "@scorecast/core";
 import type { Outbound } from "../outbound/create-outbound.ts";
-import type { CaseWorkbench } from "../sandbox/case-workbench.ts";
+import type { CaseWorkbench, Machine } from "../sandbox/case-workbench.ts";
 import type { Changes } from "../sandbox/changed-files.ts";
-import type { Machine } from "../sandbox/create-machine.ts";
 
 export interface HarnessDeps {
   machine: Machine;

@@ -10,7 +10,7 @@ import {
 } from "@scorecast/core";
 import { caps } from "./caps.ts";
 import { giveFolder, newFolder, removeFolder, writeFiles } from "./folder.ts";
-import type { Launch, Launcher, Place } from "./launcher.ts";
+import { type Launch, Launcher, type MachineOptions, type Place } from "./launcher.ts";
 import { runScript } from "./run-script.ts";
 import { sandboxUid } from "./sandbox-user.ts";
 
@@ -129,4 +129,15 @@ export async function explained<T>(work: () => Promise<T>): Promise<T> {
     const reason = `The case's folder could not be used: ${error.message.slice(0, 300)}`;
     throw new NotMeasured("SCRIPT_FAILED", reason);
   }
+}
+
+/** Where a worker runs users' code. */
+export interface Machine {
+  /** Does no I/O until it is used. */
+  workbench(options: WorkbenchOptions): CaseWorkbench;
+}
+
+export function createMachine(options: MachineOptions): Machine {
+  const launcher = new Launcher(options);
+  return { workbench: (forCase) => new CaseWorkbench(launcher, forCase) };
 }

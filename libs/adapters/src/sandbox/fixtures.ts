@@ -13,8 +13,7 @@ import { dirname, join } from "node:path";
 import { type Case, type GraderSpec, graderSpecSchema, parseSpec } from "@scorecast/core";
 import { afterAll } from "vitest";
 import { createGrader } from "../../../../tools/testing/create-grader.ts";
-import type { WorkbenchOptions } from "./case-workbench.ts";
-import { createMachine, type Machine } from "./create-machine.ts";
+import { createMachine, type Machine, type WorkbenchOptions } from "./case-workbench.ts";
 import type { MachineOptions } from "./launcher.ts";
 
 // Shared by the tests of the sandbox and of the harnesses.

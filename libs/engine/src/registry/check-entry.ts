@@ -15,9 +15,8 @@ import {
 } from "@scorecast/core";
 import { type Db, findUpload, storable } from "@scorecast/store";
 import { sha256 } from "../sha256.ts";
-import { type CheckedRows, checkRows } from "../uploads/check-rows.ts";
 import { under } from "../uploads/place.ts";
-import { pastDatasetLimit } from "../uploads/row-checker.ts";
+import { type CheckedRows, checkRows, pastDatasetLimit } from "../uploads/row-checker.ts";
 
 /** A spec, and where the input holds it. */
 export interface GivenEntry {

@@ -7,24 +7,7 @@ import { expectedCalls } from "./estimate-case.ts";
 import { type EvalRequest, startRuns } from "./start-scorecard.ts";
 import { submit } from "./submit.ts";
 
-export interface ScorecardEstimate {
-  name: string;
-  cases: number;
-  trials: number;
-  harnessRuns: number;
-  judgeCalls: number;
-  inputTokens: number;
-  outputTokens: number;
-  /** Null when a judge's model has no price. */
-  judgeCostUsd: number | null;
-  /** Null for a harness that is no model. Its cost is also null when its model has no price. */
-  harnessInputTokens: number | null;
-  harnessOutputTokens: number | null;
-  harnessCostUsd: number | null;
-  userCalls: number;
-  userCostUsd: number | null;
-  costUsd: number | null;
-}
+export type ScorecardEstimate = Awaited<ReturnType<typeof estimate>>;
 
 export interface EvalEstimate {
   runs: ScorecardEstimate[];
@@ -63,7 +46,7 @@ const sampleRanges = 10;
 const sampleLength = 20;
 
 /** Prices the calls for cases spread over the run. Cache hits and second asks are left out. */
-async function estimate(engine: Engine, scorecard: ScorecardRow): Promise<ScorecardEstimate> {
+async function estimate(engine: Engine, scorecard: ScorecardRow) {
   const { plan, total, open } = scorecard;
   const calls = {
     harness: [] as ExpectedCall[],

@@ -14,7 +14,7 @@ import {
   type WebhookRow,
   webhookFormats,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { resultOf } from "../problem.ts";
 
@@ -27,17 +27,14 @@ const Delivery = builder.objectRef<DeliveryRow>("WebhookDelivery").implement({
     id: t.exposeID("id", { description: "The webhook-id header of every attempt." }),
     type: t.string({ resolve: ({ event }) => event.type }),
     summary: t.string({ resolve: ({ event }) => event.text }),
-    body: t.exposeString("body", { nullable: true, description: "Null until it is first sent." }),
+    body: t.exposeString("body", orNull("Null until it is first sent.")),
     status: t.expose("status", { type: Status }),
     attempts: t.exposeInt("attempts"),
-    responseStatus: t.exposeInt("responseStatus", {
-      nullable: true,
-      description: "Of the last attempt. Null if the receiver gave no answer.",
-    }),
-    error: t.exposeString("error", {
-      nullable: true,
-      description: "Why the last attempt failed, or null.",
-    }),
+    responseStatus: t.exposeInt(
+      "responseStatus",
+      orNull("Of the last attempt. Null if the receiver gave no answer."),
+    ),
+    error: t.exposeString("error", orNull("Why the last attempt failed, or null.")),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
     attemptedAt: t.expose("attemptedAt", {
       type: "DateTime",
@@ -61,7 +58,7 @@ const Webhook = builder.objectRef<WebhookRow>("Webhook").implement({
       description: "Without its query, or a Slack webhook's path, which may be credentials.",
     }),
     format: t.expose("format", { type: Format }),
-    events: t.exposeStringList("events", { nullable: true, description: "Null for every type." }),
+    events: t.exposeStringList("events", orNull("Null for every type.")),
     createdBy: t.exposeString("createdBy"),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
     pending: t.int({

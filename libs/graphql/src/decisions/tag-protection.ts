@@ -1,5 +1,5 @@
 import { protectionsOf, protectTag, type TagProtection, unprotectTag } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { resultOf } from "../problem.ts";
 import { RegistryEntryRef } from "../registry/registry-entry.ts";
 
@@ -10,10 +10,7 @@ const ProtectionRef = builder.objectRef<TagProtection>("VersionTagProtection").i
     dataset: t.exposeString("dataset"),
     minKappa: t.exposeFloat("minKappa"),
     minLabels: t.exposeInt("minLabels"),
-    criterion: t.exposeString("criterion", {
-      nullable: true,
-      description: "Null for the judge's overall score.",
-    }),
+    criterion: t.exposeString("criterion", orNull("Null for the judge's overall score.")),
   }),
 });
 

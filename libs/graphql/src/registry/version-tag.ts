@@ -1,5 +1,5 @@
 import { moveTag, removeTag, type TagChangeRow, tagHistory, tagsOf } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { resultOf } from "../problem.ts";
 import { RegistryEntryRef } from "./registry-entry.ts";
 import { RegistryKindRef } from "./registry-kind.ts";
@@ -12,8 +12,8 @@ const VersionTag = builder.objectRef<{ tag: string; version: string }>("VersionT
 const VersionTagChange = builder.objectRef<TagChangeRow>("VersionTagChange").implement({
   fields: (t) => ({
     tag: t.exposeString("tag"),
-    from: t.exposeString("from", { nullable: true, description: "Null for a new tag." }),
-    to: t.exposeString("to", { nullable: true, description: "Null when it was removed." }),
+    from: t.exposeString("from", orNull("Null for a new tag.")),
+    to: t.exposeString("to", orNull("Null when it was removed.")),
     by: t.exposeString("by"),
     at: t.expose("at", { type: "DateTime" }),
   }),
@@ -42,10 +42,7 @@ const MoveInput = builder.inputType("VersionTagMoveInput", {
 const Moved = builder.objectRef<Awaited<ReturnType<typeof moveTag>>>("VersionTagMoved").implement({
   fields: (t) => ({
     version: t.expose("version", { type: RegistryVersionRef }),
-    previousVersion: t.exposeString("previousVersion", {
-      nullable: true,
-      description: "Null for a new tag.",
-    }),
+    previousVersion: t.exposeString("previousVersion", orNull("Null for a new tag.")),
   }),
 });
 

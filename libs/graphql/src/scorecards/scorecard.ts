@@ -12,7 +12,7 @@ import {
   summaryOf,
   warningsOf,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { entity } from "../entity.ts";
 import {
@@ -51,10 +51,10 @@ export const GateRef = builder.objectRef<Gate>("ScorecardGate").implement({
   fields: (t) => ({
     passed: t.exposeBoolean("passed"),
     checks: t.expose("checks", { type: [GateCheckRef] }),
-    baselineId: t.exposeID("baselineId", {
-      nullable: true,
-      description: "Null with no baseline, or one that came as a file.",
-    }),
+    baselineId: t.exposeID(
+      "baselineId",
+      orNull("Null with no baseline, or one that came as a file."),
+    ),
   }),
 });
 
@@ -66,10 +66,10 @@ ScorecardRef.implement({
     id: t.exposeID("id"),
     name: t.exposeString("name"),
     status: t.expose("status", { type: StatusEnum }),
-    statusReason: t.exposeString("statusReason", {
-      nullable: true,
-      description: "What paused or ended it, or what it is waiting for.",
-    }),
+    statusReason: t.exposeString(
+      "statusReason",
+      orNull("What paused or ended it, or what it is waiting for."),
+    ),
     origin: t.expose("origin", { type: OriginEnum }),
     parent: t.field({
       type: ScorecardRef,

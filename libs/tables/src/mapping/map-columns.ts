@@ -5,7 +5,7 @@ import { parseEmbedded } from "../formats/parse-json.ts";
 import { quoted, refuse } from "../refuse.ts";
 import type { TableOptions } from "../table.ts";
 import { type AnswerForm, answerForm } from "./answer-form.ts";
-import { type Column, filledAt, findColumn, plainName } from "./column.ts";
+import { type Column, filledAt, findColumn, labelOf, plainName } from "./column.ts";
 import { allLaterNames, laterColumn } from "./later-names.ts";
 import { isPromptfooColumn, isPromptfooTable } from "./promptfoo.ts";
 import { isScoreList } from "./scores.ts";
@@ -169,4 +169,30 @@ export function mapColumns(
   };
   const answered = as === "outputs" || isOff("expected") ? undefined : answerForm(roles, sample);
   return { roles, vars, promptfoo, answers: answered, restOf };
+}
+
+/** The mapping as it is shown to the user. */
+export function listMapping(mapping: Mapping, columns: string[], as: TableOptions["as"]) {
+  const used = (role: string) =>
+    as === "both" ||
+    (as === "cases"
+      ? !outputRoles.includes(role as Role)
+      : ["id", "context", ...outputRoles].includes(role));
+  const named = [
+    ...Object.entries(mapping.roles),
+    ...mapping.vars.map((column) => ["vars", column] as const),
+  ].filter(([role]) => used(role));
+  const answers = as === "outputs" ? undefined : mapping.answers?.shown;
+  return [
+    ...named.map(([role, column]) => ({
+      role: role === "id" && as === "outputs" ? "case" : role,
+      column: (role === "expected" && answers) || labelOf(column),
+    })),
+    ...(answers && !mapping.roles.expected ? [{ role: "expected", column: answers }] : []),
+    ...columns.flatMap((column) => {
+      const role = mapping.restOf(column);
+      if (role !== "promptfoo") return role ? [{ role, column }] : [];
+      return [{ role: /^(__expected|assert$)/.test(column) ? "graders" : "metadata", column }];
+    }),
+  ];
 }

@@ -1,7 +1,6 @@
 import { CircleSlash, TriangleAlert } from "lucide-react";
 import { useState } from "react";
-import { cutText } from "../../lib/cut-text.ts";
-import { formatCode, formatCount } from "../../lib/format.ts";
+import { cutText, formatCode, formatCount } from "../../lib/format.ts";
 import { Button, Card } from "../../ui/index.ts";
 import { showCases } from "../cases/case-view.ts";
 import type { Scorecard } from "../live-scorecard.ts";
