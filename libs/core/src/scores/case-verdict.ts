@@ -52,7 +52,7 @@ function requiredPasses(metric: string, scores: readonly WeighedScore[]): (boole
 }
 
 /** Why a run with these metrics cannot require `name`, if it cannot. */
-function requiredProblem(name: string, metrics: readonly MetricPlan[]): string | undefined {
+export function requiredProblem(name: string, metrics: readonly MetricPlan[]): string | undefined {
   const plan =
     metrics.find(({ metric }) => metric === name) ??
     // What a script names itself is known only once it has run.
