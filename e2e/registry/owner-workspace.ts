@@ -16,6 +16,7 @@ const bundle = {
   models: [{ id: "prize", description, provider: "openai", model: mark }],
   harnesses: [{ id: "prize", description, kind: "model", model: "prize" }],
   judges: [{ id: "prize", description, kind: "model", model: "prize", rubric: { id: "prize" } }],
+  monitors: [{ id: "prize", description, graders: [{ id: "latency" }] }],
 };
 
 export let server: Awaited<ReturnType<typeof startServer>>;

@@ -126,7 +126,7 @@ function addScorecards(program: Command): void {
 }
 
 function addRegistry(program: Command): void {
-  const kinds = ["dataset", "rubric", "judge", "model", "harness"];
+  const kinds = ["dataset", "rubric", "judge", "model", "harness", "monitor"];
   program.commandsGroup("Registry:");
   data(program, "validate <file>", "check an eval file, and register nothing").action(
     lazy(() => import("./commands/validate.ts"), "validate"),

@@ -9,6 +9,7 @@ export * from "./json.ts";
 export * from "./judging/index.ts";
 export * from "./limits.ts";
 export * from "./lists.ts";
+export * from "./monitors/index.ts";
 export * from "./nearest.ts";
 export * from "./parsing/index.ts";
 export * from "./plan.ts";

@@ -13,7 +13,8 @@ async function isTable(path: string): Promise<boolean> {
   const head = await text(createReadStream(path, { end: 2 ** 16 }));
   const content = head.replace(/[\0\ufffd]/g, "").replace(/^[ \t]*(#.*|---\s*)$/gm, "");
   if (/^\s*(\[|-\s)/.test(content)) return true;
-  const evalKey = /(^|[{,"'])(datasets?|models|rubrics|judges|harnesses|run|gate)["']?\s*:/im;
+  const evalKey =
+    /(^|[{,"'])(datasets?|models|rubrics|judges|harnesses|monitors|run|gate)["']?\s*:/im;
   return content.includes(":") && !evalKey.test(content);
 }
 

@@ -46,7 +46,7 @@ export const wrongAt = (source: Source, path: string, message: string) =>
 
 /** The server's paths are those of its input, which has `runs[0].gate` for the file's `gate`. */
 function pathInFile(path: string): string {
-  if (/^(datasets|rubrics|models|harnesses|judges)/.test(path) || path === "")
+  if (/^(datasets|rubrics|models|harnesses|judges|monitors)/.test(path) || path === "")
     return path.replace(/^(datasets\[\d+\])\.upload/, "$1.file");
   const field = path
     .replace(/^runs\[\d+\]\.?/, "")

@@ -1,5 +1,5 @@
 import type { RegistryKind } from "@scorecast/core";
-import { Bot, Cpu, Database, Gavel, ListChecks } from "lucide-react";
+import { Activity, Bot, Cpu, Database, Gavel, ListChecks } from "lucide-react";
 import { href, type UrlChanges } from "../lib/use-url-state.ts";
 
 export const kinds = {
@@ -42,6 +42,14 @@ export const kinds = {
     create: "New harness",
     purpose: "What produces the outputs: a model with a prompt, a command or an HTTP service.",
     start: "Describe how to call your system, then run it over a dataset in a scorecard.",
+  },
+  monitor: {
+    api: "MONITOR",
+    title: "Monitors",
+    icon: Activity,
+    create: "New monitor",
+    purpose: "Scores a sample of your app's live traces, and alerts when their quality drops.",
+    start: "Choose the traces to watch and the judges that score them, then start it.",
   },
 } as const satisfies Record<RegistryKind, unknown>;
 

@@ -32,6 +32,11 @@ const summaries: Record<RegistryKind, (spec: Spec) => unknown[]> = {
   ],
   model: (spec) => [spec.provider, spec.model],
   harness: (spec) => [spec.kind, refText(spec.model), spec.url, listOf(spec.command).join(" ")],
+  monitor: (spec) => [
+    specOf(spec.filter).service,
+    ...listOf(spec.graders).map((grader) => specOf(grader).name ?? specOf(grader).id),
+    ...listOf(spec.judges).map(refText),
+  ],
 };
 
 /** What a version holds, in a few words. */

@@ -1,7 +1,7 @@
 import type { RunInput } from "@scorecast/client";
 import type { Upload } from "../lib/upload-file.ts";
+import { draftOf } from "../registry/scorers/grader-drafts.ts";
 import { numberOrNull } from "./budget-field.tsx";
-import { draftOf } from "./grader-drafts.ts";
 import { type Grading, gradingInput } from "./grading-fields.tsx";
 import { noUser, type UserDraft, userInput } from "./user-fields.tsx";
 

@@ -16,7 +16,7 @@ export interface PinnedHarness extends Pinned<"harness"> {
   model?: Pinned<"model"> | undefined;
 }
 
-export type PinKind = Exclude<RegistryKind, "dataset">;
+export type PinKind = Exclude<RegistryKind, "dataset" | "monitor">;
 
 /** What a scorer's ref led to. */
 export type Pin<K extends PinKind = PinKind> = K extends PinKind

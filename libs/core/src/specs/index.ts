@@ -7,5 +7,6 @@ export * from "./gate.ts";
 export * from "./harness.ts";
 export * from "./judge.ts";
 export * from "./kinds.ts";
+export * from "./monitor.ts";
 export * from "./run.ts";
 export * from "./user.ts";

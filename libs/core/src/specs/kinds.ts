@@ -4,6 +4,7 @@ import { modelSchema } from "../providers/model.ts";
 import { type DatasetContent, datasetSchema } from "./dataset.ts";
 import { harnessSchema } from "./harness.ts";
 import { judgeSchema } from "./judge.ts";
+import { monitorSchema } from "./monitor.ts";
 
 /** The registry's kinds. `plural` is the key in a bundle and the segment of a REST route. */
 export const registryKinds = {
@@ -12,6 +13,7 @@ export const registryKinds = {
   model: { plural: "models", schema: modelSchema },
   harness: { plural: "harnesses", schema: harnessSchema },
   judge: { plural: "judges", schema: judgeSchema },
+  monitor: { plural: "monitors", schema: monitorSchema },
 } as const;
 
 export type RegistryKind = keyof typeof registryKinds;

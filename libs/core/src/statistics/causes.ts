@@ -22,17 +22,28 @@ const reasonsShown = 5;
 export function countCause(
   causes: Record<string, CauseTally>,
   { status, code, reason }: Omit<UnmeasuredScore, "metric">,
+  count = 1,
 ): void {
   const cause = causes[code] ?? { status, code, reason: "", count: 0 };
   causes[code] = cause;
-  cause.count++;
+  cause.count += count;
   cause.reasons ??= [];
   const known = cause.reasons.find((each) => each.reason === reason);
-  if (known) known.count++;
+  if (known) known.count += count;
   else if (cause.reasons.length >= reasonsKept) cause.reason ||= reason;
   else {
-    cause.reasons.push({ reason, count: 1 });
+    cause.reasons.push({ reason, count });
     cause.reasons.sort((a, b) => (a.reason < b.reason ? -1 : 1));
+  }
+}
+
+export function mergeCauses(total: Record<string, CauseTally>, part: Record<string, CauseTally>) {
+  for (const { reasons = [], count, ...cause } of Object.values(part)) {
+    for (const each of reasons) countCause(total, { ...cause, reason: each.reason }, each.count);
+    const merged = total[cause.code] ?? { ...cause, count: 0 };
+    merged.count += reasons.reduce((left, each) => left - each.count, count);
+    merged.reason ||= cause.reason;
+    total[cause.code] = merged;
   }
 }
 

@@ -55,6 +55,23 @@ export function addToGrid(existing: Grid | null, value: number): Grid {
   return grid;
 }
 
+export function mergeGrids(total: Grid | null, part: Grid): Grid {
+  const grids = total ? [total, part] : [part];
+  const grid: Grid = {
+    min: Math.min(...grids.map(({ min }) => min)),
+    max: Math.max(...grids.map(({ max }) => max)),
+    exponent: Math.max(...grids.map(({ exponent }) => exponent)),
+    cells: {},
+  };
+  while (!fits(grid)) grid.exponent++;
+  for (const { cells, exponent } of grids) {
+    const factor = edge(1, Math.min(10, grid.exponent - exponent));
+    for (const [cell, count] of Object.entries(merged(cells, factor)))
+      grid.cells[cell] = (grid.cells[cell] ?? 0) + count;
+  }
+  return grid;
+}
+
 export function histogramOf(grid: Grid, unit: MetricUnit): HistogramBin[] {
   const { exponent } = grid;
   const ratio = unit === "RATIO" && grid.min >= 0 && grid.max <= 1;

@@ -46,6 +46,20 @@ export function addCase(moments: Moments, values: readonly number[], sign: 1 | -
   moments.products = String((BigInt(moments.products) << finer) + signed * BigInt(values.length));
 }
 
+/** Puts in the cases of `part`. */
+export function addMoments(total: Moments, part: Moments): void {
+  total.cases += part.cases;
+  total.count += part.count;
+  total.countSquares += part.countSquares;
+  const scale = Math.max(total.scale, part.scale);
+  for (const sum of ["sum", "squares", "products"] as const) {
+    const power = sum === "squares" ? 2 : 1;
+    const scaled = (each: Moments) => BigInt(each[sum]) << BigInt(power * (scale - each.scale));
+    total[sum] = String(scaled(total) + scaled(part));
+  }
+  total.scale = scale;
+}
+
 /** The moments of cases with one value each. */
 export function momentsOf(values: readonly number[]): Moments {
   const moments = emptyMoments();

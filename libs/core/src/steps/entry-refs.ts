@@ -1,5 +1,5 @@
 import type { GraderSpec } from "../graders/grader-spec.ts";
-import type { Ref } from "../parsing/refs.ts";
+import { formatRef, parseSelection, type Ref } from "../parsing/refs.ts";
 import type { PinKind, ScorerSource } from "../scorers/pinned.ts";
 import type { ContentOf, RegistryKind } from "../specs/kinds.ts";
 import { draftJudge, scorerRefs } from "./pin-scorer.ts";
@@ -23,6 +23,11 @@ const refsByKind: { [K in RegistryKind]: (content: ContentOf<K>) => EntryRef[] }
   harness: (harness) =>
     harness.kind === "model" && harness.model ? [{ kind: "model", ref: harness.model }] : [],
   judge: (judge) => namedBy(draftJudge("judge", judge)),
+  monitor: ({ graders = [], judges = [], judgeModel }) => [
+    ...graders.flatMap(graderRefs),
+    ...judges.map((ref): EntryRef => ({ kind: "judge", ref: parseSelection(formatRef(ref)).ref })),
+    ...(judgeModel ? [{ kind: "model", ref: judgeModel } as const] : []),
+  ],
 };
 
 /** The other entries that an entry names. */

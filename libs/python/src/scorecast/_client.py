@@ -17,7 +17,7 @@ from ._json import Json
 from ._scorecard import SUMMARY, Scorecard, read_scorecard
 from ._updates import updates
 
-Kind = Literal["dataset", "rubric", "judge", "model", "harness"]
+Kind = Literal["dataset", "rubric", "judge", "model", "harness", "monitor"]
 
 APPLY = f"""mutation ($bundle: JSON!) {{
   bundleApply(bundle: $bundle) {{

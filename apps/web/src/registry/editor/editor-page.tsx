@@ -22,6 +22,7 @@ const blank = {
   judge: { kind: "model" },
   model: { provider: "openai" },
   harness: { kind: "model" },
+  monitor: { alert: { minPassRate: 0.9 } },
 };
 
 export default function EditorPage(target: Target) {

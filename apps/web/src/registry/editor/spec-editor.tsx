@@ -11,6 +11,7 @@ import { parsePath, valueAt } from "./draft.ts";
 import { HarnessForm } from "./harness-form.tsx";
 import { JudgeForm, RubricForm } from "./judging-forms.tsx";
 import { ModelForm } from "./model-form.tsx";
+import { MonitorForm } from "./monitor-form.tsx";
 import { SaveBar } from "./save-bar.tsx";
 import { TextField, Warning } from "./spec-fields.tsx";
 import { type Editor, EditorContext, useEditor } from "./use-editor.ts";
@@ -92,6 +93,7 @@ export function SpecEditor(props: { target: Target; initial: Spec; back: string 
               {kind === "judge" && <JudgeForm />}
               {kind === "model" && <ModelForm />}
               {kind === "harness" && <HarnessForm />}
+              {kind === "monitor" && <MonitorForm />}
               <BeyondTheForm editor={editor} />
             </EditorContext>
           )}

@@ -45,6 +45,15 @@ const labels = new Map(
     delivery: "Delivery",
     target: "Target",
     runtime: "Runtime",
+    filter: "Traces",
+    sample: "Share scored",
+    settleSec: "Quiet time (s)",
+    maxWaitSec: "Longest wait (s)",
+    graders: "Graders",
+    required: "Required metrics",
+    budgetUsdPerDay: "Daily budget ($)",
+    splitBy: "Split by",
+    alert: "Alerts",
     timeoutSec: "Timeout (s)",
     tags: "Descriptive tags",
   }),
@@ -64,7 +73,9 @@ export function SpecView({ kind, spec }: { kind: RegistryKind; spec: Spec }) {
               key={name}
               className="grid gap-x-4 gap-y-1 px-3 py-2 sm:grid-cols-[8rem_minmax(0,1fr)]"
             >
-              <dt className="text-muted">{labels.get(name) ?? name}</dt>
+              <dt className="text-muted">
+                {kind === "monitor" && name === "judges" ? "Judges" : (labels.get(name) ?? name)}
+              </dt>
               <dd className="wrap-anywhere min-w-0">
                 <Value kind={kind} name={name} value={rest[name]} />
               </dd>
@@ -96,7 +107,7 @@ function Value({ kind, name, value }: { kind: RegistryKind; name: string; value:
   if (name === "price" && isRecord(value))
     return `$${value.input} in and $${value.output} out, per million tokens`;
   if (name === "command") return <code className="text-xs">{JSON.stringify(value)}</code>;
-  if (Array.isArray(value) && !["body", "tools", "examples"].includes(name))
+  if (Array.isArray(value) && !["body", "tools", "examples", "graders"].includes(name))
     return value.join(", ");
   if (typeof value === "object" || /^(prompt|system)/.test(name))
     return <CodeBlock label={name} text={formatJson(value)} />;

@@ -1,7 +1,7 @@
 import Link from "next/link";
-import { useEntries } from "../registry/use-entries.ts";
-import { splitRef, VersionSelect } from "../registry/version-select.tsx";
-import { Checkbox, ErrorNotice, FieldError, Section } from "../ui/index.ts";
+import { Checkbox, ErrorNotice, FieldError, Section } from "../../ui/index.ts";
+import { useEntries } from "../use-entries.ts";
+import { splitRef, VersionSelect } from "../version-select.tsx";
 
 export function JudgeFields(props: {
   refs: string[];

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { labelOf } from "../lib/page-words.ts";
-import { Field, Input, Select, Textarea } from "../ui/index.ts";
+import { labelOf } from "../../lib/page-words.ts";
+import { Field, Input, Select, Textarea } from "../../ui/index.ts";
 
 /** The part of JSON Schema that chooses a control. */
 export interface SettingSchema {

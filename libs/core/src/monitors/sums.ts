@@ -1,0 +1,62 @@
+import type { MetricPlan } from "../scores/metric-plan.ts";
+import { addCounts, mergeTally } from "../statistics/merge-tally.ts";
+import { type Summary, summarize } from "../statistics/summarize.ts";
+import { emptyTally, type Tally } from "../statistics/tally.ts";
+
+/** Why a sampled trace was never scored. */
+export type Unscored = "budget" | "backlog" | "stopped" | "deleted";
+
+type Count = "seen" | "sampled" | "covered" | "calls" | "unpricedCalls" | "costUsd" | Unscored;
+
+/** What a monitor counted in some stretch of time. Any two add up. */
+export interface MonitorSums {
+  counts: Record<Count, number>;
+  tally: Tally;
+}
+
+export function emptySums(): MonitorSums {
+  const spend = { calls: 0, unpricedCalls: 0, costUsd: 0 };
+  const unscored = { budget: 0, backlog: 0, stopped: 0, deleted: 0 };
+  return {
+    counts: { seen: 0, sampled: 0, covered: 0, ...spend, ...unscored },
+    tally: emptyTally(),
+  };
+}
+
+export function addSums(total: MonitorSums, part: MonitorSums): MonitorSums {
+  addCounts(total.counts, part.counts);
+  mergeTally(total.tally, part.tally);
+  return total;
+}
+
+export interface MonitorFigures extends Omit<Summary, "trials"> {
+  seen: number;
+  sampled: number;
+  scored: number;
+  waiting: number;
+  unscored: Record<Unscored, number>;
+  /** Of the sampled traces that no longer wait, the share that was fully measured. */
+  coverage: number | null;
+  calls: number;
+  /** Null when the price of any call is unknown. */
+  costUsd: number | null;
+}
+
+export function figuresOf(sums: MonitorSums, metrics: readonly MetricPlan[]): MonitorFigures {
+  const { seen, sampled, covered, calls, unpricedCalls, costUsd, ...unscored } = sums.counts;
+  const { trials: _, ...summary } = summarize(sums.tally, { metrics, trials: 0 });
+  const { pass, fail, undecided } = summary.verdicts;
+  const scored = pass + fail + undecided;
+  const done = Object.values(unscored).reduce((sum, count) => sum + count, scored);
+  return {
+    seen,
+    sampled,
+    scored,
+    waiting: sampled - done,
+    unscored,
+    coverage: done === 0 ? null : covered / done,
+    calls,
+    costUsd: unpricedCalls > 0 ? null : costUsd,
+    ...summary,
+  };
+}
