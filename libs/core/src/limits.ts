@@ -30,6 +30,11 @@ export const limits = {
   /** One OTLP request after unzipping, and all the spans of one trace. */
   traceBytes: 32 * MiB,
   traceSpans: 10_000,
+  /** Of the attributes that a trace can be filtered by: a key or a value, and how many values. */
+  attributeLength: 256,
+  attributeValues: 1000,
+  /** What one import takes of the traces that meet a filter. */
+  importedTraces: 2000,
   /** An exported workspace, gzipped. */
   workspaceFileBytes: 16 * 1024 * MiB,
 } as const;

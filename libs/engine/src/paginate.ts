@@ -48,9 +48,7 @@ export async function paginate<Row, Key>(
   const nodes = rows.slice(0, size);
   const cursorAt = (index: number) => {
     const row = nodes[index];
-    return row === undefined
-      ? null
-      : Buffer.from(JSON.stringify(keyOf(row, index))).toString("base64url");
+    return row === undefined ? null : cursorOf(keyOf(row, index));
   };
   return {
     nodes,
@@ -62,6 +60,8 @@ export async function paginate<Row, Key>(
     },
   };
 }
+
+export const cursorOf = (key: unknown) => Buffer.from(JSON.stringify(key)).toString("base64url");
 
 function readCursor<Key>(cursor: string, key: z.ZodType<Key>): Key {
   try {

@@ -1,6 +1,5 @@
 import {
   type Case,
-  EntryNotFound,
   InvalidSpec,
   idSchema,
   limits,
@@ -28,10 +27,13 @@ import { startRun } from "../scorecards/start-scorecard.ts";
 import { submit } from "../scorecards/submit.ts";
 import type { UploadedRow } from "../uploads/row-checker.ts";
 import { storeUpload } from "../uploads/store-upload.ts";
-import { getTraces, observeTrace } from "./stored-traces.ts";
+import { traceFilterSchema } from "./list-traces.ts";
+import { pickTraces } from "./pick-traces.ts";
+import { observeTrace } from "./stored-traces.ts";
 
 const importSchema = z.strictObject({
-  traceIds: z.array(z.string().toLowerCase()).min(1).max(limits.pageRows),
+  traceIds: z.array(z.string().toLowerCase()).min(1).max(limits.pageRows).optional(),
+  filter: traceFilterSchema.optional(),
   dataset: idSchema,
   name: runFields.name,
   graders: runFields.graders,
@@ -40,11 +42,14 @@ const importSchema = z.strictObject({
   judgeModel: runFields.judgeModel,
   budgetUsd: runFields.budgetUsd,
 });
-type TraceImport = z.infer<typeof importSchema>;
+type TraceImport = Omit<z.infer<typeof importSchema>, "traceIds" | "filter">;
 
 export interface TracesImported {
   dataset: VersionRow<"dataset">;
   scorecard: ScorecardRow | null;
+  /** How many became cases, and how many were cases of the dataset already. */
+  added: number;
+  alreadyThere: number;
   warnings: string[];
 }
 
@@ -58,16 +63,11 @@ export async function importTraces(
   input: unknown,
 ): Promise<TracesImported> {
   requireRole(actor, "member");
-  const spec = parseSpec(importSchema, input);
-  const found = new Set((await getTraces(engine, actor, spec.traceIds)).map(({ id }) => id));
-  const missing = spec.traceIds.findIndex((id) => !found.has(id));
-  if (missing >= 0) {
-    const message = `There is no trace "${spec.traceIds[missing]?.slice(0, 100)}". The query "traces" lists the ids.`;
-    throw new EntryNotFound(message, `traceIds[${missing}]`);
-  }
+  const { traceIds, filter, ...spec } = parseSpec(importSchema, input);
+  const picked = await pickTraces(engine, actor, { traceIds, filter });
   for (;;) {
     try {
-      return await addTraces(engine, actor, { ...spec, traceIds: [...new Set(spec.traceIds)] });
+      return await addTraces(engine, actor, picked, spec);
     } catch (error) {
       if (!(error instanceof Overtaken || error instanceof VersionConflict)) throw error;
     }
@@ -77,7 +77,8 @@ export async function importTraces(
 async function addTraces(
   engine: Engine,
   actor: Actor,
-  { traceIds, dataset: name, ...grading }: TraceImport,
+  { ids: traceIds, warnings }: { ids: string[]; warnings: string[] },
+  { dataset: name, ...grading }: TraceImport,
 ): Promise<TracesImported> {
   const { workspaceId } = actor;
   const before = await findEntry(engine.db, workspaceId, "dataset", name);
@@ -90,6 +91,11 @@ async function addTraces(
   }
   const scores = Boolean(grading.graders?.length || grading.judges?.length);
   const gaps = new Map<string, string[]>();
+  let alreadyThere = 0;
+  for (const id of traceIds) if (base && (await findCase(engine.db, base, id))) alreadyThere += 1;
+  const counts = { added: traceIds.length - alreadyThere, alreadyThere };
+  if (base && counts.added === 0 && !scores)
+    return { dataset: base, scorecard: null, ...counts, warnings };
 
   async function* rows(): AsyncGenerator<UploadedRow> {
     for (const id of traceIds) {
@@ -123,6 +129,7 @@ async function addTraces(
       if (now?.versions.some(({ id, deletedAt }) => !known.has(id) && !deletedAt))
         throw new Overtaken();
 
+      for (const warning of warnings) pinner.warnings.add(warning);
       for (const [gap, [id, ...more]] of gaps) {
         pinner.warnings.add(
           `Trace ${id}${more.length > 0 ? ` (and ${more.length} more)` : ""}: ${gap}`,
@@ -133,7 +140,7 @@ async function addTraces(
       const scorecard = scores
         ? await startRun({ ...submission, pinner: async () => pinner }, actor, run)
         : null;
-      return { dataset, scorecard, warnings: [...pinner.warnings] };
+      return { dataset, scorecard, ...counts, warnings: [...pinner.warnings] };
     });
   } finally {
     await deleteUpload(engine.db, workspaceId, upload.id);

@@ -58,7 +58,7 @@ for (const database of databases) {
 
       // One is a repeat, and one a later copy.
       await receiveSpans(engine, kit.actor, [step(4), step(3, 30)]);
-      const { nodes } = await listTraces(kit.engine, kit.actor, { search: "step 3" });
+      const { nodes } = await listTraces(kit.engine, kit.actor, { filter: { search: "step 3" } });
       const bytes = trace.bytes + 1;
       expect(nodes).toMatchObject([{ spanCount: 20, durationMs: 30_000, bytes }]);
       await db.query("update traces set bytes = null");

@@ -1,34 +1,18 @@
-import { EntryNotFound, type ObservedTrace, traceToObservation } from "@scorecast/core";
+import { EntryNotFound, type ObservedTrace, type TraceAttributes, traceToObservation } from "@scorecast/core";
 import {
   deleteTraceRows,
   findTraces,
-  pageTraces,
+  readTraceAttributes,
+  readTraceScorings,
+  type TraceScoring,
   readSpans,
   type TraceRow,
 } from "@scorecast/store";
-import { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
 import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
-import { type Budget, type Page, type PageRequest, paginate } from "../paginate.ts";
+import type { Budget } from "../paginate.ts";
 import { refreshSummaries } from "./trace-summaries.ts";
-
-const tracePosition = z.object({ startedAt: z.coerce.date(), id: z.hex() });
-
-/** Newest first. */
-export async function listTraces(
-  { db }: Engine,
-  actor: Actor,
-  { search, ...request }: PageRequest & { search?: string | null | undefined },
-): Promise<Page<TraceRow>> {
-  requireRole(actor, "viewer");
-  await refreshSummaries(db, { workspaceId: actor.workspaceId });
-  return paginate(request, {
-    key: tracePosition,
-    keyOf: ({ startedAt, id }: TraceRow) => ({ startedAt, id }),
-    fetch: (page) => pageTraces(db, actor.workspaceId, { ...page, search }),
-  });
-}
 
 export async function getTraces(
   { db }: Engine,
@@ -59,6 +43,27 @@ export async function observeTraces(
   const observed: ObservedTrace[] = [];
   for (const trace of traces) observed.push(await observeTrace(engine, trace));
   return observed;
+}
+
+export async function attributesOfTraces(
+  { db }: Engine,
+  actor: Actor,
+  traces: readonly TraceRow[],
+  budget?: Budget,
+): Promise<TraceAttributes[]> {
+  await budget?.reserve(traces.reduce((sum, { bytes }) => sum + bytes, 0));
+  const rows = await readTraceAttributes(db, actor.workspaceId, traces.map(({ id }) => id));
+  const byId = new Map(rows.map(({ id, attributes }) => [id, attributes]));
+  return traces.map(({ id }) => byId.get(id) ?? {});
+}
+
+export async function scoringsOfTraces(
+  { db }: Engine,
+  actor: Actor,
+  traces: readonly TraceRow[],
+): Promise<TraceScoring[][]> {
+  const rows = await readTraceScorings(db, actor.workspaceId, traces.map(({ id }) => id));
+  return traces.map(({ id }) => rows.filter(({ traceId }) => traceId === id));
 }
 
 /** Cases and scorecards that were made from them keep their own copies. */

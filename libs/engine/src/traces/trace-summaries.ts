@@ -1,4 +1,4 @@
-import { type Span, traceToObservation } from "@scorecast/core";
+import { type Span, traceFacets, traceToObservation } from "@scorecast/core";
 import {
   type Db,
   lockStaleTrace,
@@ -9,8 +9,10 @@ import {
   type TraceSummary,
 } from "@scorecast/store";
 
-/** How much of a task and an output the list of traces shows and searches. */
+/** How much of a task and an output the list of traces shows. */
 export const tracePreviewLength = 2000;
+
+const tracesPerLook = 1000;
 
 /** Brings summaries up to date with the spans that have arrived, one trace at a time. */
 export async function refreshSummaries(
@@ -18,18 +20,24 @@ export async function refreshSummaries(
   filter: StaleTraceFilter,
   stopped?: AbortSignal,
 ): Promise<void> {
-  for (const { workspaceId, id } of await staleTraces(db, filter)) {
-    if (stopped?.aborted) return;
-    await db.transaction(async (tx) => {
-      if (!(await lockStaleTrace(tx, workspaceId, id))) return;
-      const spans = await readSpans(tx, workspaceId, id);
-      await saveTraceSummaries(tx, workspaceId, [summarize(id, spans)]);
-    });
-  }
+  let stale: { workspaceId: string; id: string }[];
+  do {
+    stale = await staleTraces(db, filter, tracesPerLook);
+    for (const { workspaceId, id } of stale) {
+      if (stopped?.aborted) return;
+      await db.transaction(async (tx) => {
+        if (!(await lockStaleTrace(tx, workspaceId, id))) return;
+        const spans = await readSpans(tx, workspaceId, id);
+        await saveTraceSummaries(tx, workspaceId, [summarize(id, spans)]);
+      });
+    }
+  } while (stale.length === tracesPerLook);
 }
 
 export function summarize(id: string, spans: readonly Span[]): TraceSummary {
-  const { task, observation, ...trace } = traceToObservation(spans);
+  const trace = traceToObservation(spans);
+  const { task, observation } = trace;
+  const facets = traceFacets(spans, trace);
   const start = (text: string | null | undefined) => text?.slice(0, tracePreviewLength) || null;
   const integer = (count: number) => Math.min(Math.round(count), 2 ** 31 - 1);
   return {
@@ -43,5 +51,7 @@ export function summarize(id: string, spans: readonly Span[]): TraceSummary {
     inputTokens: integer(trace.inputTokens),
     outputTokens: integer(trace.outputTokens),
     toolCalls: trace.toolCalls,
+    ...facets,
+    error: start(facets.error),
   };
 }

@@ -43,7 +43,7 @@ function scoresOf(result: CaseResult): CaseScore[] {
   }));
 }
 
-const CaseVerdictEnum = builder.enumType("CaseVerdict", {
+export const CaseVerdictEnum = builder.enumType("CaseVerdict", {
   values: ["PASS", "FAIL", "UNDECIDED"] as const,
 });
 

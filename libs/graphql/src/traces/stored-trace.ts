@@ -1,4 +1,7 @@
 import {
+  attributesOfTraces,
+  scoringsOfTraces,
+  unindexedTraces,
   deleteTraces,
   getTraces,
   listTraces,
@@ -9,9 +12,18 @@ import {
 import { builder, type Context } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { batchedOnce, entity } from "../entity.ts";
+import { filterOf, TraceFilterInput } from "./trace-filter.ts";
+import { TraceScoringRef } from "./trace-scoring.ts";
 
 const observe = batchedOnce((traces: readonly TraceRow[], { engine, budget }) =>
   observeTraces(engine, traces, budget),
+);
+
+const attributesOf = batchedOnce((traces: readonly TraceRow[], { engine, actor, budget }) =>
+  attributesOfTraces(engine, actor, traces, budget),
+);
+const scoringsOf = batchedOnce((traces: readonly TraceRow[], { engine, actor }) =>
+  scoringsOfTraces(engine, actor, traces),
 );
 
 /** The spans are read only for a text that its preview cuts short. */
@@ -26,6 +38,11 @@ const preview = {
   nullable: true,
   description: `Its first ${tracePreviewLength} characters, for lists.`,
 } as const;
+
+const DocumentRef = builder.objectRef<{ id: string; text: string }>("TraceDocument").implement({
+  description: "Either field is empty where the spans do not record it.",
+  fields: (t) => ({ id: t.exposeString("id"), text: t.exposeString("text") }),
+});
 
 const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
   description: "The spans with one trace id that have arrived over OTLP so far.",
@@ -52,6 +69,27 @@ const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
         "Those with spans of their own. `trace` also has those that only a model's span records.",
     }),
     spanCount: t.exposeInt("spanCount"),
+    error: t.exposeString("error", {
+      nullable: true,
+      description: "The message of its outermost span that failed. Null if none did.",
+    }),
+    userId: t.exposeString("userId", unrecorded),
+    sessionId: t.exposeString("sessionId", unrecorded),
+    attributes: t.field({
+      type: "JSON",
+      description: "Those that it can be filtered by: for each key, a list of its values as text.",
+      resolve: (trace, _, context) => attributesOf(trace, context),
+    }),
+    documents: t.field({
+      type: [DocumentRef],
+      description: "What it retrieved, in order.",
+      resolve: async (trace, _, context) => (await observe(trace, context)).documents,
+    }),
+    scorings: t.field({
+      type: [TraceScoringRef],
+      description: "One for each monitor that has scored it.",
+      resolve: (trace, _, context) => scoringsOf(trace, context),
+    }),
     trace: t.field({
       type: "JSON",
       description: "Trace events.",
@@ -72,12 +110,24 @@ builder.queryFields((t) => ({
   traces: t.field({
     type: TraceConnection,
     role: "viewer",
-    description: "Newest first.",
+    description: "Newest first. A long search may end a page early, even empty: go by hasNextPage.",
     args: {
-      search: t.arg.string({ description: "In the id, name, service and previews." }),
+      search: t.arg.string({ description: "Short for filter.search." }),
+      filter: t.arg({ type: TraceFilterInput }),
+      oldestFirst: t.arg.boolean(),
       ...pageArgs(t.arg),
     },
-    resolve: (_root, args, { engine, actor }) => listTraces(engine, actor, args),
+    resolve: (_root, { search, filter, oldestFirst, ...page }, { engine, actor }) =>
+      listTraces(engine, actor, {
+        ...page,
+        filter: { ...(search && { search }), ...filterOf(filter ?? {}) },
+        oldestFirst: oldestFirst ?? false,
+      }),
+  }),
+  unindexedTraces: t.int({
+    role: "viewer",
+    description: "How many traces of an earlier release filters cannot find yet. It falls to 0.",
+    resolve: (_root, _args, { engine, actor }) => unindexedTraces(engine, actor),
   }),
   storedTrace: t.field({
     type: TraceRef,

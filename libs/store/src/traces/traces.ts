@@ -1,7 +1,8 @@
+import type { TraceFacets } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
-import { containing, storableJson, storableText } from "../db/storable.ts";
+import { storableJson, storableText } from "../db/storable.ts";
 
-export interface TraceSummary {
+export interface TraceSummary extends TraceFacets {
   id: string;
   name: string;
   service: string | null;
@@ -22,53 +23,9 @@ export interface TraceSize {
   bytes: number;
 }
 
-export interface TraceRow extends TraceSummary, TraceSize {
-  workspaceId: string;
-}
-
-export type TracePosition = Pick<TraceRow, "startedAt" | "id">;
-
 // A trace that release 0.1.0 stored has no size of its own.
-const bytes = `coalesce(bytes, (select sum(octet_length(data))::int from trace_spans
+export const traceBytes = `coalesce(bytes, (select sum(octet_length(data))::int from trace_spans
   where workspace_id = traces.workspace_id and trace_id = traces.id), 0)`;
-
-const columns = `workspace_id as "workspaceId", id, name, service, started_at as "startedAt",
-  duration_ms as "durationMs", task, output, input_tokens as "inputTokens",
-  output_tokens as "outputTokens", tool_calls as "toolCalls", span_count as "spanCount",
-  ${bytes} as bytes`;
-
-/** Newest first. `search` looks in the id, name and service, and the start of the task and output. */
-export function pageTraces(
-  db: Db,
-  workspaceId: string,
-  page: { limit: number; after: TracePosition | undefined; search: string | null | undefined },
-): Promise<TraceRow[]> {
-  const { limit, after, search } = page;
-  return db.query(
-    `select ${columns} from traces
-     where workspace_id = $1 and (started_at, id) < ($2, $3)
-       and ($4::text is null or concat_ws(e'\\n', id, name, service, task, output) ilike $4)
-     order by started_at desc, id desc limit $5`,
-    [
-      workspaceId,
-      after?.startedAt ?? "infinity",
-      after?.id ?? "",
-      search ? containing(search) : null,
-      limit,
-    ],
-  );
-}
-
-export function findTraces(
-  db: Db,
-  workspaceId: string,
-  ids: readonly string[],
-): Promise<TraceRow[]> {
-  return db.query(`select ${columns} from traces where workspace_id = $1 and id = any($2)`, [
-    workspaceId,
-    ids.map(storableText),
-  ]);
-}
 
 /** Creates the rows that are missing and locks them all, in one order for every writer. */
 export function lockTraces(
@@ -80,7 +37,7 @@ export function lockTraces(
     `insert into traces (workspace_id, id, bytes)
      select $1, id, 0 from unnest($2::text[]) as id order by id
      on conflict (workspace_id, id) do update set received_at = now()
-     returning id, span_count as "spanCount", ${bytes} as bytes`,
+     returning id, span_count as "spanCount", ${traceBytes} as bytes`,
     [workspaceId, ids],
   );
 }
@@ -107,16 +64,27 @@ export interface StaleTraceFilter {
   quietMs?: number | undefined;
 }
 
+/** The newest first. */
 export function staleTraces(
   db: Db,
   { workspaceId, ids, quietMs }: StaleTraceFilter,
+  limit: number,
 ): Promise<{ workspaceId: string; id: string }[]> {
   return db.query(
     `select workspace_id as "workspaceId", id from traces
      where stale and ($1::text is null or workspace_id = $1) and ($2::text[] is null or id = any($2))
-       and ($3::float8 is null or received_at < now() - $3 * interval '1 millisecond')`,
-    [workspaceId, ids?.map(storableText), quietMs],
+       and ($3::float8 is null or received_at < now() - $3 * interval '1 millisecond')
+     order by workspace_id, started_at desc limit $4`,
+    [workspaceId, ids?.map(storableText), quietMs, limit],
   );
+}
+
+export async function countUnindexedTraces(db: Db, workspaceId: string): Promise<number> {
+  const [row] = await db.query<{ count: number }>(
+    "select count(*)::int from traces where workspace_id = $1 and stale and words is null",
+    [workspaceId],
+  );
+  return row?.count ?? 0;
 }
 
 /** False if another has brought it up to date, or deleted it. */
@@ -137,10 +105,12 @@ export async function saveTraceSummaries(
     `update traces
      set name = given.name, service = given.service, started_at = "startedAt",
        duration_ms = "durationMs", task = given.task, output = given.output,
-       input_tokens = "inputTokens", output_tokens = "outputTokens", tool_calls = "toolCalls", stale = false
+       input_tokens = "inputTokens", output_tokens = "outputTokens", tool_calls = "toolCalls",
+       error = given.error, user_id = "userId", session_id = "sessionId",
+       attributes = given.attributes, words = given.words, stale = false
      from json_to_recordset($3) as given (id text, name text, service text, "startedAt" timestamptz,
        "durationMs" float8, task text, output text, "inputTokens" int, "outputTokens" int,
-       "toolCalls" int)
+       "toolCalls" int, error text, "userId" text, "sessionId" text, attributes jsonb, words text)
      where workspace_id = $1 and traces.id = any($2) and traces.id = given.id`,
     [workspaceId, summaries.map(({ id }) => id), storableJson(summaries)],
   );
