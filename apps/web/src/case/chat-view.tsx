@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { Wrench } from "lucide-react";
+import type { ReactNode } from "react";
 import { countOf } from "../lib/format.ts";
 import { CodeBlock, Section } from "../ui/index.ts";
 
@@ -16,31 +17,45 @@ export function ChatView({ turns }: { turns: ResultOf<typeof TurnFields>[] }) {
     >
       <ol className="space-y-3">
         {turns.map(({ user, output, expected, tools }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: turns are only ever added at the end
-          <li key={index} className="space-y-2">
-            <div className="ml-auto w-5/6 space-y-1">
-              <p className="text-right text-muted text-xs">User, turn {index + 1}</p>
-              <CodeBlock prose label={`user's message ${index + 1}`} text={user} />
-            </div>
-            <div className="w-5/6 space-y-1">
-              <p className="flex flex-wrap items-center gap-1.5 text-muted text-xs">
+          <ChatTurn
+// biome-ignore lint/suspicious/noArrayIndexKey: turns are only ever added at the end
+key={index}
+            user={`User, turn ${index + 1}`}
+            asked={<CodeBlock prose label={`user's message ${index + 1}`} text={user} />}
+            agent={<>
                 Agent
                 {tools.length > 0 && (
                   <>
                     <Wrench aria-label="called" /> {tools.join(", ")}
                   </>
                 )}
-              </p>
+            </>}
+          >
               <CodeBlock prose label={`reply ${index + 1}`} text={output} />
               {expected !== null && (
                 <p className="line-clamp-6 whitespace-pre-wrap break-words text-muted text-xs">
                   Expected: {expected}
                 </p>
               )}
-            </div>
-          </li>
+          </ChatTurn>
         ))}
       </ol>
     </Section>
+  );
+}
+
+/** What was asked, on the right, and the reply. `user` and `agent` are the lines above them. */
+export function ChatTurn(props: { user: string; asked: ReactNode; agent: ReactNode; children: ReactNode }) {
+  return (
+    <li className="space-y-2">
+      <div className="ml-auto w-5/6 space-y-1">
+        <p className="wrap-anywhere text-right text-muted text-xs">{props.user}</p>
+        {props.asked}
+      </div>
+      <div className="w-5/6 space-y-1">
+        <p className="flex flex-wrap items-center gap-1.5 text-muted text-xs">{props.agent}</p>
+        {props.children}
+      </div>
+    </li>
   );
 }

@@ -1,61 +1,55 @@
 import { graphql } from "@scorecast/client";
-import { ListPlus, Play, RefreshCw, SearchX, Trash2, Waypoints } from "lucide-react";
+import { MessagesSquare, RefreshCw, SearchX, Waypoints } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { useQuery } from "urql";
-import { formatCount } from "../lib/format.ts";
+import { openItem } from "../lib/drawer-state.ts";
+import { countOf } from "../lib/format.ts";
 import { refresh } from "../lib/refresh.ts";
-import { useUrlState } from "../lib/use-url-state.ts";
+import { href, useUrlState } from "../lib/use-url-state.ts";
 import { useViewer } from "../shell/viewer.tsx";
 import {
-  Button,
-  ButtonLink,
-  CodeBlock,
-  EmptyState,
-  ErrorNotice,
-  IconButton,
-  Page,
-  PageHeader,
-  Pager,
-  SearchInput,
-  TableSkeleton,
+  Button, ButtonLink, CodeBlock, EmptyState, ErrorNotice, FilterButton, FilterChip, Notice, Page, PageHeader, Pager, SearchInput, TableSkeleton,
 } from "../ui/index.ts";
-import { type Added, AddedNotice, DeleteDialog, ImportDialog } from "./trace-dialogs.tsx";
-import { TraceDrawer } from "./trace-drawer.tsx";
+import { ConversationPage } from "./conversation-page.tsx";
+import { OpenTrace } from "./open-trace.tsx";
+import { TraceActions } from "./trace-actions.tsx";
+import { type Added, AddedNotice } from "./trace-dialogs.tsx";
+import { TraceFilterForm } from "./trace-filter-form.tsx";
 import { ListedTrace, TraceTable } from "./trace-table.tsx";
+import { conditionsOf, filterOf, setFilter } from "./trace-view.ts";
 
 const Traces = graphql(
-  `query Traces($search: String, $after: String) {
-    traces(search: $search, first: 50, after: $after) {
+  `query Traces($filter: TraceFilter, $after: String) {
+    traces(filter: $filter, first: 50, after: $after) {
       nodes { ...ListedTrace }
       pageInfo { hasNextPage endCursor }
     }
+    unindexedTraces
   }`,
   [ListedTrace],
 );
 
 export function TracesPage() {
-  const [params, setParams] = useUrlState();
-  const [search, after, openId] = [params.get("search"), params.get("after"), params.get("trace")];
-  const [{ data, error }] = useQuery({
-    query: Traces,
-    variables: { search, after },
-  });
+  const sessionId = useUrlState()[0].get("conversation")?.trim();
+  return sessionId ? <ConversationPage sessionId={sessionId} /> : <TraceList />;
+}
+
+function TraceList() {
+  const [params] = useUrlState();
+  const [filter, after] = [filterOf(params), params.get("after")];
+  const [{ data, error }] = useQuery({ query: Traces, variables: { filter, after } });
   const { canWrite } = useViewer();
   // The selection outlasts searching and paging, so that traces can be gathered from anywhere.
   const [selected, setSelected] = useState<string[]>([]);
-  const [dialog, setDialog] = useState<"score" | "add" | "delete" | null>(null);
   const [added, setAdded] = useState<Added | null>(null);
 
   const traces = data?.traces.nodes ?? [];
   const pageInfo = data?.traces.pageInfo;
   const none = data !== undefined && traces.length === 0;
-  const narrowed = Boolean(search || after);
-  const close = () => setDialog(null);
-  function step(by: 1 | -1) {
-    const next = traces[traces.findIndex(({ id }) => id === openId) + by];
-    if (next) setParams({ trace: next.id });
-  }
+  const conditions = conditionsOf(params);
+  const filtered = Boolean(filter.search) || conditions.length > 0;
+  const narrowed = filtered || Boolean(after);
 
   return (
     <Page title="Traces">
@@ -63,47 +57,46 @@ export function TracesPage() {
         title="Traces"
         description="What your application did, as OpenTelemetry reported it."
         actions={
-          <Button icon={RefreshCw} onClick={refresh}>
-            Refresh
-          </Button>
+          <>
+            {filter.sessionId && (
+              <ButtonLink icon={MessagesSquare} href={href("/traces", { conversation: filter.sessionId })}>
+                Read as a conversation
+              </ButtonLink>
+            )}
+            <Button icon={RefreshCw} onClick={refresh}>
+              Refresh
+            </Button>
+          </>
         }
       />
       <ErrorNotice error={error} retry={refresh} />
       {added && <AddedNotice added={added} />}
+      {data && data.unindexedTraces > 0 && (
+        <Notice tone="warn">
+          {`Still indexing ${countOf(data.unindexedTraces, "older trace")}. Until that is done, filters and marks may miss them.`}
+        </Notice>
+      )}
       {(narrowed || !none) && (
         <div className="flex flex-wrap items-center gap-2">
           <SearchInput
             label="Search traces"
-            value={search ?? ""}
-            onChange={(text) => setParams({ search: text, after: null })}
+            value={params.get("search") ?? ""}
+            onChange={(search) => setFilter({ search })}
             className="max-w-72 flex-1 basis-40"
           />
+          <FilterButton>
+            <TraceFilterForm traces={traces} />
+          </FilterButton>
+          {conditions.map(({ text, remove }) => (
+            <FilterChip key={text} text={text} onRemove={remove} />
+          ))}
           {canWrite && (
-            <div className="ml-auto flex min-h-8 flex-wrap items-center gap-2">
-              <span role="status" className="text-muted text-xs">
-                {selected.length > 0
-                  ? `${formatCount(selected.length)} selected`
-                  : "Select traces to score or keep"}
-              </span>
-              {selected.length > 0 && (
-                <>
-                  <Button variant="ghost" onClick={() => setSelected([])}>
-                    Clear
-                  </Button>
-                  <IconButton
-                    icon={Trash2}
-                    label="Delete selected"
-                    onClick={() => setDialog("delete")}
-                  />
-                  <Button icon={ListPlus} onClick={() => setDialog("add")}>
-                    Add to dataset
-                  </Button>
-                  <Button variant="primary" icon={Play} onClick={() => setDialog("score")}>
-                    Score
-                  </Button>
-                </>
-              )}
-            </div>
+            <TraceActions
+              selected={selected}
+              onClear={() => setSelected([])}
+              filter={filtered && traces.length > 0 ? filter : undefined}
+              onAdded={setAdded}
+            />
           )}
         </div>
       )}
@@ -111,44 +104,24 @@ export function TracesPage() {
       {traces.length > 0 && (
         <TraceTable
           traces={traces}
-          openId={openId}
-          onOpen={(id) => setParams({ trace: id })}
+          metric={filter.metric}
+          openId={params.get("trace")}
+          onOpen={(id) => openItem({ trace: id })}
           selection={canWrite ? { ids: selected, set: setSelected } : undefined}
         />
       )}
       {none && narrowed && (
         <EmptyState
           icon={SearchX}
-          title="No trace matches"
+          title={pageInfo?.hasNextPage ? "No match so far" : "No trace matches"}
           action={<ButtonLink href="/traces">Show all traces</ButtonLink>}
-        />
+        >
+          {pageInfo?.hasNextPage && "The next page searches further back."}
+        </EmptyState>
       )}
       {none && !narrowed && <NoTraces />}
       <Pager page={pageInfo} />
-      {openId && (
-        <TraceDrawer id={openId} onStep={step} onClose={() => setParams({ trace: null })} />
-      )}
-      {(dialog === "score" || dialog === "add") && (
-        <ImportDialog
-          traceIds={selected}
-          score={dialog === "score"}
-          onClose={close}
-          onAdded={(result) => {
-            setAdded(result);
-            setSelected([]);
-          }}
-        />
-      )}
-      {dialog === "delete" && (
-        <DeleteDialog
-          ids={selected}
-          onClose={close}
-          onDeleted={() => {
-            if (openId && selected.includes(openId)) setParams({ trace: null });
-            setSelected([]);
-          }}
-        />
-      )}
+      <OpenTrace traces={traces} />
     </Page>
   );
 }

@@ -27,3 +27,4 @@ export * from "./text-diff.tsx";
 export * from "./time-ago.tsx";
 export * from "./tone.ts";
 export * from "./tooltip.tsx";
+export * from "./filters.tsx";

@@ -41,12 +41,12 @@ export const traceFilterSchema = z
     verdict: z.enum(["PASS", "FAIL", "UNDECIDED"]).optional(),
     metric: optionalText,
     pass: z.boolean().optional(),
-    minValue: z.number().optional(),
-    maxValue: z.number().optional(),
+    atLeast: z.number().optional(),
+    below: z.number().optional(),
   })
-  .refine(({ metric, minValue, maxValue }) => metric || (minValue ?? maxValue) === undefined, {
+  .refine(({ metric, atLeast, below }) => metric || (atLeast ?? below) === undefined, {
     path: ["metric"],
-    message: "Name the metric that the least or greatest value is of.",
+    message: "Name the metric whose value this is.",
   });
 
 const tracePosition = z.object({ startedAt: z.coerce.date(), id: z.hex() });

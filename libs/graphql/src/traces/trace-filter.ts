@@ -28,8 +28,8 @@ export const TraceFilterInput = builder.inputType("TraceFilter", {
     verdict: t.field({ type: CaseVerdictEnum }),
     metric: t.string(),
     pass: t.boolean({ description: "Of the metric, or else of any score." }),
-    minValue: t.float({ description: "Of the metric. An unmeasured score has no value." }),
-    maxValue: t.float(),
+    atLeast: t.float({ description: "Of the metric. An unmeasured score has no value." }),
+    below: t.float(),
   }),
 });
 

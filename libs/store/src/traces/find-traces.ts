@@ -1,4 +1,4 @@
-import type { MetricPlan, Score, TraceAttributes, Verdict } from "@scorecast/core";
+import type { MetricPlan, Score, TraceAttributes, CaseVerdict } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
 import { filterSql, type TraceFilter } from "./trace-filter.ts";
@@ -89,7 +89,7 @@ export function readTraceAttributes(
 export interface TraceScoring {
   traceId: string;
   monitor: string;
-  verdict: Verdict;
+  verdict: CaseVerdict;
   scores: Score[];
   versions: string[];
   scoredAt: Date;

@@ -1,4 +1,4 @@
-import { searchForm, type Verdict } from "@scorecast/core";
+import { searchForm, type CaseVerdict } from "@scorecast/core";
 import { containing, storableJson, storableText } from "../db/storable.ts";
 
 /** A trace must meet all that is given. */
@@ -16,11 +16,11 @@ export interface TraceFilter {
   scored?: boolean | undefined;
   /** One monitor's scoring must meet all from here on. */
   monitor?: string | undefined;
-  verdict?: Verdict | undefined;
+  verdict?: CaseVerdict | undefined;
   metric?: string | undefined;
   pass?: boolean | undefined;
-  minValue?: number | undefined;
-  maxValue?: number | undefined;
+  atLeast?: number | undefined;
+  below?: number | undefined;
 }
 
 /**
@@ -39,8 +39,8 @@ export function filterSql(filter: TraceFilter, params: unknown[]): string {
   const ofScore = [
     ...given("score->>'metric' = ?", filter.metric),
     ...given("(score->>'pass')::boolean = ?", filter.pass),
-    ...given("(score->>'value')::float8 >= ?", filter.minValue),
-    ...given("(score->>'value')::float8 <= ?", filter.maxValue),
+    ...given("(score->>'value')::float8 >= ?", filter.atLeast),
+    ...given("(score->>'value')::float8 < ?", filter.below),
   ].join(" and ");
   const ofScoring = [
     ...given("monitor = ?", filter.monitor),

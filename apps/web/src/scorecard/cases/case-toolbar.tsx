@@ -1,8 +1,7 @@
 import { formatValue } from "@scorecast/core";
-import { X } from "lucide-react";
 import { countOf, formatCode } from "../../lib/format.ts";
 import { setUrlState } from "../../lib/use-url-state.ts";
-import { Kbd, SearchInput, Segmented } from "../../ui/index.ts";
+import { FilterChip, Kbd, SearchInput, Segmented } from "../../ui/index.ts";
 import type { Scorecard } from "../live-scorecard.ts";
 import { type CaseFilter, isFiltered, scoreConditions, without } from "./case-view.ts";
 import { FilterPopover } from "./filter-popover.tsx";
@@ -58,16 +57,7 @@ export function CaseToolbar(props: { scorecard: Scorecard; filter: CaseFilter; c
         className="max-w-64 flex-1 basis-28"
       />
       {chips.map(({ text, names }) => (
-        <button
-          key={names[0]}
-          type="button"
-          aria-label={`Remove the filter ${text}`}
-          onClick={() => setUrlState(without(names))}
-          className="flex h-8 max-w-72 items-center gap-1.5 rounded-md bg-accent-soft px-2.5 font-medium text-accent text-xs"
-        >
-          <span className="truncate">{text}</span>
-          <X />
-        </button>
+<FilterChip key={names[0]} text={text ?? ""} onRemove={() => setUrlState(without(names))} />
       ))}
       <p className="ml-auto flex items-center gap-1 text-muted text-xs tabular-nums">
         <span hidden={filtered} className="flex items-center gap-1 @max-2xl/cases:hidden">

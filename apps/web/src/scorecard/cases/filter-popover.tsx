@@ -1,10 +1,8 @@
 import { graphql } from "@scorecast/client";
-import { ListFilter } from "lucide-react";
-import { Popover } from "radix-ui";
 import { useQuery } from "urql";
 import { formatCount } from "../../lib/format.ts";
 import { setUrlState } from "../../lib/use-url-state.ts";
-import { Button, Field, Select } from "../../ui/index.ts";
+import { Field, FilterButton, Select } from "../../ui/index.ts";
 import type { Metric, Scorecard } from "../live-scorecard.ts";
 import { type CaseFilter, filterChanges, scoreConditions, without } from "./case-view.ts";
 
@@ -19,22 +17,7 @@ interface Props {
 
 export function FilterPopover(props: Props) {
   return (
-    <Popover.Root>
-      <Popover.Trigger asChild>
-        <Button icon={ListFilter}>Filter</Button>
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          aria-label="Filter"
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          className="z-40 w-72 space-y-3 rounded-lg border bg-surface p-3 shadow-float"
-        >
-          <FilterFields {...props} />
-        </Popover.Content>
-      </Popover.Portal>
-    </Popover.Root>
+<FilterButton><div className="w-66 space-y-3"><FilterFields {...props} /></div></FilterButton>
   );
 }
 

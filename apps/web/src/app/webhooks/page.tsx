@@ -1,0 +1,3 @@
+"use client";
+
+export { WebhooksPage as default } from "../../webhooks/webhooks-page.tsx";
