@@ -52,7 +52,7 @@ export function agentSpans(
   ];
 }
 
-export function exportOf(spans: object[]) {
-  const resource = { attributes: keyValues({ "service.name": "helpdesk" }) };
+export function exportOf(spans: object[], more = {}) {
+  const resource = { attributes: keyValues({ "service.name": "helpdesk", ...more }) };
   return { resourceSpans: [{ resource, scopeSpans: [{ spans }] }] };
 }

@@ -18,25 +18,27 @@ export function ChatView({ turns }: { turns: ResultOf<typeof TurnFields>[] }) {
       <ol className="space-y-3">
         {turns.map(({ user, output, expected, tools }, index) => (
           <ChatTurn
-// biome-ignore lint/suspicious/noArrayIndexKey: turns are only ever added at the end
-key={index}
+            // biome-ignore lint/suspicious/noArrayIndexKey: turns are only ever added at the end
+            key={index}
             user={`User, turn ${index + 1}`}
             asked={<CodeBlock prose label={`user's message ${index + 1}`} text={user} />}
-            agent={<>
+            agent={
+              <>
                 Agent
                 {tools.length > 0 && (
                   <>
                     <Wrench aria-label="called" /> {tools.join(", ")}
                   </>
                 )}
-            </>}
+              </>
+            }
           >
-              <CodeBlock prose label={`reply ${index + 1}`} text={output} />
-              {expected !== null && (
-                <p className="line-clamp-6 whitespace-pre-wrap break-words text-muted text-xs">
-                  Expected: {expected}
-                </p>
-              )}
+            <CodeBlock prose label={`reply ${index + 1}`} text={output} />
+            {expected !== null && (
+              <p className="line-clamp-6 whitespace-pre-wrap break-words text-muted text-xs">
+                Expected: {expected}
+              </p>
+            )}
           </ChatTurn>
         ))}
       </ol>
@@ -45,7 +47,12 @@ key={index}
 }
 
 /** What was asked, on the right, and the reply. `user` and `agent` are the lines above them. */
-export function ChatTurn(props: { user: string; asked: ReactNode; agent: ReactNode; children: ReactNode }) {
+export function ChatTurn(props: {
+  user: string;
+  asked: ReactNode;
+  agent: ReactNode;
+  children: ReactNode;
+}) {
   return (
     <li className="space-y-2">
       <div className="ml-auto w-5/6 space-y-1">

@@ -53,13 +53,17 @@ export function ConversationPage({ sessionId }: { sessionId: string }) {
       />
       <ErrorNotice error={error} retry={refresh} />
       {!data && !error && <TableSkeleton />}
-      {data && turns.length === 0 && <EmptyState icon={SearchX} title="No trace has this session" />}
+      {data && turns.length === 0 && (
+        <EmptyState icon={SearchX} title="No trace has this session" />
+      )}
       <ol aria-label="Conversation" className="space-y-5">
         {turns.map(({ id, name, startedAt, task, output, error, userId, scorings }, index) => (
           <ChatTurn
             key={id}
             user={`${userId ?? "User"}, ${formatTime(startedAt, "medium")}`}
-            asked={<Said label={`message ${index + 1}`} text={task} or={`${name}: no input recorded`} />}
+            asked={
+              <Said label={`message ${index + 1}`} text={task} or={`${name}: no input recorded`} />
+            }
             agent={
               <>
                 Agent {error !== null && <ErrorBadge error={error} />}
@@ -88,6 +92,8 @@ export function ConversationPage({ sessionId }: { sessionId: string }) {
 function Said({ label, text, or }: { label: string; text: string | null; or: string }) {
   if (text !== null) return <CodeBlock prose label={label} text={text} />;
   return (
-    <p className="wrap-anywhere rounded-md border border-dashed px-3 py-2 text-muted italic">{or}</p>
+    <p className="wrap-anywhere rounded-md border border-dashed px-3 py-2 text-muted italic">
+      {or}
+    </p>
   );
 }

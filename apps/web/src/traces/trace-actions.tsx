@@ -27,7 +27,9 @@ export function TraceActions(props: {
   return (
     <div className="ml-auto flex min-h-8 flex-wrap items-center gap-2">
       <span role="status" className="text-muted text-xs">
-        {some ? `${formatCount(selected.length)} selected` : !filter && "Select traces to score or keep"}
+        {some
+          ? `${formatCount(selected.length)} selected`
+          : !filter && "Select traces to score or keep"}
       </span>
       {some && (
         <>

@@ -48,8 +48,12 @@ export function ImportDialog(props: {
     required: "",
   });
   const [budget, setBudget] = useState("");
-  const traces = "traceIds" in picked ? countOf(picked.traceIds.length, "trace") : "the matching traces";
-  const most = "filter" in picked ? ` At most the newest ${formatCount(limits.importedTraces)} are taken.` : "";
+  const traces =
+    "traceIds" in picked ? countOf(picked.traceIds.length, "trace") : "the matching traces";
+  const most =
+    "filter" in picked
+      ? ` At most the newest ${formatCount(limits.importedTraces)} are taken.`
+      : "";
   const exists = entries?.some(({ name }) => name === dataset.trim());
   return (
     <ActionDialog
@@ -114,7 +118,11 @@ export function AddedNotice(props: { added: Added }) {
   return (
     <Notice
       tone={warnings.length > 0 ? "warn" : added > 0 ? "pass" : "neutral"}
-      title={added > 0 ? `Added ${countOf(added, "trace")} to ${version}` : `Nothing was added to ${version}`}
+      title={
+        added > 0
+          ? `Added ${countOf(added, "trace")} to ${version}`
+          : `Nothing was added to ${version}`
+      }
       action={
         <ButtonLink
           size="sm"

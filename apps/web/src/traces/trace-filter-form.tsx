@@ -41,7 +41,11 @@ export function TraceFilterForm({ traces }: { traces: ResultOf<typeof ListedTrac
       <Input type="number" step="any" name={name} defaultValue={filter[name]} />
     </Field>
   );
-  const choice = (label: string, name: "error" | "scored" | "verdict" | "pass", options: object) => (
+  const choice = (
+    label: string,
+    name: "error" | "scored" | "verdict" | "pass",
+    options: object,
+  ) => (
     <Field label={label}>
       <Select name={name} defaultValue={String(filter[name] ?? "")}>
         <option value="">Any</option>
@@ -61,19 +65,39 @@ export function TraceFilterForm({ traces }: { traces: ResultOf<typeof ListedTrac
       <Field label="Before">
         <Input type="datetime-local" name="to" defaultValue={localTime(filter.to)} />
       </Field>
-      {text("Service", "service", traces.map(({ service }) => service))}
+      {text(
+        "Service",
+        "service",
+        traces.map(({ service }) => service),
+      )}
       {choice("Error", "error", { true: "With an error", false: "Without an error" })}
-      {text("User", "user", traces.map(({ userId }) => userId))}
-      {text("Session", "session", traces.map(({ sessionId }) => sessionId))}
+      {text(
+        "User",
+        "user",
+        traces.map(({ userId }) => userId),
+      )}
+      {text(
+        "Session",
+        "session",
+        traces.map(({ sessionId }) => sessionId),
+      )}
       <Field label="Attribute">
         <Input name="key" placeholder="service.version" />
       </Field>
       <Field label="Its value">
         <Input name="value" placeholder="Any" />
       </Field>
-      {text("Monitor", "monitor", scorings.map(({ monitor }) => monitor))}
+      {text(
+        "Monitor",
+        "monitor",
+        scorings.map(({ monitor }) => monitor),
+      )}
       {choice("Verdict", "verdict", { FAIL: "Fail", UNDECIDED: "Undecided", PASS: "Pass" })}
-      {text("Metric", "metric", scorings.flatMap(({ scores }) => scores.map(({ metric }) => metric)))}
+      {text(
+        "Metric",
+        "metric",
+        scorings.flatMap(({ scores }) => scores.map(({ metric }) => metric)),
+      )}
       {choice("Outcome", "pass", { true: "Passed", false: "Failed" })}
       {number("Value at least", "atLeast")}
       {number("Value below", "below")}

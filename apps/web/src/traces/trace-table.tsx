@@ -5,10 +5,13 @@ import { formatCount } from "../lib/format.ts";
 import { Table, Td, Th, TimeAgo, Tr } from "../ui/index.ts";
 import { ErrorBadge, ListedScoring, Scorings } from "./trace-marks.tsx";
 
-export const ListedTrace = graphql(`fragment ListedTrace on StoredTrace @_unmask {
+export const ListedTrace = graphql(
+  `fragment ListedTrace on StoredTrace @_unmask {
     id name service startedAt durationMs taskPreview outputPreview inputTokens outputTokens toolCalls
     error userId sessionId scorings { ...ListedScoring }
-  }`, [ListedScoring]);
+  }`,
+  [ListedScoring],
+);
 
 export const formatDuration = (ms: number) => formatValue(ms / 1000, "SECONDS");
 
@@ -63,22 +66,34 @@ export function TraceTable(props: {
           <Th numeric className={detail}>
             Duration
           </Th>
-          <Th numeric className={scored ? "@max-2xl:hidden" : undefined}>Started</Th>
+          <Th numeric className={scored ? "@max-2xl:hidden" : undefined}>
+            Started
+          </Th>
         </tr>
       </thead>
       <tbody>
         {traces.map((trace) => {
           const title = trace.taskPreview ?? (trace.name || trace.id);
           return (
-            <Tr key={trace.id} selected={trace.id === props.openId} className="cursor-pointer" onClick={() => props.onOpen(trace.id)}>
+            <Tr
+              key={trace.id}
+              selected={trace.id === props.openId}
+              className="cursor-pointer"
+              onClick={() => props.onOpen(trace.id)}
+            >
               {selection && (
-                <Td className="pr-0" onClick={(event) => event.stopPropagation()}>{checkbox(`Select ${title.slice(0, 80)}`, [trace.id])}</Td>
+                <Td className="pr-0" onClick={(event) => event.stopPropagation()}>
+                  {checkbox(`Select ${title.slice(0, 80)}`, [trace.id])}
+                </Td>
               )}
               <Td className="w-1/3 max-w-0 @max-md:w-full">
                 <div className="flex items-center gap-2">
                   {trace.error !== null && <ErrorBadge error={trace.error} />}
                   {/* For the keyboard. Its click is the row's. */}
-                  <button type="button" className="truncate py-1 text-left font-medium hover:text-accent">
+                  <button
+                    type="button"
+                    className="truncate py-1 text-left font-medium hover:text-accent"
+                  >
                     {title}
                   </button>
                 </div>

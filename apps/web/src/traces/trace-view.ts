@@ -82,7 +82,9 @@ export function conditionsOf(params: Params): { text: string; remove: () => void
   ];
   return [
     ...named.flatMap(([text, ...names]) =>
-      text ? [{ text, remove: () => setFilter(Object.fromEntries(names.map((n) => [n, ""]))) }] : [],
+      text
+        ? [{ text, remove: () => setFilter(Object.fromEntries(names.map((n) => [n, ""]))) }]
+        : [],
     ),
     ...[...new Set(params.getAll("attr"))].filter(Boolean).map((text) => ({
       text: text.includes("=") ? text.replace("=", " is ") : `has ${text}`,

@@ -9,7 +9,19 @@ import { refresh } from "../lib/refresh.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { useViewer } from "../shell/viewer.tsx";
 import {
-  Button, ButtonLink, CodeBlock, EmptyState, ErrorNotice, FilterButton, FilterChip, Notice, Page, PageHeader, Pager, SearchInput, TableSkeleton,
+  Button,
+  ButtonLink,
+  CodeBlock,
+  EmptyState,
+  ErrorNotice,
+  FilterButton,
+  FilterChip,
+  Notice,
+  Page,
+  PageHeader,
+  Pager,
+  SearchInput,
+  TableSkeleton,
 } from "../ui/index.ts";
 import { ConversationPage } from "./conversation-page.tsx";
 import { OpenTrace } from "./open-trace.tsx";
@@ -59,7 +71,10 @@ function TraceList() {
         actions={
           <>
             {filter.sessionId && (
-              <ButtonLink icon={MessagesSquare} href={href("/traces", { conversation: filter.sessionId })}>
+              <ButtonLink
+                icon={MessagesSquare}
+                href={href("/traces", { conversation: filter.sessionId })}
+              >
                 Read as a conversation
               </ButtonLink>
             )}

@@ -5,7 +5,17 @@ import { useAction } from "../lib/use-action.ts";
 import { useNow } from "../lib/use-now.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
 import {
-  Badge, Button, CodeBlock, Disclosure, EmptyNote, ErrorNotice, Table, Td, Th, TimeAgo, Tr,
+  Badge,
+  Button,
+  CodeBlock,
+  Disclosure,
+  EmptyNote,
+  ErrorNotice,
+  Table,
+  Td,
+  Th,
+  TimeAgo,
+  Tr,
 } from "../ui/index.ts";
 
 const Log = graphql(`
@@ -31,7 +41,7 @@ const statuses = {
 
 export function DeliveryLog({ id, url }: { id: string; url: string }) {
   const [after, setAfter] = useState<string | null>(null);
-  const { data, error } = useLiveQuery(Log, { id, after }, useNow(2000), 1000);
+  const { data, error } = useLiveQuery(Log, { id, after }, String(useNow(2000)), 1000);
   const resend = useAction();
   const sendAgain = (id: string) =>
     resend.run(async (mutate) =>
@@ -48,8 +58,12 @@ export function DeliveryLog({ id, url }: { id: string; url: string }) {
           <tr>
             <Th>Event</Th>
             <Th>Outcome</Th>
-            <Th numeric className="@max-xl:hidden">When</Th>
-            <Th><span className="sr-only">Actions</span></Th>
+            <Th numeric className="@max-xl:hidden">
+              When
+            </Th>
+            <Th>
+              <span className="sr-only">Actions</span>
+            </Th>
           </tr>
         </thead>
         <tbody>
@@ -65,9 +79,12 @@ export function DeliveryLog({ id, url }: { id: string; url: string }) {
                 <Badge {...statuses[delivery.status]} />
                 <p className="wrap-anywhere pt-1 text-muted text-xs">
                   {delivery.attempts > 0 && `${countOf(delivery.attempts, "attempt")}. `}
-                  {delivery.error ?? (delivery.responseStatus && `Answered ${delivery.responseStatus}.`)}
+                  {delivery.error ??
+                    (delivery.responseStatus && `Answered ${delivery.responseStatus}.`)}
                   {delivery.error && delivery.nextAttemptAt && (
-                    <span className="block">Next: {formatTime(delivery.nextAttemptAt, "medium")}</span>
+                    <span className="block">
+                      Next: {formatTime(delivery.nextAttemptAt, "medium")}
+                    </span>
                   )}
                 </p>
               </Td>
@@ -76,7 +93,12 @@ export function DeliveryLog({ id, url }: { id: string; url: string }) {
               </Td>
               <Td numeric className="py-1.5">
                 {delivery.attempts > 0 && (
-                  <Button size="sm" variant="ghost" disabled={resend.busy} onClick={() => sendAgain(delivery.id)}>
+                  <Button
+                    size="sm"
+                    variant="ghost"
+                    disabled={resend.busy}
+                    onClick={() => sendAgain(delivery.id)}
+                  >
                     Send again
                   </Button>
                 )}
@@ -87,8 +109,16 @@ export function DeliveryLog({ id, url }: { id: string; url: string }) {
       </Table>
       {(after || log.pageInfo.hasNextPage) && (
         <div className="flex justify-end gap-2">
-          <Button size="sm" disabled={!after} onClick={() => setAfter(null)}>Newest</Button>
-          <Button size="sm" disabled={!log.pageInfo.hasNextPage} onClick={() => setAfter(log.pageInfo.endCursor)}>Older</Button>
+          <Button size="sm" disabled={!after} onClick={() => setAfter(null)}>
+            Newest
+          </Button>
+          <Button
+            size="sm"
+            disabled={!log.pageInfo.hasNextPage}
+            onClick={() => setAfter(log.pageInfo.endCursor)}
+          >
+            Older
+          </Button>
         </div>
       )}
     </>

@@ -2,7 +2,14 @@ import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { useState } from "react";
 import { useQuery } from "urql";
 import {
-  ActionDialog, Button, Checkbox, CodeBlock, Dialog, Field, Input, Select,
+  ActionDialog,
+  Button,
+  Checkbox,
+  CodeBlock,
+  Dialog,
+  Field,
+  Input,
+  Select,
 } from "../ui/index.ts";
 
 const EventTypes = graphql(`query EventTypes { webhookEventTypes }`);
@@ -17,7 +24,10 @@ const Create = graphql(
   [ProblemFields],
 );
 
-export function NewWebhookDialog(props: { onSecret: (secret: string) => void; onClose: () => void }) {
+export function NewWebhookDialog(props: {
+  onSecret: (secret: string) => void;
+  onClose: () => void;
+}) {
   const types = useQuery({ query: EventTypes })[0].data?.webhookEventTypes ?? [];
   const [url, setUrl] = useState("");
   const [format, setFormat] = useState<"" | "STANDARD" | "SLACK">("");
@@ -38,7 +48,13 @@ export function NewWebhookDialog(props: { onSecret: (secret: string) => void; on
       }}
     >
       <Field label="Address" name="url" hint="Your own service, or an incoming webhook of Slack.">
-        <Input required inputMode="url" placeholder="https://" value={url} onChange={({ target }) => setUrl(target.value)} />
+        <Input
+          required
+          inputMode="url"
+          placeholder="https://"
+          value={url}
+          onChange={({ target }) => setUrl(target.value)}
+        />
       </Field>
       <Field label="Body">
         <Select value={format} onChange={({ target }) => setFormat(target.value as typeof format)}>
@@ -55,7 +71,9 @@ export function NewWebhookDialog(props: { onSecret: (secret: string) => void; on
             label={type}
             checked={!unwanted.includes(type)}
             onChange={({ target }) =>
-              setUnwanted(target.checked ? unwanted.filter((it) => it !== type) : [...unwanted, type])
+              setUnwanted(
+                target.checked ? unwanted.filter((it) => it !== type) : [...unwanted, type],
+              )
             }
           />
         ))}
@@ -70,7 +88,11 @@ export function SecretDialog({ secret, onClose }: { secret: string; onClose: () 
       title="The webhook's secret"
       description="Copy it now: it is not shown again. With it and a Standard Webhooks library, the receiver checks that an event came from here."
       onClose={onClose}
-      footer={<Button variant="primary" onClick={onClose}>Done</Button>}
+      footer={
+        <Button variant="primary" onClick={onClose}>
+          Done
+        </Button>
+      }
     >
       <CodeBlock label="the secret" text={secret} />
     </Dialog>

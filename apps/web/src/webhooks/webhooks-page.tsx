@@ -8,7 +8,20 @@ import { useNow } from "../lib/use-now.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
 import { useViewer } from "../shell/viewer.tsx";
 import {
-  ActionDialog, Badge, Button, Card, EmptyState, ErrorNotice, Facts, IconButton, Notice, Page, PageHeader, Section, TableSkeleton, TimeAgo,
+  ActionDialog,
+  Badge,
+  Button,
+  Card,
+  EmptyState,
+  ErrorNotice,
+  Facts,
+  IconButton,
+  Notice,
+  Page,
+  PageHeader,
+  Section,
+  TableSkeleton,
+  TimeAgo,
 } from "../ui/index.ts";
 import { DeliveryLog } from "./delivery-log.tsx";
 import { NewWebhookDialog, SecretDialog } from "./new-webhook.tsx";
@@ -50,13 +63,13 @@ export function WebhooksPage() {
       {viewer && !isAdmin && <EmptyState icon={Lock} title="Only an admin can see webhooks" />}
       {isAdmin && <WebhookList />}
       {creating && <NewWebhookDialog onSecret={setSecret} onClose={() => setCreating(false)} />}
-{secret && !creating && <SecretDialog secret={secret} onClose={() => setSecret(null)} />}
+      {secret && !creating && <SecretDialog secret={secret} onClose={() => setSecret(null)} />}
     </Page>
   );
 }
 
 function WebhookList() {
-  const { data, error } = useLiveQuery(Webhooks, {}, useNow(2000), 1000);
+  const { data, error } = useLiveQuery(Webhooks, {}, String(useNow(2000)), 1000);
   return (
     <>
       <ErrorNotice error={error} retry={refresh} />
@@ -66,7 +79,9 @@ function WebhookList() {
           Each event is signed, and sent again until the receiver takes it.
         </EmptyState>
       )}
-      {data?.webhooks.map((webhook) => <WebhookCard key={webhook.id} webhook={webhook} />)}
+      {data?.webhooks.map((webhook) => (
+        <WebhookCard key={webhook.id} webhook={webhook} />
+      ))}
     </>
   );
 }

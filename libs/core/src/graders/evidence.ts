@@ -19,9 +19,11 @@ export function acceptedAnswers(expect: string | string[] | undefined, graded: C
   return notApplicable('The case has no expected answer. Add "expected", or set config.expect.');
 }
 
-export function toolCallsOf({ trace, traceIsEmpty, noAnswer }: Observation) {
+export function toolCallsOf(observation: Observation) {
+  const { trace, traceIsEmpty, noAnswer } = observation;
   // Where the model's replies were not recorded, neither were its calls.
-  if (noAnswer && !trace.some(({ type }) => type === "tool_call")) throw noAnswerInTrace();
+  if (noAnswer && !trace.some(({ type }) => type === "tool_call"))
+    throw noAnswerInTrace(observation);
   if (trace.length === 0 && !traceIsEmpty)
     notApplicable('The output came with no trace. Have the harness deliver a "trace".');
   return trace.filter((event) => event.type === "tool_call");

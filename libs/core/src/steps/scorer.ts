@@ -128,7 +128,8 @@ export async function prepareScorer(
     ...ready,
     unavailable: null,
     async run(input, control) {
-      if (input.observation.noAnswer && !kind.ignoresAnswer) return without(noAnswerInTrace());
+      if (input.observation.noAnswer && !kind.ignoresAnswer)
+        return without(noAnswerInTrace(input.observation));
       const result = await ready.run(input, control).catch((error) => without(causeOf(error)));
       return isNegated(pinned) ? negate(result, kind.metrics(scorer)) : result;
     },

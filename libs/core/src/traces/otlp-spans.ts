@@ -2,6 +2,7 @@ import { digitsOf } from "../exact-json.ts";
 import { isRecord, type Json, type JsonObject } from "../json.ts";
 import { limits } from "../limits.ts";
 import { InvalidSpec } from "../problems.ts";
+import { asText } from "./attributes.ts";
 import type { Span } from "./span-tree.ts";
 
 type Message = Record<string, unknown>;
@@ -30,13 +31,29 @@ function requestSpans(request: unknown, path: string): Span[] {
   }
   return mapField(request, request.batches ? "batches" : "resourceSpans", path, (batch, at) => {
     const resource = isRecord(batch.resource) ? batch.resource : {};
-    const name = keyValues(resource, "attributes", `${at}.resource`)["service.name"];
+    const { "service.name": name, ...others } = keyValues(resource, "attributes", `${at}.resource`);
+    const kept = keptResource(others);
     const service = typeof name === "string" ? name : null;
     const scopes = batch.scopeSpans ? "scopeSpans" : "instrumentationLibrarySpans";
     return mapField(batch, scopes, at, (scope, scopeAt) =>
-      mapField(scope, "spans", scopeAt, (span, spanAt) => readSpan(span, spanAt, service)),
+      mapField(scope, "spans", scopeAt, (span, spanAt) => ({
+        ...readSpan(span, spanAt, service),
+        ...kept,
+      })),
     );
   }).flat(2);
+}
+
+/** Every span gets a copy, so only what is short enough to filter by is kept, and 8 KiB of that. */
+function keptResource(attributes: JsonObject): Pick<Span, "resource"> {
+  let room = 8192;
+  const kept = Object.entries(attributes).filter(([key, value]) => {
+    const size = key.length + asText(value).length;
+    if (size > 2 * limits.attributeLength) return false;
+    room -= size + 6;
+    return room >= 0;
+  });
+  return kept.length > 0 ? { resource: Object.fromEntries(kept) } : {};
 }
 
 function mapField<T>(

@@ -19,6 +19,8 @@ export interface Span {
   events: SpanEvent[];
   status: { code: "UNSET" | "OK" | "ERROR"; message: string };
   service: string | null;
+  /** The other attributes of what sent it, such as `service.version`. */
+  resource?: JsonObject;
 }
 
 export const compareTimes = (a: string, b: string) => Number(BigInt(a) - BigInt(b));

@@ -1,3 +1,4 @@
+import type { Observation } from "../harness/observation.ts";
 import { groupBy } from "../lists.ts";
 import { NotMeasured } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
@@ -21,10 +22,29 @@ export function traceOutput(caseId: string, { observation }: ObservedTrace) {
 /** Most instrumentations leave prompts and replies out until they are told to record them. */
 const remedy = "Turn on content capture in the instrumentation.";
 
-export const noAnswerInTrace = () =>
-  new NotMeasured("NO_OUTPUT", `The trace holds no answer that Scorecast can read. ${remedy}`);
+/** Its last error, or else a tool's failure with which it ends. */
+function failureIn({ trace }: Observation): string | undefined {
+  const failures = trace.flatMap((event, index) => {
+    if (event.type === "error") return [event.message];
+    const ends = event.type === "tool_result" && event.isError && index === trace.length - 1;
+    return ends ? [event.content] : [];
+  });
+  return failures.at(-1)?.slice(0, 200);
+}
+
+export function noAnswerInTrace(observation: Observation): NotMeasured {
+  const failure = failureIn(observation);
+  return new NotMeasured(
+    "NO_OUTPUT",
+    failure === undefined
+      ? `The trace holds no answer that Scorecast can read. ${remedy}`
+      : `The trace holds no answer, but an error: ${failure}`,
+  );
+}
 
 export function missingContent({ task, observation }: ObservedTrace): string | undefined {
+  if (observation.noAnswer && failureIn(observation) !== undefined)
+    return "It records an error and no answer, so whatever grades the answer is skipped.";
   if (observation.noAnswer)
     return `It records no answer, so whatever grades the answer is skipped. ${remedy}`;
   if (task === undefined) return `It records no input, so its name stands as the task. ${remedy}`;

@@ -18,6 +18,8 @@ export interface ObservedTrace {
   outputTokens: number;
   /** Counts tools' own spans. The trace also has the calls that only a model's span records. */
   toolCalls: number;
+  /** As they were retrieved, repeats included. What the spans do not record is empty. */
+  documents: { id: string; text: string }[];
 }
 
 /** Reads the spans of one trace. */
@@ -65,6 +67,7 @@ export function traceToObservation(spans: readonly Span[]): ObservedTrace {
     inputTokens: total("inputTokens"),
     outputTokens: total("outputTokens"),
     toolCalls: toolSpans(tree).length,
+    documents,
   };
 }
 

@@ -51,6 +51,8 @@ async function byFilter(engine: Engine, actor: Actor, filter: TraceFilter): Prom
   if (ids.size === 0) throw new EntryNotFound("No trace matches the filter.", "filter");
   const unread = await unindexedTraces(engine, actor);
   if (unread > 0)
-    warnings.push(`The filter may have missed older traces that are still being indexed (${unread}).`);
+    warnings.push(
+      `The filter may have missed older traces that are still being indexed (${unread}).`,
+    );
   return { ids: [...ids], warnings };
 }

@@ -1,12 +1,17 @@
-import { EntryNotFound, type ObservedTrace, type TraceAttributes, traceToObservation } from "@scorecast/core";
+import {
+  EntryNotFound,
+  type ObservedTrace,
+  type TraceAttributes,
+  traceToObservation,
+} from "@scorecast/core";
 import {
   deleteTraceRows,
   findTraces,
+  readSpans,
   readTraceAttributes,
   readTraceScorings,
-  type TraceScoring,
-  readSpans,
   type TraceRow,
+  type TraceScoring,
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import { audit } from "../access/audit.ts";
@@ -52,7 +57,11 @@ export async function attributesOfTraces(
   budget?: Budget,
 ): Promise<TraceAttributes[]> {
   await budget?.reserve(traces.reduce((sum, { bytes }) => sum + bytes, 0));
-  const rows = await readTraceAttributes(db, actor.workspaceId, traces.map(({ id }) => id));
+  const rows = await readTraceAttributes(
+    db,
+    actor.workspaceId,
+    traces.map(({ id }) => id),
+  );
   const byId = new Map(rows.map(({ id, attributes }) => [id, attributes]));
   return traces.map(({ id }) => byId.get(id) ?? {});
 }
@@ -62,7 +71,11 @@ export async function scoringsOfTraces(
   actor: Actor,
   traces: readonly TraceRow[],
 ): Promise<TraceScoring[][]> {
-  const rows = await readTraceScorings(db, actor.workspaceId, traces.map(({ id }) => id));
+  const rows = await readTraceScorings(
+    db,
+    actor.workspaceId,
+    traces.map(({ id }) => id),
+  );
   return traces.map(({ id }) => rows.filter(({ traceId }) => traceId === id));
 }
 

@@ -18,7 +18,7 @@ export const MetricUnitEnum = builder.enumType("MetricUnit", {
   values: ["RATIO", "USD", "SECONDS", "COUNT", "NUMBER"] as const,
 });
 
-const MetricKindEnum = builder.enumType("MetricKind", {
+export const MetricKindEnum = builder.enumType("MetricKind", {
   values: ["PASS_FAIL", "NUMERIC", "CATEGORICAL"] as const,
 });
 

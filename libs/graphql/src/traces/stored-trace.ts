@@ -1,13 +1,13 @@
 import {
   attributesOfTraces,
-  scoringsOfTraces,
-  unindexedTraces,
   deleteTraces,
   getTraces,
   listTraces,
   observeTraces,
+  scoringsOfTraces,
   type TraceRow,
   tracePreviewLength,
+  unindexedTraces,
 } from "@scorecast/engine";
 import { builder, type Context } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";

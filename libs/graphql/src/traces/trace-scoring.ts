@@ -25,7 +25,8 @@ export const TraceScoringRef = builder.objectRef<TraceScoring>("TraceScoring").i
     }),
     metrics: t.field({
       type: [MetricRef],
-      description: "How to show each score. One that the monitor no longer gives is a plain number.",
+      description:
+        "How to show each score. One that the monitor no longer gives is a plain number.",
       resolve: ({ scores, metrics }) =>
         scores.map(
           ({ metric }) =>

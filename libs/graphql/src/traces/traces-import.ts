@@ -51,7 +51,8 @@ builder.mutationField("tracesImport", (t) =>
       "Adds the traces as cases of a dataset (a new version, or a new dataset), and scores their outputs if graders or judges are given.",
     args: { input: t.arg({ type: ImportInput, required: true }) },
     resolve: (_root, { input }, { engine, actor }) => {
- const spec = { ...input, filter: input.filter && filterOf(input.filter) };
- return importTraces(engine, actor, runSpecOf(spec)); },
+      const spec = { ...input, filter: input.filter && filterOf(input.filter) };
+      return importTraces(engine, actor, runSpecOf(spec));
+    },
   }),
 );

@@ -1,4 +1,4 @@
-import type { MetricPlan, Score, TraceAttributes, CaseVerdict } from "@scorecast/core";
+import type { CaseVerdict, MetricPlan, Score, TraceAttributes } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
 import { filterSql, type TraceFilter } from "./trace-filter.ts";
@@ -36,7 +36,9 @@ export interface TraceStretch {
 function listSql(workspaceId: string, filter: TraceFilter, stretch: TraceStretch) {
   const params: unknown[] = [workspaceId];
   const bound = (sign: string, at: TracePosition | undefined) =>
-    at ? `and (started_at, id) ${sign} ($${params.push(at.startedAt)}, $${params.push(at.id)})` : "";
+    at
+      ? `and (started_at, id) ${sign} ($${params.push(at.startedAt)}, $${params.push(at.id)})`
+      : "";
   const [past, upTo, direction] = stretch.oldestFirst ? [">", "<=", "asc"] : ["<", ">=", "desc"];
   const order = `order by started_at ${direction}, id ${direction}`;
   const list = `from traces where workspace_id = $1 and ${filterSql(filter, params)}

@@ -1,4 +1,4 @@
-import { searchForm, type CaseVerdict } from "@scorecast/core";
+import { type CaseVerdict, searchForm } from "@scorecast/core";
 import { containing, storableJson, storableText } from "../db/storable.ts";
 
 /** A trace must meet all that is given. */

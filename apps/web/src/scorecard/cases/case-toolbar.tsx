@@ -57,7 +57,7 @@ export function CaseToolbar(props: { scorecard: Scorecard; filter: CaseFilter; c
         className="max-w-64 flex-1 basis-28"
       />
       {chips.map(({ text, names }) => (
-<FilterChip key={names[0]} text={text ?? ""} onRemove={() => setUrlState(without(names))} />
+        <FilterChip key={names[0]} text={text ?? ""} onRemove={() => setUrlState(without(names))} />
       ))}
       <p className="ml-auto flex items-center gap-1 text-muted text-xs tabular-nums">
         <span hidden={filtered} className="flex items-center gap-1 @max-2xl/cases:hidden">

@@ -17,7 +17,11 @@ interface Props {
 
 export function FilterPopover(props: Props) {
   return (
-<FilterButton><div className="w-66 space-y-3"><FilterFields {...props} /></div></FilterButton>
+    <FilterButton>
+      <div className="w-66 space-y-3">
+        <FilterFields {...props} />
+      </div>
+    </FilterButton>
   );
 }
 
