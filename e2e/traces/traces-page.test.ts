@@ -81,7 +81,10 @@ describe.skipIf(lacksBrowser())("the traces page", () => {
     const spans = [
       ...agentSpans(hours, "When do you open?", "At nine.", { attributes: found }),
       { ...root, status: { code: 2, message: "The ledger is locked" } },
-      ...agentSpans(rude, "Any discount?", "Go away.", { second: 3600, attributes: { plan: "a=b" } }),
+      ...agentSpans(rude, "Any discount?", "Go away.", {
+        second: 3600,
+        attributes: { plan: "a=b" },
+      }),
     ];
     await api.fetch("/v1/traces", {
       method: "POST",
@@ -91,7 +94,13 @@ describe.skipIf(lacksBrowser())("the traces page", () => {
     const embedded = await openEmbedded(installation.env.SCORECAST_DATA_DIR);
     const db = new pg.Client(embedded.connection);
     await db.connect();
-    const score = { metric: "judge:kind", status: "MEASURED", value: 0.25, pass: false, reason: "Rude." };
+    const score = {
+      metric: "judge:kind",
+      status: "MEASURED",
+      value: 0.25,
+      pass: false,
+      reason: "Rude.",
+    };
     await db.query(
       `insert into trace_scores (workspace_id, trace_id, monitor, seq, verdict, scores)
        values ('default', $1, 'shop', 1, 'FAIL', $2)`,
@@ -104,7 +113,9 @@ describe.skipIf(lacksBrowser())("the traces page", () => {
     const click = (name) => page.getByRole("button", { name, exact: true }).click();
     const rows = page.getByRole("region", { name: "Traces" }).locator("tbody tr");
     const listed = (...tasks) =>
-      expect.poll(() => rows.getByRole("button").allTextContents(), { timeout: 30_000 }).toEqual(tasks);
+      expect
+        .poll(() => rows.getByRole("button").allTextContents(), { timeout: 30_000 })
+        .toEqual(tasks);
     const drawer = page.getByRole("complementary", { name: "Trace" });
     await page.goto("/traces");
     await listed("Any discount?", "Refund me", "When do you open?");
@@ -115,7 +126,11 @@ describe.skipIf(lacksBrowser())("the traces page", () => {
     await drawer.getByRole("alert").getByText("The ledger is locked").waitFor();
     expect(await drawer.textContent()).not.toContain("content capture");
     await page.keyboard.press("j");
-    await drawer.getByRole("listitem").filter({ hasText: "faq-7" }).getByText("We open at nine.").waitFor();
+    await drawer
+      .getByRole("listitem")
+      .filter({ hasText: "faq-7" })
+      .getByText("We open at nine.")
+      .waitFor();
     await drawer.getByRole("link", { name: "visit/1" }).click();
     const turns = page.getByRole("list", { name: "Conversation" }).getByRole("listitem");
     await page.getByText("2 turns").waitFor();
