@@ -4,49 +4,87 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/p
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { register } from "tsx/esm/api";
-import { bundleDatabaseLibraries } from "./database-libraries.js";
+import { databaseLibraries } from "./database-libraries.js";
 import { lazyFederation } from "./lazy-federation.js";
+import { sharedShapes } from "./shared-shapes.js";
 
 const root = join(import.meta.dirname, "../..");
 const dist = join(root, "dist");
 const keepChunksMs = 30 * 60_000;
 const { dependencies } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+// Large and seldom used, so each has a file of its own.
+const apart = { graphiql: "@graphql-yoga/render-graphiql", mathjs: "mathjs", re2js: "re2js" };
+const alias = Object.fromEntries(
+  Object.entries(apart).map(([name, library]) => [library, `./${name}.cjs`]),
+);
+const plugins = [await databaseLibraries(root), lazyFederation];
 
-const databaseLibraries = await bundleDatabaseLibraries(root, dist);
+async function bundle({ define, ...options }) {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    outdir: dist,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    // ES modules first: they shake better, and graphql is then bundled once.
+    mainFields: ["module", "main"],
+    // What the root package depends on is installed with it. All else is bundled.
+    external: [...Object.keys(dependencies), ...Object.values(alias)],
+    plugins,
+    define: { "process.env.NODE_ENV": '"production"', ...define },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    write: false,
+    logLevel: "warning",
+    ...options,
+  }).catch(() => process.exit(1));
+  return outputFiles;
+}
 
-const { outputFiles } = await build({
-  absWorkingDir: root,
+const libraries = await bundle({
+  format: "cjs",
+  entryPoints: apart,
+  outExtension: { ".js": ".cjs" },
+});
+
+// One script, because Node 20 cannot start an ES module from compiled code. A dynamic import still
+// runs its module only when it is reached.
+const [command] = await bundle({
+  format: "cjs",
+  entryPoints: ["apps/cli/src/main.ts"],
+  entryNames: "chunk-[hash]",
+  alias,
+  plugins: [...plugins, sharedShapes],
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "bundleUrl", "import.meta.dirname": "bundleFolder" },
+  banner: { js: '(function (require, bundleUrl, bundleFolder) { "use strict";' },
+  footer: { js: "})" },
+});
+
+const launcher = await bundle({
+  format: "esm",
+  entryPoints: { main: "tools/build/launcher.js" },
+  define: { COMMAND_FILE: JSON.stringify(basename(command.path)) },
+});
+
+const modules = await bundle({
+  format: "esm",
   entryPoints: {
-    main: "apps/cli/src/main.ts",
     "grader-thread": "libs/engine/src/steps/grader-thread.ts",
     index: "apps/cli/src/index.ts",
     "database-thread": "libs/store/src/embedded/database-thread.ts",
     "table-thread": "apps/server/src/rest/table-thread.ts",
   },
-  outdir: dist,
+  splitting: true,
   // All in one folder, so that any chunk finds the files beside it through import.meta.url.
   chunkNames: "chunk-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  // ES modules first: they shake better, and graphql is then bundled once.
-  mainFields: ["module", "main"],
-  // What the root package depends on is installed with it. All else is bundled.
-  external: Object.keys(dependencies),
-  plugins: [databaseLibraries.plugin, lazyFederation],
-  define: { "process.env.NODE_ENV": '"production"' },
+  alias,
   // For the CommonJS libraries in the bundle.
   banner: {
     js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
   },
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  write: false,
-  logLevel: "warning",
-}).catch(() => process.exit(1));
+});
 
 async function publish(name, contents) {
   const draft = join(dist, `.${name}.${process.pid}`);
@@ -59,10 +97,13 @@ const { databaseTemplate } = await import("./database-template.ts");
 await mkdir(dist, { recursive: true });
 await publish("database.tgz", await readFile(await databaseTemplate()));
 
-outputFiles.push(databaseLibraries.file);
 const isChunk = (path) => basename(path).startsWith("chunk-");
-for (const { path, contents } of outputFiles.toSorted((a, b) => isChunk(b.path) - isChunk(a.path)))
+const files = [...libraries, command, ...modules, ...launcher];
+for (const { path, contents } of files.toSorted((a, b) => isChunk(b.path) - isChunk(a.path)))
   await publish(basename(path), contents);
+
+const { compileAhead } = await import("./compile-ahead.ts");
+await compileAhead(dist);
 
 for (const name of (await readdir(dist)).filter(isChunk)) {
   const found = await stat(join(dist, name)).catch(() => undefined);

@@ -22,4 +22,4 @@ process.on("uncaughtException", (error) => void fail(error).finally(() => proces
 
 listenForInterruption((error) => void fail(error));
 
-await createProgram().parseAsync().catch(fail);
+void createProgram().parseAsync().catch(fail);

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import type { Engine, Worker } from "@scorecast/engine";
 // Not the whole store, whose libraries would load before the database could start.
 import { type Embedded, openEmbedded } from "@scorecast/store/embedded";
@@ -45,8 +44,6 @@ export async function startScorecast(
   settings: Settings,
   options: StartOptions,
 ): Promise<Scorecast> {
-  // On a large machine V8 lets a long run's garbage reach four times what is live.
-  setFlagsFromString("--heap-growing-percent=150");
   const { dataDir, databaseUrl } = settings;
   const { http, worker, notice } = options;
   const undo: (() => unknown)[] = [];

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { startBridge } from "./bridge.ts";
 import type { ThreadOptions } from "./open-embedded.ts";
+import { tuneV8 } from "./tune-v8.ts";
 
 const { folder, socket, template } = workerData as ThreadOptions;
 
@@ -14,12 +14,7 @@ if (existsSync(unfinished)) rmSync(folder, { recursive: true, force: true });
 const isNew = !existsSync(join(folder, "PG_VERSION"));
 if (!existsSync(folder)) writeFileSync(unfinished, "");
 
-// By default V8 optimises much of Postgres that only start-up runs, which costs a short command
-// a third of its processor time. Hot code still passes this higher bar.
-setFlagsFromString("--wasm-tiering-budget=1000000000");
-// Most of Postgres is never called, so V8 need not check each function before it starts.
-setFlagsFromString("--wasm-lazy-validation");
-
+tuneV8();
 const settings = ["shared_buffers=32MB", "work_mem=16MB", "wal_init_zero=off"];
 const database = await PGlite.create({
   dataDir: folder,
