@@ -50,11 +50,11 @@ export async function startScorecast(
   let closed: Promise<void> | undefined;
   const close = () => (closed ??= unwind(undo));
 
-  // Most of the program loads here, while the embedded database starts in its own thread.
-  const loading = Promise.all([import("./open-installation.ts"), http && loadHttp(settings, http)]);
+  let loading: ReturnType<typeof loadProgram> | undefined;
+  const load = () => (loading ??= loadProgram(settings, http));
   let opened: Installation | undefined;
   const open = async (connection: Embedded["connection"], alone = false) =>
-    (opened ??= await (await loading)[0].openInstallation(connection, settings, {
+    (opened ??= await (await load())[0].openInstallation(connection, settings, {
       ...options,
       alone,
     }));
@@ -64,6 +64,11 @@ export async function startScorecast(
       ? undefined
       : await openEmbedded(dataDir, {
           template: settings.databaseTemplate,
+          // A fault in loading is reported below, where the program is needed.
+          onStarting: () =>
+            load()
+              .then(async () => worker && (await import("@scorecast/engine")).preloadModelCalls())
+              .catch(() => {}),
           async whileAlone(connection) {
             forgetServing(dataDir);
             await open(connection, true);
@@ -83,7 +88,7 @@ export async function startScorecast(
     const installation = await open(embedded?.connection ?? { connectionString: databaseUrl });
     undo.push(installation.close);
 
-    const [, startHttp] = await loading;
+    const [, startHttp] = await load();
     const server = await startHttp?.(installation.engine);
     const url = server?.url ?? "";
     const address = settings.publicUrl ?? url;
@@ -110,6 +115,11 @@ export async function startScorecast(
     await close().catch(() => {});
     throw error;
   }
+}
+
+/** Most of the program, which loads while the embedded database starts in its own thread. */
+function loadProgram(settings: Settings, http: HttpOptions | undefined) {
+  return Promise.all([import("./open-installation.ts"), http && loadHttp(settings, http)]);
 }
 
 /** Does all of a server's start that needs no database. Answers with the rest. */

@@ -1,3 +1,4 @@
+export { preloadModelCalls } from "@scorecast/adapters";
 export type {
   ApiKeyRow,
   AuditEntryRow,

@@ -8,7 +8,8 @@ import {
   renderJsonTemplate,
 } from "@scorecast/core";
 import { retryAfterMs } from "../outbound/back-off.ts";
-import { ConnectionBroken, type OutboundRequest } from "../outbound/create-outbound.ts";
+import { ConnectionBroken } from "../outbound/create-outbound.ts";
+import type { OutboundRequest } from "../outbound/exchange.ts";
 import {
   type Attempt,
   HarnessFault,

@@ -6,7 +6,7 @@ import {
   RunMustPause,
 } from "@scorecast/core";
 import { longestWaitMs, retryAfterMs } from "../outbound/back-off.ts";
-import type { OutboundResponse } from "../outbound/create-outbound.ts";
+import type { OutboundResponse } from "../outbound/exchange.ts";
 import type { Setback } from "../traffic/model-queue.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { redact } from "./redact.ts";

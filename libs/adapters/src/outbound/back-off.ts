@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { OutboundResponse } from "./create-outbound.ts";
+import type { OutboundResponse } from "./exchange.ts";
 
 /** A server that asks for a longer wait than this is not waited for. */
 export const longestWaitMs = 5 * 60_000;

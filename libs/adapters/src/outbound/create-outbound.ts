@@ -1,25 +1,8 @@
-import { EventEmitter, setMaxListeners } from "node:events";
+import { setMaxListeners } from "node:events";
 import { NotMeasured } from "@scorecast/core";
+import { Exchange, type OutboundRequest, type OutboundResponse } from "./exchange.ts";
 import { type Env, proxyFor } from "./proxy-for.ts";
-import type { createRoutes, Route } from "./routes.ts";
-
-export interface OutboundRequest {
-  url: string | URL;
-  /** By default POST with a body, else GET. */
-  method?: "GET" | "POST" | undefined;
-  headers?: Record<string, string> | undefined;
-  body?: string | undefined;
-  signal?: AbortSignal | undefined;
-  /** For the whole exchange, from dialling to the last byte. */
-  timeoutMs: number;
-  maxBytes?: number | undefined;
-}
-
-export interface OutboundResponse {
-  status: number;
-  headers: Record<string, string | string[] | undefined>;
-  text: string;
-}
+import type { createRoutes } from "./routes.ts";
 
 /** Every call that leaves the process. It follows no redirects: a 3xx comes back as it is. */
 export interface Outbound {
@@ -30,8 +13,6 @@ export interface Outbound {
 
 /** The connection failed or broke, so another attempt may succeed. */
 export class ConnectionBroken extends NotMeasured {}
-
-const defaultMaxBytes = 16 * 1024 * 1024;
 
 export interface OutboundOptions {
   /** Refuses private addresses, but for those of `allowHosts`. */
@@ -54,15 +35,13 @@ export function createOutbound({ guard, allowHosts, env = {} }: OutboundOptions)
       const routes = await loading;
       signal?.throwIfAborted();
 
-      // undici takes an emitter for a signal, which costs far less than an AbortController.
-      const aborter = Object.assign(new EventEmitter(), { aborted: false });
       return new Promise((resolve, reject) => {
+        const call = new Exchange(url, request);
         // Rejects here and now, since undici notices an abort only once it has connected.
         const stop = (reason: unknown) => {
           tidy();
           reject(reason);
-          aborter.aborted = true;
-          aborter.emit("abort");
+          call.abort();
         };
         const onAbort = () => stop(signal?.reason);
         const timer = setTimeout(() => stop(timedOut(url, timeoutMs)), timeoutMs);
@@ -76,7 +55,7 @@ export function createOutbound({ guard, allowHosts, env = {} }: OutboundOptions)
         }
         routes
           .to(url, proxy)
-          .then((route) => exchange(route, url, request, aborter))
+          .then((route) => call.send(route))
           .then(resolve, (error: unknown) => reject(explain(error, url, proxy)))
           .finally(tidy);
       });
@@ -91,49 +70,6 @@ function httpUrl(given: string | URL): URL {
   const url = typeof given === "string" ? URL.parse(given) : given;
   if (url?.protocol === "http:" || url?.protocol === "https:") return url;
   throw new NotMeasured("PROVIDER_ERROR", "The address must start with http:// or https://.");
-}
-
-async function exchange(
-  { dispatcher, origin }: Route,
-  url: URL,
-  { method, headers, body, maxBytes = defaultMaxBytes }: OutboundRequest,
-  signal: EventEmitter,
-): Promise<OutboundResponse> {
-  const response = await dispatcher.request({
-    origin,
-    path: url.pathname + url.search,
-    method: method ?? (body === undefined ? "GET" : "POST"),
-    // The certificate is checked against this header's name too.
-    headers: origin === url.origin ? headers : { ...headers, host: url.host },
-    body,
-    signal,
-    headersTimeout: 0,
-    bodyTimeout: 0,
-  });
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response.body as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > maxBytes) {
-      const limit = maxBytes.toLocaleString("en-US");
-      throw new NotMeasured("PROVIDER_ERROR", `${url.origin} sent more than ${limit} bytes.`);
-    }
-    chunks.push(chunk);
-  }
-  const text = decode(Buffer.concat(chunks), String(response.headers["content-type"]), url);
-  return { status: response.statusCode, headers: response.headers, text };
-}
-
-function decode(bytes: Buffer, contentType: string, url: URL): string {
-  const charset = /;\s*charset="?([^\s";,]+)/i.exec(contentType)?.[1];
-  try {
-    const decoder = new TextDecoder(charset);
-    // Only as a stream does Node 20 tell windows-1252 from Latin-1.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
-  } catch {
-    const reason = `${url.origin} answered in the unknown charset "${charset}". Have it send UTF-8.`;
-    throw new NotMeasured("PROVIDER_ERROR", reason);
-  }
 }
 
 function timedOut(url: URL, timeoutMs: number): NotMeasured {

@@ -15,12 +15,18 @@ const isNew = !existsSync(join(folder, "PG_VERSION"));
 if (!existsSync(folder)) writeFileSync(unfinished, "");
 
 tuneV8();
+class RawPGlite extends PGlite {
+  // It would read Postgres's types at each start, for a client that the bridge does not use.
+  override async _initArrayTypes() {}
+}
+
 const settings = ["shared_buffers=32MB", "work_mem=16MB", "wal_init_zero=off"];
-const database = await PGlite.create({
+const database = new RawPGlite({
   dataDir: folder,
   startParams: [...PGlite.defaultStartParams, ...settings.flatMap((setting) => ["-c", setting])],
   ...(isNew && template && { loadDataDir: new Blob([readFileSync(template)]) }),
 });
+await database.waitReady;
 rmSync(unfinished, { force: true });
 
 const stopBridge = await startBridge((request) => {

@@ -11,6 +11,8 @@ import { startModule } from "./start-module.ts";
 export interface EmbeddedOptions {
   /** An archive of a migrated database, from which a new data folder starts. */
   template?: string | undefined;
+  /** The database's thread is on its way, and this one has a while to itself. */
+  onStarting?(): void;
   /** Runs in the process that opens the database first, before any other may join. */
   whileAlone?(connection: pg.PoolConfig): Promise<void>;
   /** `close` has to wait, because other processes still use this one's database. */
@@ -74,9 +76,11 @@ export async function openEmbedded(path: string, options: EmbeddedOptions = {}):
       ownership.release();
     };
     try {
-      stopThread = await startThread({ folder, socket, template: options.template }, (cause) =>
+      const starting = startThread({ folder, socket, template: options.template }, (cause) =>
         onLost(crashed(dataDir, cause)),
-      ).catch((cause) => Promise.reject(cannotOpen(dataDir, cause)));
+      );
+      options.onStarting?.();
+      stopThread = await starting.catch((cause) => Promise.reject(cannotOpen(dataDir, cause)));
       await whileAlone?.(connection);
     } catch (error) {
       await stop();
