@@ -23,7 +23,7 @@ beforeEach(() => {
 afterAll(() => server.close());
 
 const numbered = (count) =>
-  Array.from({ length: count }, (_, n) => ({ id: `c${n}`, task: `${n}`, expected: `${n}` }));
+  Array.from({ length: count }, (_, n) => ({ id: `c${n}`, task: `${n}`, expected: n }));
 const run = (evaluation) =>
   evaluate({
     quiet: true,

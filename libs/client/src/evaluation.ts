@@ -1,10 +1,10 @@
 import type { RunInput } from "./scorecards.ts";
 
 /** A case, with the fields that it has in an eval file. */
-export interface EvaluationCase {
-  id: string;
-  task: string;
-  expected?: string;
+export interface EvaluationCase<Text = string> {
+  id: Text;
+  task: Text;
+  expected?: Text;
   alternatives?: string[];
   messages?: { role: string; content: string; name?: string }[];
   context?: string | string[];
@@ -58,7 +58,7 @@ type SharedSettings =
   | "allowMissingBaseline";
 
 export interface Evaluation extends Pick<RunInput, SharedSettings> {
-  cases?: readonly Partial<EvaluationCase>[];
+  cases?: readonly Partial<EvaluationCase<string | number>>[];
   /** A ref or a table's path. Beside `cases`, the id to register them under. */
   dataset?: string;
   /** For a table: the column of each role. */

@@ -11,7 +11,7 @@ MATCH = [{"id": "answer-match"}]
 
 
 def numbered(count):
-    return [{"id": f"c{n}", "task": str(n), "expected": str(n)} for n in range(count)]
+    return [{"id": f"c{n}", "task": str(n), "expected": n} for n in range(count)]
 
 
 def test_what_a_task_or_a_scorer_raises_costs_only_its_case():

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Client, type Evaluation, type ScorecardSummary, unwrap } from "@scorecast/client";
 import { EvalStart, Resume } from "@scorecast/client/operations/scorecards";
-import { type EvalFileSpec, ownMetricSchema } from "@scorecast/core";
+import { type EvalFileSpec, isRecord, ownMetricSchema } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { asId } from "../run/as-id.ts";
 import { gateInput } from "../run/gate-input.ts";
@@ -18,6 +18,8 @@ export function checkEvaluation({ task, scorers = {}, cases, dataset, resume }: 
     throw new UsageError('Give "task": a function from a case to its output.');
   if (!cases && !dataset && !resume)
     throw new UsageError('Give "cases", or a "dataset": a ref or the path of a table.');
+  if (cases && !Array.isArray(cases))
+    throw new UsageError('Give "cases" as a list. The path of a table goes in "dataset".');
   for (const [metric, scorer] of Object.entries(scorers)) {
     const problem = ownMetricSchema.safeParse(metric).error?.issues[0]?.message;
     if (problem || typeof scorer !== "function")
@@ -25,8 +27,15 @@ export function checkEvaluation({ task, scorers = {}, cases, dataset, resume }: 
   }
 }
 
+/** A whole number has only one spelling, so it may stand for text. */
+function withTexts(item: unknown) {
+  if (!isRecord(item)) return item;
+  const numbers = ["id", "task", "expected"].filter((name) => Number.isSafeInteger(item[name]));
+  return { ...item, ...Object.fromEntries(numbers.map((name) => [name, `${item[name]}`])) };
+}
+
 function datasetOf({ name, cases, dataset = "", fields }: Evaluation) {
-  if (cases) return { id: dataset || asId(name ?? "") || "cases", cases };
+  if (cases) return { id: dataset || asId(name ?? "") || "cases", cases: cases.map(withTexts) };
   if (!tablePath.test(dataset)) return undefined;
   return {
     id: asId(dataset.replace(/^.*[\\/]|\.\w+(\.gz)?$/g, "")) || "cases",

@@ -3,6 +3,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -40,6 +41,13 @@ def case_pages(api: Api, ref: str, stop: threading.Event) -> Iterator[list[Json]
         after = page["pageInfo"]["endCursor"]
 
 
+def _spec_of(case: Mapping[str, Any]) -> Json:
+    """A whole number has only one spelling, so it may stand for text."""
+    spec = api_fields(case)
+    numbers = (name for name in ("id", "task", "expected") if isinstance(spec.get(name), Integral))
+    return spec | {name: str(spec[name]) for name in numbers if not isinstance(spec[name], bool)}
+
+
 def inline_dataset(name: str, cases: Cases) -> Json:
     specs = []
     for index, case in enumerate(cases):
@@ -48,7 +56,7 @@ def inline_dataset(name: str, cases: Cases) -> Json:
                 f'cases[{index}] is a {type(case).__name__}. Give dicts such as {{"task": "…"}}; '
                 'for a DataFrame, frame.to_dict("records").'
             )
-        specs.append(case.spec if isinstance(case, Case) else api_fields(case))
+        specs.append(case.spec if isinstance(case, Case) else _spec_of(case))
     return {"id": name, "cases": specs}
 
 

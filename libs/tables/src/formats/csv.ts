@@ -53,7 +53,8 @@ function findDialect(sample: string, ended: boolean, { extension, isKnown }: For
     const { index, known } = findHeader(rows, isKnown);
     const width = rows[index]?.length ?? 0;
     const regular = width > 1 ? rows.filter(({ length }) => length === width).length : 0;
-    return { dialect, titleRows: index, header: rows[index] ?? [], known, regular };
+    const quotes = rows.flat().filter((cell) => cell.includes('"')).length;
+    return { dialect, titleRows: index, header: rows[index] ?? [], known, regular, quotes };
   };
   const found = delimiters
     .map(attempt)
@@ -64,7 +65,8 @@ function findDialect(sample: string, ended: boolean, { extension, isKnown }: For
   if (found.header.length < 2 || !found.header.slice(1).every((name) => name.startsWith(" ")))
     return found;
   const spaced = attempt(`${found.dialect.delimiter} `);
-  if (spaced.regular >= found.regular) return spaced;
+  // The wrong one of the two leaves in the cells the quotes that it did not understand.
+  if ((spaced.regular - found.regular || found.quotes - spaced.quotes) >= 0) return spaced;
   return { ...found, dialect: { ...found.dialect, padded: true } };
 }
 

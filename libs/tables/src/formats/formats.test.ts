@@ -217,3 +217,8 @@ describe("xlsx", () => {
     await expect(read("t.xlsx", large)).rejects.toThrow(/limit of 256 MiB/);
   });
 });
+
+it("a quoted cell stays whole where only the other separators have a space", async () => {
+  const { cases } = await read("t.csv", 'id, task, answer\n2,"Tea, or coffee?", Tea\n');
+  expect(cases).toEqual([{ id: "2", task: "Tea, or coffee?", expected: "Tea" }]);
+});

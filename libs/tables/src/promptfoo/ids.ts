@@ -2,7 +2,11 @@
 export function uniqueIds() {
   const taken = new Set<string>();
   return (label: string, fallback: string): string => {
-    const words = label.replace(/[^A-Za-z0-9._]+/g, "-").slice(0, 90);
+    const words = label
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .replace(/[^A-Za-z0-9._]+/g, "-")
+      .slice(0, 90);
     const stem = words.replace(/^-|-$/g, "") || fallback;
     let id = stem;
     for (let count = 2; taken.has(id); count++) id = `${stem}-${count}`;

@@ -131,7 +131,11 @@ async function readRows(path: string, at: string, files: ConfigFiles, tests: Tes
         else if (name === "__prefix" || name === "__suffix") test.options[name.slice(2)] = text;
         else if (name === "__description") test.metadata.description = text;
         else if (metadata) test.metadata[metadata[0]] = metadata[1];
-        else refuse(place, `Scorecast has no equal of the column "${name}". Remove it.`);
+        else
+          refuse(
+            place,
+            `Scorecast has no equal of the column "${name}". Check its spelling, or remove it.`,
+          );
       }
       tests.push(test);
     }
