@@ -109,8 +109,12 @@ function addScorecards(program: Command): void {
   data(program, "compare <baseline> <candidate>", "compare two scorecards: ids or saved files")
     .option("--markdown <file>", "write the comparison as Markdown")
     .action(lazy(() => import("./commands/compare.ts"), "compare"));
-  data(program, "slices <id>", "the summary for each case tag, or each value of a field")
-    .option("--by <field>", "tag, or metadata.<field>", "tag")
+  data(
+    program,
+    "slices <id>",
+    "the summary for each case tag, value of a field or label of a score",
+  )
+    .option("--by <field>", "tag, metadata.<field> or label.<metric>", "tag")
     .action(lazy(() => import("./commands/slices.ts"), "slices"));
   data(program, "flaky <id>", "the cases that passed in some trials and failed in others").action(
     lazy(() => import("./commands/flaky.ts"), "flaky"),

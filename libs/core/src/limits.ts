@@ -6,6 +6,10 @@ export const limits = {
   observationBytes: 8 * MiB,
   datasetCases: 1_000_000,
   datasetBytes: 1024 * MiB,
+  /** A dataset's changes that are not a version yet. */
+  draftCases: 10_000,
+  draftBytes: 32 * MiB,
+  gridColumns: 8,
   jsonDepth: 100,
   /** A JSON request, over any interface. It wraps a user's JSON in a few levels of its own. */
   requestBytes: 64 * MiB,

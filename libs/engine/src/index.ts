@@ -17,6 +17,7 @@ export type {
   WorkspaceRow,
 } from "@scorecast/store";
 export * from "./access/index.ts";
+export * from "./datasets/index.ts";
 export * from "./decisions/index.ts";
 export * from "./deliveries/index.ts";
 export * from "./engine.ts";
@@ -24,6 +25,7 @@ export * from "./feed/scorecard-deleted.ts";
 export type { ScorecardUpdate } from "./feed/scorecard-reader.ts";
 export * from "./feed/scorecard-updates.ts";
 export * from "./feed/scorecards-changed.ts";
+export * from "./grid/index.ts";
 export * from "./paginate.ts";
 export * from "./registry/index.ts";
 export { savedText } from "./scorecards/case-source.ts";

@@ -34,7 +34,7 @@ export async function slices(id: string, flags: JsonFlag & { by: string }): Prom
   const { slices, sliceFields } = found(scorecard, id);
   if (slices.length === 0) {
     const others = sliceFields.length > 0 ? ` Give --by one of: ${sliceFields.join(", ")}.` : "";
-    return print(flags, slices, `No case has a tag.${others}`);
+    return print(flags, slices, `No case has a ${flags.by === "tag" ? "tag" : "label"}.${others}`);
   }
   const rows = slices.flatMap((slice) => [
     [

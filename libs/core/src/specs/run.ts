@@ -37,6 +37,8 @@ export const runSchema = z.strictObject({
   user: userSchema.optional(),
   dataset: refSchema,
   harness: refSchema.optional(),
+  /** A model harness that is not registered, in place of `harness`. */
+  harnessDraft: jsonObjectSchema.optional(),
   model: refSchema.optional(),
   /** Each is checked by `parseRecordedOutput` as it is stored. */
   outputs: z.array(z.unknown()).optional(),

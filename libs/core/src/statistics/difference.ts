@@ -82,10 +82,19 @@ export function addPair(sums: PairSums, { baseline, candidate, change }: PairedV
   sums.allShares &&= Math.min(baseline, candidate) >= 0 && Math.max(baseline, candidate) <= 1;
 }
 
-/** `cases` is how many there were to compare. */
-export function difference(measure: Measure, sums: PairSums, cases: number): MetricDifference {
+/**
+ * `cases` is how many there were to compare. Each of several `comparisons` with one baseline is
+ * another chance of a false alarm, so its p-value and interval are corrected for their number.
+ */
+export function difference(
+  measure: Measure,
+  sums: PairSums,
+  cases: number,
+  comparisons = 1,
+): MetricDifference {
   const { changes, up, down } = sums;
-  const { pValue, interval } = test(measure, sums);
+  const { pValue: alone, interval } = test(measure, sums, comparisons);
+  const pValue = alone === null ? null : Math.min(1, alone * comparisons);
 
   const hasMean = measure.kind !== "CATEGORICAL";
   const delta = hasMean ? meanOf(changes) : null;
@@ -105,7 +114,7 @@ export function difference(measure: Measure, sums: PairSums, cases: number): Met
     pValue,
     direction,
     conclusion,
-    casesNeeded: hasMean && conclusion === "UNCLEAR" ? casesNeeded(changes) : null,
+    casesNeeded: hasMean && conclusion === "UNCLEAR" ? casesNeeded(changes, comparisons) : null,
   } as const;
   const [some, all] = [figures.paired, cases].map((count) => count.toLocaleString("en-US"));
   const partial = figures.paired > 0 && figures.paired < cases;
@@ -113,16 +122,16 @@ export function difference(measure: Measure, sums: PairSums, cases: number): Met
   return { ...figures, summary: coverage + inWords(figures) };
 }
 
-function test({ kind, unit }: Measure, sums: PairSums): TestResult {
+function test({ kind, unit }: Measure, sums: PairSums, comparisons: number): TestResult {
   const { changes, up, down } = sums;
   if (changes.cases === 0) return { pValue: null, interval: null };
   if (kind === "CATEGORICAL") {
     return { pValue: sums.allZero ? null : signTest(up, down), interval: null };
   }
-  if (kind === "PASS_FAIL" && sums.allBinary) return mcNemar(up, down, changes.cases);
+  if (kind === "PASS_FAIL" && sums.allBinary) return mcNemar(up, down, changes.cases, comparisons);
   // A script names no unit. As in its summary, values that vary within 0..1 are taken for shares.
   const isShare = unit === "RATIO" || (unit === "NUMBER" && sums.allShares && up + down > 0);
-  return pairedTTest(changes, isShare ? { low: -1, high: 1 } : undefined);
+  return pairedTTest(changes, isShare ? { low: -1, high: 1 } : undefined, comparisons);
 }
 
 function inWords(figures: Omit<MetricDifference, "summary">): string {

@@ -2,13 +2,29 @@ export * from "./calibrate.ts";
 export type { CauseSummary } from "./causes.ts";
 export * from "./compare-scorecards.ts";
 export * from "./comparison-sums.ts";
-export type { Measure, MetricDifference } from "./difference.ts";
+export {
+  addPair,
+  difference,
+  emptyPairSums,
+  type Measure,
+  type MetricDifference,
+} from "./difference.ts";
 export * from "./evaluate-gate.ts";
 export * from "./format.ts";
 export type { HistogramBin } from "./histogram.ts";
 export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
 export * from "./pair-cases.ts";
-export { type CaseChange, changeOf, type TrialPair } from "./paired-values.ts";
+export {
+  type CaseChange,
+  caseMean,
+  caseValue,
+  changeOf,
+  changeOfMeans,
+  measuredScores,
+  pairOfMeans,
+  type TrialPair,
+  verdictMeasure,
+} from "./paired-values.ts";
 export type { TrialSummary } from "./pass-at-k.ts";
 
 export {

@@ -1,6 +1,6 @@
 import betainc from "@stdlib/math-base-special-betainc";
 import tCdf from "@stdlib/stats-base-dists-t-cdf";
-import { type ConfidenceInterval, meanInterval, z95 } from "./intervals.ts";
+import { type ConfidenceInterval, meanInterval, zFor } from "./intervals.ts";
 import { type Moments, meanOf, varianceOfMean } from "./moments.ts";
 
 export interface TestResult {
@@ -15,10 +15,11 @@ export function signTest(up: number, down: number): number {
   return Math.min(1, 2 * betainc(0.5, Math.max(up, down), Math.min(up, down) + 1));
 }
 
-export function mcNemar(up: number, down: number, pairs: number): TestResult {
+export function mcNemar(up: number, down: number, pairs: number, comparisons = 1): TestResult {
+  const z = zFor(comparisons);
   return {
     pValue: signTest(up, down),
-    interval: { low: 0 - scoreBound(down, up, pairs), high: scoreBound(up, down, pairs) },
+    interval: { low: 0 - scoreBound(down, up, pairs, z), high: scoreBound(up, down, pairs, z) },
   };
 }
 
@@ -26,40 +27,47 @@ export function mcNemar(up: number, down: number, pairs: number): TestResult {
  * The upper end of Tango's (1998) score interval for a difference of paired rates. The continuity
  * correction makes it leave out 0 when the exact test rejects.
  */
-function scoreBound(up: number, down: number, pairs: number): number {
+function scoreBound(up: number, down: number, pairs: number, z: number): number {
   let [low, high] = [(up - down) / pairs, 1];
   for (let step = 0; step < 50; step++) {
     const delta = (low + high) / 2;
     const linear = (2 * pairs - up + down) * delta - up - down;
     const root = Math.sqrt(Math.max(0, linear ** 2 + 8 * pairs * down * delta * (1 - delta)));
     const variance = (root - linear) / 2 + pairs * delta * (1 - delta);
-    if (pairs * delta - (up - down) - 1 > z95 * Math.sqrt(variance)) high = delta;
+    if (pairs * delta - (up - down) - 1 > z * Math.sqrt(variance)) high = delta;
     else low = delta;
   }
   return high;
 }
 
-export function pairedTTest(changes: Moments, range?: ConfidenceInterval): TestResult {
+export function pairedTTest(
+  changes: Moments,
+  range?: ConfidenceInterval,
+  comparisons = 1,
+): TestResult {
   const mean = meanOf(changes);
   const variance = varianceOfMean(changes);
   if (mean === null) return { pValue: null, interval: null };
-  if (mean === 0) return { pValue: 1, interval: meanInterval(changes, range) };
+  if (mean === 0) return { pValue: 1, interval: meanInterval(changes, range, comparisons) };
   // Equal changes have no spread to divide by. Their shared direction is still evidence.
   if (!variance) return { pValue: signTest(changes.cases, 0), interval: null };
   const t = Math.abs(mean) / Math.sqrt(variance);
-  return { pValue: 2 * tCdf(-t, changes.cases - 1), interval: meanInterval(changes, range) };
+  return {
+    pValue: 2 * tCdf(-t, changes.cases - 1),
+    interval: meanInterval(changes, range, comparisons),
+  };
 }
 
 const z80 = 0.8416212335729143;
 
 /** The cases that would show a difference of this size four times in five, to two digits. */
-export function casesNeeded(changes: Moments): number | null {
+export function casesNeeded(changes: Moments, comparisons = 1): number | null {
   const mean = meanOf(changes);
   const variance = varianceOfMean(changes);
   if (!mean || variance === null) return null;
-  const estimate = ((z95 + z80) ** 2 * variance * changes.cases) / mean ** 2;
-  // No sign test reaches 0.05 on fewer than six pairs.
-  const needed = Math.max(estimate, changes.cases + 1, 6);
+  const estimate = ((zFor(comparisons) + z80) ** 2 * variance * changes.cases) / mean ** 2;
+  // No sign test reaches 0.05 on fewer than six pairs, and a stricter one needs more.
+  const needed = Math.max(estimate, changes.cases + 1, Math.ceil(Math.log2(40 * comparisons)));
   if (!(needed < 1e9)) return null;
   const step = 10 ** Math.max(0, Math.floor(Math.log10(needed)) - 1);
   return Math.ceil(needed / step) * step;

@@ -26,26 +26,42 @@ export function measuredScores(trials: readonly SettledTrial[], metric: string):
 
 type Read = Pick<Measure, "metric" | "kind">;
 
-function caseValue({ metric, kind }: Read, trials: readonly SettledTrial[]): number | null {
+export function caseValue({ metric, kind }: Read, trials: readonly SettledTrial[]): number | null {
   const scores = metric === null ? undefined : measuredScores(trials, metric);
   const values = !scores
     ? verdictValues(trials)
     : kind === "PASS_FAIL"
       ? passValues(scores)
       : scores.map(({ value }) => value);
+  return caseMean(values);
+}
+
+/** Over the measured trials of a case. */
+export function caseMean(values: number[]): number | null {
   return values.length > 1 ? meanOf(momentsOf(values)) : (values[0] ?? null);
 }
 
 /** Null unless both sides were measured. */
 export function pairedValue(measure: Read, [before, after]: TrialPair): PairedValue | null {
-  const [baseline, candidate] = [caseValue(measure, before), caseValue(measure, after)];
+  return pairOfMeans(caseValue(measure, before), caseValue(measure, after));
+}
+
+export function pairOfMeans(baseline: number | null, candidate: number | null): PairedValue | null {
   if (baseline === null || candidate === null) return null;
   return { baseline, candidate, change: changeBetween(baseline, candidate) };
 }
 
 /** Null when it did not change, or was not measured on both sides. */
-export function changeOf(measure: Measure, pair: TrialPair): CaseChange | null {
-  const change = pairedValue(measure, pair)?.change;
+export function changeOf(measure: Measure, [before, after]: TrialPair): CaseChange | null {
+  return changeOfMeans(measure, caseValue(measure, before), caseValue(measure, after));
+}
+
+export function changeOfMeans(
+  measure: Measure,
+  baseline: number | null,
+  candidate: number | null,
+): CaseChange | null {
+  const change = pairOfMeans(baseline, candidate)?.change;
   if (!change) return null;
   return isImprovement(measure, change) ? "IMPROVED" : "REGRESSED";
 }

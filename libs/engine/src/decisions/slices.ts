@@ -5,6 +5,7 @@ import {
   flakyCases,
   InvalidSpec,
   limits,
+  measuredScores,
   type SettledTrial,
   type Summary,
   summarize,
@@ -15,7 +16,7 @@ import {
 import { countCaseValues, groupCases, type ScorecardRow } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { pageSize } from "../paginate.ts";
-import { summaryOf } from "../scorecards/queries.ts";
+import { summaryOf, unknownMetric } from "../scorecards/queries.ts";
 import { resultPages } from "../scorecards/results.ts";
 
 export interface Slice extends Summary {
@@ -24,23 +25,50 @@ export interface Slice extends Summary {
 }
 
 const metadataPrefix = "metadata.";
+const labelPrefix = "label.";
 const mostSlices = limits.pageRows;
 
-/** `tag` and `metadata.<field>`, those with the fewest values first. */
+/** `tag` and `metadata.<field>`, those with the fewest values first; then `label.<metric>`. */
 export async function sliceFields(engine: Engine, scorecard: ScorecardRow): Promise<string[]> {
-  return (await countCaseValues(engine.db, scorecard, limits.pageRows))
+  const ofCases = (await countCaseValues(engine.db, scorecard, limits.pageRows))
     .filter(({ values }) => values <= mostSlices)
     .map(({ field }) => (field === null ? "tag" : metadataPrefix + field));
+  const labelled = summaryOf(scorecard).metrics.filter(({ kind }) => kind === "CATEGORICAL");
+  return [...ofCases, ...labelled.map(({ metric }) => labelPrefix + metric)];
 }
 
-/** The scorecard's summary for each tag, or each value of a field. The largest comes first. */
+/** The scorecard's summary for each tag, value of a field or label of a score. The largest comes first. */
 export async function slicesOf(
   engine: Engine,
   scorecard: ScorecardRow,
   by: string,
 ): Promise<Slice[]> {
+  const byLabel = by.startsWith(labelPrefix);
+  const groups = await (byLabel ? tallyByLabel : tallyByCase)(engine, scorecard, by);
+
+  // A script's kind follows from all its scores, not from those of one slice.
+  const kinds = new Map(summaryOf(scorecard).metrics.map(({ metric, kind }) => [metric, kind]));
+  const metrics = withNamedMetrics(scorecard.plan.metrics, kinds.keys()).map((plan) => ({
+    ...plan,
+    kind: kinds.get(plan.metric) ?? plan.kind,
+  }));
+  return groups.map(({ value, cases, tally }) => {
+    const summary = summarize(tally, { metrics, trials: scorecard.plan.trials });
+    // A label may hold only some of a case's trials, of which no pass@k can be told.
+    return { value, cases, ...summary, ...(byLabel && { trials: [] }) };
+  });
+}
+
+interface Group {
+  value: string;
+  cases: number;
+  tally: Tally;
+}
+
+async function tallyByCase(engine: Engine, scorecard: ScorecardRow, by: string): Promise<Group[]> {
   const groups = (await findGroups(engine, scorecard, by)).map((group) => ({
     ...group,
+    cases: group.caseOrdinals.length,
     tally: emptyTally(),
   }));
   const talliesOfCase: Tally[][] = [];
@@ -50,18 +78,36 @@ export async function slicesOf(
   }
   for await (const { caseOrdinal, trials } of settledCases(engine, scorecard))
     for (const tally of talliesOfCase[caseOrdinal] ?? []) tallyCase(tally, [], trials);
+  return groups;
+}
 
-  // A script's kind follows from all its scores, not from those of one slice.
-  const kinds = new Map(summaryOf(scorecard).metrics.map(({ metric, kind }) => [metric, kind]));
-  const metrics = withNamedMetrics(scorecard.plan.metrics, kinds.keys()).map((plan) => ({
-    ...plan,
-    kind: kinds.get(plan.metric) ?? plan.kind,
-  }));
-  return groups.map(({ value, caseOrdinals, tally }) => ({
-    value,
-    cases: caseOrdinals.length,
-    ...summarize(tally, { metrics, trials: scorecard.plan.trials }),
-  }));
+/** Each trial counts under the label that it got, and one that got none is in no group. */
+async function tallyByLabel(engine: Engine, scorecard: ScorecardRow, by: string): Promise<Group[]> {
+  const metric = by.slice(labelPrefix.length);
+  const known = summaryOf(scorecard).metrics.map((summary) => summary.metric);
+  if (!known.includes(metric)) throw unknownMetric("The scorecard has no metric", metric, known);
+  const labelOf = (trial: SettledTrial) => measuredScores([trial], metric)[0]?.label;
+  const groups = new Map<string, Group>();
+  for await (const { trials } of settledCases(engine, scorecard)) {
+    for (const value of new Set(trials.flatMap((trial) => labelOf(trial) ?? []))) {
+      const group = groups.get(value) ?? { value, cases: 0, tally: emptyTally() };
+      if (groups.set(value, group).size > mostSlices) throw tooManyValues(by);
+      group.cases += 1;
+      tallyCase(
+        group.tally,
+        [],
+        trials.filter((trial) => labelOf(trial) === value),
+      );
+    }
+  }
+  return [...groups.values()].sort((a, b) => b.cases - a.cases || (a.value < b.value ? -1 : 1));
+}
+
+function tooManyValues(by: string): InvalidSpec {
+  return InvalidSpec.at(
+    "by",
+    `"${by}" has more than ${mostSlices} values. Slice by something that more cases share.`,
+  );
 }
 
 async function findGroups(engine: Engine, scorecard: ScorecardRow, by: string) {
@@ -70,18 +116,13 @@ async function findGroups(engine: Engine, scorecard: ScorecardRow, by: string) {
     by === "tag" || field !== null
       ? await groupCases(engine.db, scorecard, field, mostSlices + 1)
       : [];
-  if (groups.length > mostSlices) {
-    throw InvalidSpec.at(
-      "by",
-      `"${by}" has more than ${mostSlices} values. Slice by something that more cases share.`,
-    );
-  }
+  if (groups.length > mostSlices) throw tooManyValues(by);
   if (groups.length > 0 || by === "tag") return groups;
   const known = await sliceFields(engine, scorecard);
   const hint = didYouMean(metadataPrefix + (field ?? by), known);
   throw InvalidSpec.at(
     "by",
-    `No case has "${by.slice(0, 200)}".${hint || ' Give "tag" or "metadata.<field>".'}`,
+    `No case has "${by.slice(0, 200)}".${hint || ' Give "tag", "metadata.<field>" or "label.<metric>".'}`,
   );
 }
 

@@ -72,7 +72,7 @@ async function prepare({ db }: Engine, actor: Actor, given: GivenBundle): Promis
 export async function registerBundle(
   tx: Db,
   actor: Actor,
-  { entries }: PreparedBundle,
+  { entries }: Pick<PreparedBundle, "entries">,
 ): Promise<Registered> {
   requireRole(actor, "member");
   const { workspaceId, name: createdBy } = actor;

@@ -1,5 +1,5 @@
 import { batchesWithin, type Case, limits } from "@scorecast/core";
-import { type CaseRow, pageCases, readCases, type VersionRow } from "@scorecast/store";
+import { type CaseRow, type Db, pageCases, readCases, type VersionRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import { type Budget, type Page, type PageRequest, paginate } from "../paginate.ts";
@@ -41,7 +41,11 @@ export async function* allCases(
       after: first - 1,
       limit,
     });
-    for (const batch of batchesWithin(rows, limits.batchBytes, ({ bytes }) => bytes))
-      yield* await readCases(db, batch);
+    yield* eachCase(db, rows);
   }
+}
+
+export async function* eachCase(db: Db, rows: readonly CaseRow[]): AsyncGenerator<Case> {
+  for (const batch of batchesWithin(rows, limits.batchBytes, ({ bytes }) => bytes))
+    yield* await readCases(db, batch);
 }

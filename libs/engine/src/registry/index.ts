@@ -1,4 +1,5 @@
 export * from "./bundle.ts";
+export * from "./case-changes.ts";
 export * from "./change-entry.ts";
 export { kinds } from "./check-bundle.ts";
 export * from "./dataset-cases.ts";

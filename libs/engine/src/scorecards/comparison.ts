@@ -13,6 +13,7 @@ import { findResults, type ScorecardRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import { type Page, type PageRequest, paginate } from "../paginate.ts";
+import { Recent } from "../recent.ts";
 import { type CaseSource, storedSource } from "./case-source.ts";
 import { type Pairing, type PlacedPair, pairPages, pairSources } from "./pairing.ts";
 import { unknownMetric } from "./queries.ts";
@@ -74,8 +75,7 @@ export async function compareForGate(
   return { ...figures, baselineName: baseline.header.name, regressedCases };
 }
 
-const keptMs = 60_000;
-let latest: { key: string; comparison: Promise<Comparison> } | undefined;
+const latest = new Recent<Comparison>(1);
 
 /**
  * Both scorecards were read for the actor. The latest comparison, and no other, is kept for a
@@ -87,17 +87,11 @@ export function compareStored(
   candidate: ScorecardRow,
 ): Promise<Comparison> {
   const key = [baseline, candidate].flatMap(({ id, seq, status }) => [id, seq, status]).join();
-  if (latest?.key === key) return latest.comparison;
-  const forget = () => {
-    if (latest?.key === key) latest = undefined;
-  };
-  const comparison = compareSources(
-    storedSource(engine, baseline),
-    storedSource(engine, candidate),
-  ).then(({ figures, ...basis }) => ({ ...figures, basis: { ...basis, baseline, candidate } }));
-  latest = { key, comparison };
-  comparison.then(() => void setTimeout(forget, keptMs).unref(), forget);
-  return comparison;
+  return latest.get(key, async () => {
+    const sources = [storedSource(engine, baseline), storedSource(engine, candidate)] as const;
+    const { figures, ...basis } = await compareSources(...sources);
+    return { ...figures, basis: { ...basis, baseline, candidate } };
+  });
 }
 
 /** In the candidate's order. */
@@ -147,7 +141,7 @@ export async function comparedPairs(
   };
 }
 
-async function resultsOfCases(
+export async function resultsOfCases(
   engine: Engine,
   scorecard: ScorecardRow,
   places: number[],

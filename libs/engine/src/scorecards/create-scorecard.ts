@@ -46,7 +46,15 @@ export interface Subject
 
 export type Settings = Omit<
   RunSpec,
-  "dataset" | "harness" | "user" | "model" | "outputs" | "outputsUpload" | "limit" | "trials"
+  | "dataset"
+  | "harness"
+  | "harnessDraft"
+  | "user"
+  | "model"
+  | "outputs"
+  | "outputsUpload"
+  | "limit"
+  | "trials"
 >;
 
 const defaultConcurrency = 4;

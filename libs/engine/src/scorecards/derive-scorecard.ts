@@ -10,6 +10,7 @@ import { type Started, submit } from "./submit.ts";
 const rescoreSchema = runSchema.omit({
   dataset: true,
   harness: true,
+  harnessDraft: true,
   user: true,
   model: true,
   outputs: true,
@@ -101,7 +102,7 @@ async function finishedScorecard(engine: Engine, actor: Actor, id: string): Prom
   );
 }
 
-function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
+export function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
   const { workspaceId, casesUploadId, outputsUploadId, total } = parent;
   const { dataset, harness, localHarness, user, trials, producedOn } = parent.plan;
   return {
@@ -119,7 +120,7 @@ function subjectOf(parent: ScorecardRow): Omit<Subject, "origin"> {
   };
 }
 
-function settingsOf({ plan }: ScorecardRow): Settings {
+export function settingsOf({ plan }: ScorecardRow): Settings {
   return {
     ...choicesOf(plan),
     required: plan.required,

@@ -9,6 +9,7 @@ import {
   runSchema,
 } from "@scorecast/core";
 import {
+  type Db,
   findScorecardByKey,
   lockIdempotencyKey,
   type ScorecardRow,
@@ -17,6 +18,7 @@ import {
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { createScorecard } from "./create-scorecard.ts";
+import { pinDraft } from "./pin-draft.ts";
 import { pinUser } from "./pin-user.ts";
 import { type Pinner, pinned } from "./pinner.ts";
 import { storeOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
@@ -73,11 +75,8 @@ export async function startRun(
   const { db } = submission.engine;
   const { workspaceId } = actor;
   const spec = parseSpec(runSchema, run);
-  if (spec.idempotencyKey !== undefined) {
-    await lockIdempotencyKey(db, workspaceId, spec.idempotencyKey);
-    const first = await findScorecardByKey(db, workspaceId, spec.idempotencyKey);
-    if (first) return first;
-  }
+  const first = await startedBefore(db, workspaceId, spec.idempotencyKey);
+  if (first) return first;
 
   const pinner = await submission.pinner(spec.pins);
   const dataset = await pinner.require("dataset", spec.dataset, "dataset");
@@ -113,7 +112,17 @@ export async function startRun(
   return createScorecard(pinner, actor, subject, withRecordedGraders(spec, outputs.scoreMetrics));
 }
 
-function checkSource({ harness, outputs, outputsUpload, open }: RunSpec): void {
+/** The run that has this key. Until the transaction ends, nobody else starts one with it. */
+export async function startedBefore(db: Db, workspaceId: string, key: string | undefined) {
+  if (key === undefined) return null;
+  await lockIdempotencyKey(db, workspaceId, key);
+  return findScorecardByKey(db, workspaceId, key);
+}
+
+function checkSource({ harness: ref, harnessDraft, outputs, outputsUpload, open }: RunSpec): void {
+  if (ref && harnessDraft)
+    throw InvalidSpec.at("harnessDraft", 'It takes the place of "harness". Remove one of them.');
+  const harness = ref ?? harnessDraft;
   const sources = [harness, outputs, outputsUpload].filter((source) => source !== undefined).length;
   if (sources > 1)
     throw InvalidSpec.at(
@@ -133,9 +142,16 @@ function checkSource({ harness, outputs, outputsUpload, open }: RunSpec): void {
   }
 }
 
-async function pinHarness(pinner: Pinner, spec: RunSpec): Promise<PinnedHarness | undefined> {
-  if (spec.harness === undefined) return undefined;
-  const version = pinned(await pinner.require("harness", spec.harness, "harness"));
+export async function pinHarness(
+  pinner: Pinner,
+  spec: Pick<RunSpec, "harness" | "harnessDraft" | "model">,
+): Promise<PinnedHarness | undefined> {
+  const version =
+    spec.harness === undefined
+      ? spec.harnessDraft &&
+        (await pinDraft(pinner.engine.db, pinner.workspaceId, spec.harnessDraft))
+      : pinned(await pinner.require("harness", spec.harness, "harness"));
+  if (!version) return undefined;
   const runModel = spec.model === undefined ? undefined : await pinner.model(spec.model);
   if (spec.model !== undefined && !runModel) {
     throw new EntryNotFound(

@@ -16,7 +16,7 @@ const ConclusionEnum = builder.enumType("DifferenceConclusion", {
   values: ["BETTER", "WORSE", "UNCLEAR"] as const,
 });
 
-const CaseChangeEnum = builder.enumType("CaseChange", {
+export const CaseChangeEnum = builder.enumType("CaseChange", {
   values: ["IMPROVED", "REGRESSED"] as const,
 });
 

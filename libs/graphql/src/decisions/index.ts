@@ -4,3 +4,4 @@ import "./label.ts";
 import "./leaderboard.ts";
 import "./slice.ts";
 import "./tag-protection.ts";
+import "./grid.ts";

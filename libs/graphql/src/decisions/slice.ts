@@ -8,7 +8,9 @@ import { MetricSummaryRef, TrialSummaryRef, VerdictSummaryRef } from "../scoreca
 const SliceRef = builder.objectRef<Slice>("ScorecardSlice").implement({
   fields: (t) => ({
     value: t.exposeString("value"),
-    cases: t.exposeInt("cases", { description: "Settled or not." }),
+    cases: t.exposeInt("cases", {
+      description: "Settled or not. By a label: those with a trial that got it.",
+    }),
     verdicts: t.expose("verdicts", { type: VerdictSummaryRef }),
     metrics: t.expose("metrics", { type: [MetricSummaryRef] }),
     trials: t.expose("trials", { type: [TrialSummaryRef] }),
@@ -25,7 +27,7 @@ const FlakyCaseRef = builder.objectRef<FlakyCase>("FlakyCase").implement({
 
 builder.objectFields(ScorecardRef, (t) => ({
   sliceFields: t.stringList({
-    description: "What results can be sliced by: tag, and metadata.<field>.",
+    description: "What results can be sliced by: tag, metadata.<field> and label.<metric>.",
     resolve: (scorecard, _args, { engine }) => sliceFields(engine, scorecard),
   }),
   slices: t.field({

@@ -1,5 +1,5 @@
 import type { Case } from "@scorecast/core";
-import { type CaseRow, caseContents, listCases } from "@scorecast/engine";
+import { type CaseRow, caseChangeKinds, caseContents, listCases } from "@scorecast/engine";
 import { builder, type Context } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { batchedOnce } from "../entity.ts";
@@ -13,11 +13,19 @@ const fromCase =
   async (row: CaseRow, _args: object, context: Context): Promise<T> =>
     pick(await loadCase(row, context));
 
-const DatasetCase = builder.objectRef<CaseRow>("DatasetCase").implement({
+export const CaseChangeKindEnum = builder.enumType("DatasetCaseChangeKind", {
+  values: caseChangeKinds,
+});
+
+export const DatasetCaseRef = builder.objectRef<CaseRow>("DatasetCase").implement({
   fields: (t) => ({
     caseId: t.exposeString("caseId"),
     task: t.string({ resolve: fromCase(({ task }) => task) }),
     expected: t.string({ nullable: true, resolve: fromCase(({ expected }) => expected) }),
+    taskPreview: t.string({
+      description: "Its first 240 characters, for lists.",
+      resolve: fromCase(({ task }) => task.slice(0, 240).toWellFormed()),
+    }),
     tags: t.stringList({ resolve: fromCase(({ tags }) => tags ?? []) }),
     spec: t.field({
       type: "JSON",
@@ -27,7 +35,7 @@ const DatasetCase = builder.objectRef<CaseRow>("DatasetCase").implement({
   }),
 });
 
-const DatasetCaseConnection = connectionOf(DatasetCase);
+const DatasetCaseConnection = connectionOf(DatasetCaseRef);
 
 builder.objectFields(versionRefs.dataset, (t) => ({
   caseCount: t.int({ resolve: ({ content }) => content.caseCount }),

@@ -5,3 +5,4 @@ import "./registry-diff.ts";
 import "./registry-entry.ts";
 import "./registry-version.ts";
 import "./version-tag.ts";
+import "./dataset-draft.ts";

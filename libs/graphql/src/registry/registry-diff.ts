@@ -1,11 +1,16 @@
 import { EntryNotFound } from "@scorecast/core";
 import {
   type CaseChanges,
+  type ChangedCase,
   diffVersions,
   type FieldChange,
+  kindOfChange,
+  listChangedCases,
   type VersionDiff,
 } from "@scorecast/engine";
 import { builder } from "../builder.ts";
+import { connectionOf, pageArgs } from "../connection.ts";
+import { CaseChangeKindEnum, DatasetCaseRef } from "./dataset-case.ts";
 import { RegistryKindRef } from "./registry-kind.ts";
 import { RegistryVersionRef } from "./registry-version.ts";
 
@@ -21,7 +26,29 @@ const FieldChangeRef = builder.objectRef<FieldChange>("RegistryFieldChange").imp
   }),
 });
 
+const ChangedCaseRef = builder.objectRef<ChangedCase>("DatasetCaseChange").implement({
+  fields: (t) => ({
+    change: t.field({
+      type: CaseChangeKindEnum,
+      resolve: ({ before, after }) => kindOfChange(before, after),
+    }),
+    before: t.expose("before", {
+      type: DatasetCaseRef,
+      nullable: true,
+      description: "Null when it was added.",
+    }),
+    after: t.expose("after", {
+      type: DatasetCaseRef,
+      nullable: true,
+      description: "Null when it was removed.",
+    }),
+  }),
+});
+
+const ChangedCaseConnection = connectionOf(ChangedCaseRef);
+
 const CaseChangesRef = builder.objectRef<CaseChanges>("DatasetCaseChanges").implement({
+  description: "Cases are paired by id, or by content where the ids are only row numbers.",
   fields: (t) => ({
     added: t.exposeInt("added"),
     removed: t.exposeInt("removed"),
@@ -29,6 +56,12 @@ const CaseChangesRef = builder.objectRef<CaseChanges>("DatasetCaseChanges").impl
     addedIds: t.exposeStringList("addedIds", { description: "The first few of each." }),
     removedIds: t.exposeStringList("removedIds"),
     changedIds: t.exposeStringList("changedIds"),
+    list: t.field({
+      type: ChangedCaseConnection,
+      description: "All of them: those added or changed in their order, then those removed.",
+      args: { change: t.arg({ type: CaseChangeKindEnum }), ...pageArgs(t.arg) },
+      resolve: (changes, request, { engine }) => listChangedCases(engine, changes, request),
+    }),
   }),
 });
 

@@ -4,3 +4,5 @@ import "./start.ts";
 import "./updates.ts";
 
 import "./control.ts";
+import "./take-cases.ts";
+import "./variant.ts";

@@ -101,6 +101,10 @@ export const StartInput = builder.inputType("ScorecardStartInput", {
   fields: (t) => ({
     dataset: t.string({ required: true }),
     harness: t.string(),
+    harnessDraft: t.field({
+      type: "JSON",
+      description: "A model harness as in an eval file, in place of a registered one.",
+    }),
     model: t.string(),
     user: t.field({ type: UserInput }),
     outputs: t.field({ type: [RecordedOutputInput] }),

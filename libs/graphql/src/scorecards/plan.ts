@@ -17,7 +17,10 @@ export const PinnedVersionRef = builder
   .implement({
     fields: (t) => ({
       name: t.exposeString("name"),
-      version: t.exposeString("version", orNull("Null for a raw model name.")),
+      version: t.exposeString(
+        "version",
+        orNull("Null for a raw model name, and for a draft of a harness."),
+      ),
     }),
   });
 

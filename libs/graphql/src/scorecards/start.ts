@@ -69,7 +69,10 @@ const EvalEstimateRef = builder.objectRef<EvalEstimate>("EvalEstimate").implemen
   }),
 });
 
-const StartResult = resultOf("ScorecardStartResult", StartedRef, ["InvalidSpec", "EntryNotFound"]);
+export const StartResult = resultOf("ScorecardStartResult", StartedRef, [
+  "InvalidSpec",
+  "EntryNotFound",
+]);
 const EvalStartResult = resultOf("EvalStartResult", EvalStartedRef, [
   "InvalidSpec",
   "EntryNotFound",

@@ -3,3 +3,4 @@ export * from "./compared-cases.ts";
 export * from "./labelled-scores.ts";
 export * from "./labels.ts";
 export * from "./tag-protections.ts";
+export * from "./trial-values.ts";

@@ -11,6 +11,8 @@ export interface ResultParts {
   context: Observation["context"] | null;
   against: string | null;
   output: string | null;
+  /** The output, unless the harness failed and it is only what that left behind. */
+  answer: string | null;
   evidence: Partial<Omit<Observation, "output">> | null;
   harness: { durationMs: number | null; costUsd: number | null; reused: boolean };
   preview: { task: string; expected: string | null; output: string | null; tags: string[] | null };
@@ -24,6 +26,7 @@ const expressions: Record<keyof ResultParts, string> = {
   context: "coalesce(o.evidence->'context', c.data->'context')",
   against: "a.output",
   output: "o.output",
+  answer: "case when o.evidence->'failure' is null then o.output end",
   evidence: "o.evidence",
   // A reused output has no time, which spares the others from being parsed.
   harness: `json_build_object('durationMs', o.duration_ms, 'costUsd', o.cost_usd,

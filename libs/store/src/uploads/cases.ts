@@ -107,34 +107,6 @@ export async function readCases(db: Db, rows: readonly CaseRow[]): Promise<Case[
   return read.map(({ data }) => data);
 }
 
-export interface CaseChangeGroup {
-  change: "added" | "removed" | "changed";
-  count: number;
-  ids: string[];
-}
-
-/** By case id. The uploads come from two versions that were already read for the workspace. */
-export function diffCases(
-  db: Db,
-  fromUploadId: string,
-  toUploadId: string,
-  listed: number,
-): Promise<CaseChangeGroup[]> {
-  return db.query(
-    `select change, count(*)::int, (array_agg(case_id order by ordinal))[1:$3] as ids
-     from (
-       select case_id, max(ordinal) as ordinal,
-         case when count(*) = 2 then 'changed' when bool_or(upload_id = $2) then 'added' else 'removed' end as change
-       from (select $1::uuid as upload_id, * from ${casesSql("$1")} as c
-         union all select $2::uuid, * from ${casesSql("$2")} as c) as sides
-       where $1::uuid <> $2::uuid
-       group by case_id
-       having count(*) = 1 or min(md5(data::jsonb::text)) <> max(md5(data::jsonb::text))
-     ) as changes group by change`,
-    [fromUploadId, toUploadId, listed],
-  );
-}
-
 export async function findCase(
   db: Db,
   dataset: VersionRow<"dataset">,

@@ -1,3 +1,6 @@
+export * from "./case-spans.ts";
 export * from "./cases.ts";
+export * from "./draft-cases.ts";
+export * from "./find-cases.ts";
 export * from "./observations.ts";
 export * from "./uploads.ts";

@@ -1,0 +1,111 @@
+import {
+  type CaseChange,
+  caseValue,
+  changeOfMeans,
+  InvalidSpec,
+  pairOfMeans,
+  type SettledTrial,
+} from "@scorecast/core";
+import { type CaseRow, casesAt } from "@scorecast/store";
+import type { Engine } from "../engine.ts";
+import { pageSize } from "../paginate.ts";
+import { resultsOfCases } from "../scorecards/comparison.ts";
+import type { CaseResult } from "../scorecards/results.ts";
+import type { CaseValue } from "./case-values.ts";
+import type { Grid } from "./grid.ts";
+
+export const gridFilters = ["DIFFERENT", "REGRESSED", "IMPROVED"] as const;
+type Filter = (typeof gridFilters)[number] | null | undefined;
+
+export interface GridCell {
+  /** False when the run does not have the row's case. */
+  included: boolean;
+  /** One for each trial that has begun. */
+  results: CaseResult[];
+  /** The mean over its measured trials. */
+  value: number | null;
+  /** From the baseline's cell. */
+  change: CaseChange | null;
+}
+
+export interface GridRow {
+  /** Its place in the unfiltered grid. */
+  index: number;
+  case: CaseRow;
+  cells: GridCell[];
+}
+
+const differ = (a: NonNullable<CaseValue>, b: NonNullable<CaseValue>) =>
+  (a.mean === null) !== (b.mean === null) ||
+  a.labels !== b.labels ||
+  Boolean(pairOfMeans(a.mean, b.mean)?.change);
+
+async function valuesOf({ columns, baseline, measure }: Grid) {
+  const readers = await Promise.all(columns.map((column) => column.values()));
+  const base = columns.indexOf(baseline);
+  return (row: number) => {
+    const values = readers.map((read) => read(row));
+    const was = values[base]?.mean ?? null;
+    return { values, changes: values.map((now) => changeOfMeans(measure, was, now?.mean ?? null)) };
+  };
+}
+
+/** The indexes of the rows that the filter lets through. A cell that is still to come differs from none. */
+async function rowsWhere(grid: Grid, filter: Filter): Promise<number[]> {
+  const all = Array.from({ length: grid.rows }, (_, row) => row);
+  if (!filter) return all;
+  const valuesAt = await valuesOf(grid);
+  return all.filter((row) => {
+    const { values, changes } = valuesAt(row);
+    if (filter !== "DIFFERENT") return changes.includes(filter);
+    const [first, ...others] = values.filter((value) => value !== undefined);
+    return first !== undefined && others.some((other) => differ(first, other));
+  });
+}
+
+export async function countGridRows(grid: Grid, filter: Filter): Promise<number> {
+  return filter ? (await rowsWhere(grid, filter)).length : grid.rows;
+}
+
+export async function gridRows(
+  engine: Engine,
+  grid: Grid,
+  { filter, first, skip }: { filter?: Filter; first?: number | null; skip?: number | null },
+): Promise<GridRow[]> {
+  const from = skip ?? 0;
+  if (from < 0) throw InvalidSpec.at("skip", "Give 0 or more.");
+  const rows = (await rowsWhere(grid, filter)).slice(from, from + pageSize(first));
+
+  const cases = new Map<number, CaseRow>();
+  for (const { scorecard, placeAt } of [grid.baseline, ...grid.columns]) {
+    const wanted = rows.filter((row) => !cases.has(row) && placeAt(row) !== undefined);
+    if (wanted.length === 0) continue;
+    const rowAt = new Map(wanted.map((row) => [placeAt(row) as number, row]));
+    for (const found of await casesAt(engine.db, scorecard.casesUploadId, [...rowAt.keys()]))
+      cases.set(rowAt.get(found.ordinal) as number, found);
+  }
+
+  const columns = await Promise.all(
+    grid.columns.map(async ({ scorecard, placeAt }) => {
+      const own = rows.filter((row) => placeAt(row) !== undefined);
+      const places = own.map((row) => placeAt(row) as number);
+      const results = await resultsOfCases(engine, scorecard, places);
+      return new Map(own.map((row, at) => [row, results[at] ?? []]));
+    }),
+  );
+  const meanOf = (results: CaseResult[] = []) =>
+    caseValue(
+      grid.measure,
+      results.filter((result): result is CaseResult & SettledTrial => result.verdict !== null),
+    );
+  const base = columns[grid.columns.indexOf(grid.baseline)];
+  return rows.flatMap((index) => {
+    const cells = columns.map((column) => {
+      const value = meanOf(column.get(index));
+      const change = changeOfMeans(grid.measure, meanOf(base?.get(index)), value);
+      return { included: column.has(index), results: column.get(index) ?? [], value, change };
+    });
+    const item = cases.get(index);
+    return item ? { index, case: item, cells } : [];
+  });
+}
