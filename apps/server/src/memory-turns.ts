@@ -22,7 +22,11 @@ export const memoryTurns = {
   handling: new Turns(Math.floor(heapBytes / 8)),
   uploading: new Turns(4 * scale, 2 * scale),
   parsing: new Turns(2, 1),
-  building: new Turns(2 * scale, scale),
+  // From before an answer is built until it may be sent, so a key that does not read stops only itself.
+  answering: new Turns(Number.POSITIVE_INFINITY, scale),
+  building: new Turns(2 * scale),
+  /** Built, and waiting for its key to read earlier ones. */
+  built: new Turns(Math.floor(heapBytes / 4)),
   sending: new Turns(Number.POSITIVE_INFINITY, 2 * answerBytes),
 };
 

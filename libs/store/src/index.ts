@@ -20,6 +20,7 @@ export * from "./scorecards/read-results.ts";
 export * from "./scorecards/result-parts.ts";
 export * from "./scorecards/run-inputs.ts";
 export * from "./scorecards/run-state.ts";
+export * from "./scorecards/saved-baselines.ts";
 export * from "./scorecards/scorecard-entity.ts";
 export * from "./scorecards/scorecard-store.ts";
 export * from "./scorecards/survey-cases.ts";

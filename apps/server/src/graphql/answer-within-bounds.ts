@@ -11,15 +11,18 @@ export interface SizedResult {
 
 /**
  * Executes an operation, again with shorter pages while its answer would be too large. A large
- * answer is built in its turn, which lasts as long as the claim. Throws `AnswerTooLarge`.
+ * answer is built in its turn, and is counted as held until the claim ends. Throws `AnswerTooLarge`.
  */
 export async function answerWithinBounds(
   { key, until }: Claim,
   execute: (budget: AnswerBudget) => Promise<ExecutionResult> | ExecutionResult,
 ): Promise<SizedResult> {
-  let turn: Promise<unknown> | undefined;
+  let turn: Promise<{ end(): void }> | undefined;
   const waitForRoom = async (bytes: number) => {
-    if (bytes > smallBytes) turn ??= memoryTurns.building.take(key, 1, until);
+    if (bytes > smallBytes)
+      turn ??= memoryTurns.answering
+        .take(key, 1, until)
+        .then(() => memoryTurns.building.take(key, 1, until));
     await turn;
   };
   for (let maxRows = Number.POSITIVE_INFINITY; ; ) {
@@ -28,7 +31,12 @@ export async function answerWithinBounds(
     // Aliases repeat a text that was read once, and some fields are read without a reservation.
     const bytes = jsonLength(result.data, limits.answerBytes);
     budget.bytes = Math.max(budget.bytes, bytes);
-    if (!budget.exceeded) return { result, bytes };
+    if (!budget.exceeded) {
+      const building = await turn;
+      if (building) await memoryTurns.built.take(key, bytes, until);
+      building?.end();
+      return { result, bytes };
+    }
     if (budget.longestPage <= 1) throw new AnswerTooLarge();
     maxRows = Math.max(1, Math.floor((0.9 * budget.longestPage * limits.pageBytes) / budget.bytes));
   }
@@ -47,7 +55,7 @@ export async function answerOnce(
       execute,
     );
     if (bytes <= smallBytes) return result;
-    // Still in its turn to build, so a client that does not read stops its key from building more.
+    // It still holds its turn, so a client that does not read stops its key from building more.
     const stayed = await waitToSend(sending, bytes);
     onLarge?.();
     return stayed ? result : {};

@@ -10,12 +10,12 @@ import type { RequestAuth } from "../http/request-auth.ts";
 import { LimitExceeded } from "../memory-turns.ts";
 import { keyOf } from "../rate-limit.ts";
 import type { GraphQL } from "./create-graphql.ts";
+import { dropWhenSilent } from "./drop-when-silent.ts";
 import { largeMessages } from "./large-messages.ts";
 import { pastLimit } from "./query-limits.ts";
 import { showError } from "./show-error.ts";
 import type { Answer, Subscriptions } from "./subscriptions.ts";
 
-const pingEveryMs = 15_000;
 /** All that a connection may send before it has shown a key. */
 const greetingBytes = 64 * 1024;
 /** With more than this unsent, a connection is not read until its client takes some. */
@@ -154,19 +154,10 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
   };
   request.socket.on("data", boundGreeting);
 
-  let answered = true;
-  const pinging = setInterval(() => {
-    if (!answered && !messages.isWaiting()) return socket.terminate();
-    answered = messages.isWaiting();
-    socket.ping();
-  }, pingEveryMs);
-  socket.on("pong", () => {
-    answered = true;
-  });
+  dropWhenSilent(socket, request.socket, messages.isWaiting);
   // ws closes the connection itself after a bad frame.
   socket.on("error", () => {});
   socket.once("close", (code, reason) => {
-    clearInterval(pinging);
     ended.abort();
     closed(code, String(reason)).catch(show);
   });

@@ -31,12 +31,15 @@ interface Built {
 /** A subscription keeps its request for as long as it lasts. */
 const tooLong = `The request for a subscription holds at most ${smallBytes / 1024} KiB. Shorten it.`;
 
+/** How long a subscriber waits for an answer that another is building, before its own key builds one. */
+const sharedWaitMs = 5000;
+
 /** The open subscriptions of one server, over either transport. */
 export class Subscriptions {
   /** How many updates were executed, and how many were handed to subscribers. */
   readonly totals = { executed: 0, delivered: 0 };
   readonly #openByKey = new Map<string, number>();
-  readonly #answers = new WeakMap<object, Map<string, Promise<Built>>>();
+  readonly #answers = new WeakMap<object, Map<string, Promise<Built | undefined>>>();
 
   constructor(private readonly perKey: number) {}
 
@@ -101,7 +104,7 @@ export class Subscriptions {
       // The turn to build lasts until there is one to send, so unread answers stop further ones.
       let building: AbortController | undefined;
       try {
-        const built = await this.#once(event, key, () => {
+        const built = await this.#once(event, key, keyOf(actor), () => {
           this.totals.executed += 1;
           building = new AbortController();
           return build(event, building.signal);
@@ -149,18 +152,29 @@ export class Subscriptions {
   }
 
   /** The engine hands one event object to all subscribers at a cursor. Its answers go with it. */
-  #once(event: unknown, key: string, build: () => Promise<Built>): Promise<Built> {
+  async #once(
+    event: unknown,
+    query: string,
+    key: string,
+    build: () => Promise<Built>,
+  ): Promise<Built> {
     if (typeof event !== "object" || event === null) return build();
-    const answers = this.#answers.get(event) ?? new Map<string, Promise<Built>>();
-    // A large one is shared only while it is built, or one event would keep all its parts.
-    const built =
-      answers.get(key) ??
-      build().then((done) => {
-        if (done.rest || done.bytes > smallBytes) answers.delete(key);
-        return done;
-      });
-    this.#answers.set(event, answers.set(key, built));
-    return built;
+    const answers = this.#answers.get(event) ?? new Map<string, Promise<Built | undefined>>();
+    // Its builder's key may be held up by answers that it does not read, which is no other's concern.
+    for (const name of [query, `${query} ${key}`]) {
+      const shared = answers.get(name);
+      const built = shared && (await shared);
+      if (built) return built;
+      if (shared) continue;
+      const own = build();
+      const forOthers = name === query ? unlessLate(own) : own;
+      this.#answers.set(event, answers.set(name, forOthers));
+      // A large one is shared only while it is built, or one event would keep all its parts.
+      const [done] = await Promise.all([own, forOthers]);
+      if (done.rest || done.bytes > smallBytes) answers.delete(name);
+      return done;
+    }
+    return build();
   }
 
   #enter(key: string): (() => void) | undefined {
@@ -172,6 +186,13 @@ export class Subscriptions {
       else this.#openByKey.set(key, count() - 1);
     };
   }
+}
+
+function unlessLate(built: Promise<Built>): Promise<Built | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), sharedWaitMs);
+    built.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }
 
 function canSplit(event: unknown): event is ScorecardUpdate {

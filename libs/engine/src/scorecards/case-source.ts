@@ -6,6 +6,7 @@ import {
   EntryNotFound,
   type MetricPlan,
   metricsOf,
+  parseSaved,
   type Range,
   type SavedHeader,
   type SavedScorecard,
@@ -15,7 +16,16 @@ import {
   userIdentity,
   withNamedMetrics,
 } from "@scorecast/core";
-import { bareTrials, findScorecard, type ScorecardRow, settledCaseKeys } from "@scorecast/store";
+import {
+  bareTrials,
+  countBaselineCases,
+  findScorecard,
+  readBaseline,
+  readBaselineCases,
+  type ScorecardKey,
+  type ScorecardRow,
+  settledCaseKeys,
+} from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { summaryOf, warningsOf } from "./queries.ts";
 
@@ -67,6 +77,33 @@ export function savedSource(saved: SavedScorecard): CaseSource {
       cases.slice(from, to).map((item, index) => ({ ...item, place: from + index })),
     trials: async (places) => places.map((place) => cases[place]?.trials ?? []),
     async confirm() {},
+  };
+}
+
+/** The file that a scorecard was given as its gate's baseline. */
+export async function baselineSource({ db }: Engine, key: ScorecardKey): Promise<CaseSource> {
+  const head = parseSaved(await readBaseline(db, key));
+  if (head.cases.length > 0) return savedSource(head);
+  const size = await countBaselineCases(db, key);
+  // An imported workspace may hold anything, so each page is checked as the file was.
+  const read = async (places: readonly number[]) =>
+    parseSaved({ ...head, cases: await readBaselineCases(db, key, places) }).cases;
+  const [first] = await read([0]);
+  const pageSize = Math.ceil(pageTrials / (first?.trials.length || 1));
+  return {
+    ...savedSource(head),
+    size,
+    pageSize,
+    async keys({ from, to }) {
+      const keys: PlacedKey[] = [];
+      for (const page of rangesOf(Math.min(to, size), pageSize, from)) {
+        const places = Array.from({ length: page.to - page.from }, (_, at) => page.from + at);
+        for (const { trials: _, ...item } of await read(places))
+          keys.push({ ...item, place: from + keys.length });
+      }
+      return keys;
+    },
+    trials: async (places) => (await read(places)).map(({ trials }) => trials),
   };
 }
 

@@ -1,5 +1,11 @@
 import { casesIn, choicesOf, InvalidSpec, parseSpec, runSchema } from "@scorecast/core";
-import { copyObservations, createUpload, readBaseline, type ScorecardRow } from "@scorecast/store";
+import {
+  copyBaselineCases,
+  copyObservations,
+  createUpload,
+  readBaseline,
+  type ScorecardRow,
+} from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { hasEnded } from "./change-run.ts";
@@ -89,6 +95,7 @@ export function retryScorecard(
       gate: gate ? { ...gate.spec, baseline } : undefined,
       savedBaseline: await readBaseline(engine.db, parent),
     });
+    await copyBaselineCases(engine.db, parent, scorecard.id);
     return { scorecard, warnings: scorecard.warnings };
   });
 }

@@ -12,13 +12,12 @@ import {
   findScorecard,
   type PinnedGate,
   pageScorecards,
-  readBaseline,
   type ScorecardKey,
   type ScorecardRow,
   saveGateResult,
 } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
-import { type CaseSource, savedSource, storedSource } from "./case-source.ts";
+import { baselineSource, type CaseSource, storedSource } from "./case-source.ts";
 import { hasEnded } from "./change-run.ts";
 import { compareForGate } from "./comparison.ts";
 import type { Pinner } from "./pinner.ts";
@@ -186,8 +185,7 @@ async function loadBaseline(
   { baseline }: PinnedGate,
 ): Promise<CaseSource | undefined> {
   if (baseline === null) return undefined;
-  if (baseline === "saved")
-    return savedSource(parseSaved(await readBaseline(engine.db, scorecard)));
+  if (baseline === "saved") return baselineSource(engine, scorecard);
   const row = await findScorecard(engine.db, scorecard.workspaceId, baseline);
   return row ? storedSource(engine, row) : undefined;
 }

@@ -124,21 +124,6 @@ export async function saveGateResult(db: Db, key: ScorecardKey, result: GateResu
   );
 }
 
-export async function saveBaseline(db: Db, key: ScorecardKey, saved: unknown): Promise<void> {
-  await db.query(
-    "insert into saved_baselines (workspace_id, scorecard_id, saved) values ($1, $2, $3)",
-    [key.workspaceId, key.id, storableJson(saved)],
-  );
-}
-
-export async function readBaseline(db: Db, key: ScorecardKey): Promise<unknown> {
-  const [row] = await db.query<{ saved: string }>(
-    "select saved from saved_baselines where workspace_id = $1 and scorecard_id = $2",
-    [key.workspaceId, key.id],
-  );
-  return row && JSON.parse(row.saved);
-}
-
 /** Its outputs may serve a re-score, so they are left for the sweep of uploads. */
 export function deleteScorecardRows(db: Db, { workspaceId, id }: ScorecardKey): Promise<void> {
   return db.transaction(async (tx) => {

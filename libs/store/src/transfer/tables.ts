@@ -56,6 +56,7 @@ export const movedTables: readonly MovedTable[] = [
   { name: "step_details", refers: { scorecard_id: "scorecards" } },
   { name: "inherited_steps", refers: { scorecard_id: "scorecards" } },
   { name: "saved_baselines", refers: { scorecard_id: "scorecards" } },
+  { name: "saved_baseline_cases", refers: { scorecard_id: "scorecards" } },
   { name: "judge_replies", incidental: true },
   { name: "labels" },
   { name: "traces" },
