@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { evalFileJsonSchema } from "@scorecast/core";
 import { subgraphSchema } from "@scorecast/graphql";
 import { graphql } from "graphql";
+import { evalFileJsonSchema } from "./eval-file-schema.ts";
 
 const schema = subgraphSchema();
 

@@ -68,3 +68,10 @@ export async function located<T>(source: Source, request: () => Promise<T>): Pro
     throw source.refusal(inFile(error.issues));
   }
 }
+
+/** The nearest text that a registry entry can have as its id. It may be empty. */
+export const asId = (text: string) =>
+  text
+    .replace(/[^A-Za-z0-9._-]+/g, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 100);

@@ -7,8 +7,7 @@ import {
   providerSchema,
 } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
-import { asId } from "./as-id.ts";
-import type { Source } from "./source.ts";
+import { asId, type Source } from "./source.ts";
 
 export interface TableFlags {
   field?: string[];

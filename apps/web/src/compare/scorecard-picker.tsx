@@ -1,11 +1,9 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { casesIn } from "@scorecast/core";
-import Link from "next/link";
 import { useQuery } from "urql";
 import { errorMessage } from "../lib/error-message.ts";
 import { countOf, formatTime } from "../lib/format.ts";
-import { href } from "../lib/use-url-state.ts";
-import { Field, Select } from "../ui/index.ts";
+import { Field, ScorecardLink, Select } from "../ui/index.ts";
 
 const Choice = graphql(`
   fragment ScorecardChoice on Scorecard @_unmask {
@@ -74,9 +72,9 @@ function About({ choice: { id, plan, progress } }: { choice: Choice }) {
     <span className="wrap-anywhere">
       {harness?.name ?? "Recorded outputs"} on {countOf(casesIn(progress.total, trials), "case")} of{" "}
       {dataset.name}@{dataset.version}.{" "}
-      <Link className="link" href={href("/scorecard", { id })} prefetch={false}>
+      <ScorecardLink className="link" id={id}>
         Open the scorecard
-      </Link>
+      </ScorecardLink>
     </span>
   );
 }

@@ -4,7 +4,7 @@ import { formatInterval, formatValue } from "@scorecast/core";
 import Link from "next/link";
 import { formatCount } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
-import { IntervalBar, Table, Td, Th, Tr } from "../ui/index.ts";
+import { IntervalBar, ScorecardLink, Table, Td, Th, Tr } from "../ui/index.ts";
 
 export type Board = NonNullable<ResultOf<typeof LeaderboardQuery>["leaderboard"]>["boards"][number];
 export type Row = Board["rows"][number];
@@ -42,13 +42,12 @@ export function BoardTable(props: { label: string; rows: Row[]; rankedBy: string
             </Td>
             <Td>
               <div className="flex flex-wrap items-baseline gap-x-2">
-                <Link
+                <ScorecardLink
                   className="link max-w-40 truncate font-medium @3xl:max-w-72"
-                  href={href("/scorecard", { id: row.scorecard.id })}
-                  prefetch={false}
+                  id={row.scorecard.id}
                 >
                   {nameOf(row)}
-                </Link>
+                </ScorecardLink>
                 <span className="whitespace-nowrap text-muted text-xs">
                   {[row.harnessVersion ?? "recorded", row.modelVersion].filter(Boolean).join(" · ")}
                 </span>

@@ -1,9 +1,7 @@
 import { formatValue } from "@scorecast/core";
 import clsx from "clsx";
-import Link from "next/link";
 import { countOf } from "../lib/format.ts";
-import { href } from "../lib/use-url-state.ts";
-import { Card, PlotLine } from "../ui/index.ts";
+import { Card, PlotLine, ScorecardLink } from "../ui/index.ts";
 import { costAxis, linearAxis } from "./axis.ts";
 import { nameOf, type Row } from "./board-table.tsx";
 
@@ -103,10 +101,9 @@ export function CostPlot({ rows, rankedBy }: { rows: Row[]; rankedBy: string }) 
           const label = `${nameOf(point)}: ${formatValue(value, unit)} at ${formatValue(cost, "USD")} per case`;
           const side = nameSide(point);
           return (
-            <Link
+            <ScorecardLink
               key={scorecard.id}
-              href={href("/scorecard", { id: scorecard.id })}
-              prefetch={false}
+              id={scorecard.id}
               title={label}
               style={{ left: percent(x), bottom: percent(y) }}
               className={clsx(
@@ -127,7 +124,7 @@ export function CostPlot({ rows, rankedBy }: { rows: Row[]; rankedBy: string }) 
                   {nameOf(point)}
                 </span>
               )}
-            </Link>
+            </ScorecardLink>
           );
         })}
       </div>

@@ -47,13 +47,12 @@ export function TraceFilterForm({ traces }: { traces: ResultOf<typeof ListedTrac
     options: object,
   ) => (
     <Field label={label}>
-      <Select name={name} defaultValue={String(filter[name] ?? "")}>
+      <Select
+        name={name}
+        defaultValue={String(filter[name] ?? "")}
+        options={Object.entries(options)}
+      >
         <option value="">Any</option>
-        {Object.entries(options).map(([value, words]) => (
-          <option key={value} value={value}>
-            {words}
-          </option>
-        ))}
       </Select>
     </Field>
   );

@@ -19,6 +19,7 @@ export * from "./pager.tsx";
 export * from "./plot-line.tsx";
 export * from "./progress-bar.tsx";
 export { Refused } from "./refused.tsx";
+export * from "./scorecard-link.tsx";
 export * from "./search-input.tsx";
 export * from "./skeleton.tsx";
 export * from "./status-badges.tsx";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { entryFields, refSchema } from "../parsing/common.ts";
-import { bundleSchema } from "./bundle.ts";
 import { datasetSchema } from "./dataset.ts";
 import { type Reading, readingSchema, splitReading } from "./fields.ts";
 import { gateSchema } from "./gate.ts";
+import { bundleSchema } from "./kinds.ts";
 import { runFields } from "./run.ts";
 import { userSchema } from "./user.ts";
 
@@ -80,18 +80,3 @@ export const evalFileSchema = z.strictObject({
 
 /** An eval file as written: defaults are not filled in. */
 export type EvalFileSpec = z.input<typeof evalFileSchema>;
-
-/** For editors. They see YAML's own types, so text that may be left unquoted takes those too. */
-export function evalFileJsonSchema(): Record<string, unknown> {
-  const schema = z.toJSONSchema(evalFileSchema, {
-    io: "input",
-    target: "draft-7",
-    override: ({ jsonSchema }) => {
-      // Keys are always text, which is all that this would say.
-      if (typeof jsonSchema.propertyNames === "object") delete jsonSchema.propertyNames;
-      if (jsonSchema.type === "string" && !jsonSchema.enum && jsonSchema.const === undefined)
-        Object.assign(jsonSchema, { type: ["string", "number", "boolean"] });
-    },
-  });
-  return { title: "Scorecast eval file", ...schema };
-}

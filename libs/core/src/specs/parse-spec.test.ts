@@ -1,10 +1,10 @@
 import { Ajv } from "ajv";
 import { expect, it } from "vitest";
+import { evalFileJsonSchema } from "../../../../tools/schema/eval-file-schema.ts";
 import { parseSpec, specIssues } from "../parsing/parse-spec.ts";
 import { modelSchema } from "../providers/model.ts";
-import { bundleSchema } from "./bundle.ts";
-import { evalFileJsonSchema, evalFileSchema } from "./eval-file.ts";
-import { judgeSchema } from "./judge.ts";
+import { evalFileSchema } from "./eval-file.ts";
+import { bundleSchema, judgeSchema } from "./kinds.ts";
 
 const judge = { id: "j", kind: "model", model: "m" };
 const criterion = (fields) => ({ criteria: [{ id: "c", description: "d", ...fields }] });

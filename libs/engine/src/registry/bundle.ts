@@ -4,6 +4,7 @@ import {
   parseSpec,
   type RegistryKind,
   type SpecIssue,
+  VersionConflict,
   versionSchema,
 } from "@scorecast/core";
 import {
@@ -149,4 +150,40 @@ export async function registerEntry<K extends RegistryKind>(
 ): Promise<{ version: VersionRow<K>; warnings: SpecIssue[] }> {
   const { versions, warnings } = await apply(engine, actor, singleEntry(kind, spec));
   return { version: versions[0] as VersionRow<K>, warnings };
+}
+
+export interface Validation {
+  valid: boolean;
+  issues: SpecIssue[];
+  warnings: SpecIssue[];
+}
+
+export function validateBundle(engine: Engine, actor: Actor, bundle: unknown): Promise<Validation> {
+  return validate(engine, actor, splitBundle(bundle));
+}
+
+export function validateEntry(
+  engine: Engine,
+  actor: Actor,
+  kind: RegistryKind,
+  spec: unknown,
+): Promise<Validation> {
+  return validate(engine, actor, singleEntry(kind, spec));
+}
+
+/** A dry run of registering, which writes nothing. */
+async function validate({ db }: Engine, actor: Actor, given: GivenBundle): Promise<Validation> {
+  requireRole(actor, "viewer");
+  const { entries, issues } = await checkBundle(db, actor.workspaceId, given);
+  for (const entry of entries) {
+    await chooseVersion(db, actor.workspaceId, entry).catch((error: unknown) => {
+      if (!(error instanceof VersionConflict)) throw error;
+      issues.push({ path: error.path, message: error.message });
+    });
+  }
+  const warnings = [
+    ...entries.flatMap((entry) => entry.warnings),
+    ...(await refWarnings(db, actor.workspaceId, entries)),
+  ];
+  return { valid: issues.length === 0, issues, warnings };
 }

@@ -11,4 +11,3 @@ export * from "./registry-changed.ts";
 export * from "./resolve.ts";
 export * from "./seed-shared.ts";
 export * from "./used-by.ts";
-export * from "./validate.ts";

@@ -10,7 +10,7 @@ import {
   gridOf,
   gridRows,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { pageArgs } from "../connection.ts";
 import { DatasetCaseRef } from "../registry/dataset-case.ts";
 import { CaseResultRef } from "../scorecards/case-result.ts";
@@ -57,10 +57,10 @@ const CellRef = builder.objectRef<GridCell>("GridCell").implement({
       description: "That of its first trial. Null until one has begun.",
       resolve: ({ results }) => results[0],
     }),
-    value: t.exposeFloat("value", {
-      nullable: true,
-      description: "The mean of its measured trials, where a pass is 1. Null when there is none.",
-    }),
+    value: t.exposeFloat(
+      "value",
+      orNull("The mean of its measured trials, where a pass is 1. Null when there is none."),
+    ),
     change: t.expose("change", {
       type: CaseChangeEnum,
       nullable: true,

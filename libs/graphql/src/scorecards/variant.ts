@@ -1,5 +1,5 @@
 import { type Variant, variantOf, varyScorecard } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { ScorecardRef } from "./scorecard.ts";
 import { StartResult } from "./start.ts";
 
@@ -7,14 +7,11 @@ const VariantRef = builder.objectRef<Variant>("ScorecardVariant").implement({
   description: "What scorecardVary takes to run the same prompt on the same model.",
   fields: (t) => ({
     harness: t.expose("harness", { type: "JSON", description: "As in an eval file." }),
-    model: t.exposeString("model", {
-      nullable: true,
-      description: "A ref. Null when the harness names its own.",
-    }),
-    version: t.exposeString("version", {
-      nullable: true,
-      description: "The harness's version with this content. Null while it is not registered.",
-    }),
+    model: t.exposeString("model", orNull("A ref. Null when the harness names its own.")),
+    version: t.exposeString(
+      "version",
+      orNull("The harness's version with this content. Null while it is not registered."),
+    ),
   }),
 });
 

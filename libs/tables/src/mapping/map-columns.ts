@@ -1,4 +1,4 @@
-import { caseSpecSchema, isOtlp } from "@scorecast/core";
+import { isOtlp } from "@scorecast/core";
 import { firstCaseColumns, isResultHeader } from "../formats/csv-form.ts";
 import type { RawRow } from "../formats/format.ts";
 import { parseEmbedded } from "../formats/parse-json.ts";
@@ -10,6 +10,7 @@ import { allLaterNames, laterColumn } from "./later-names.ts";
 import { isPromptfooColumn, isPromptfooTable } from "./promptfoo.ts";
 import { isScoreList } from "./scores.ts";
 import { type ShapedRole, shapes } from "./shapes.ts";
+import { mayHaveTurns } from "./turns.ts";
 
 const usualNames = {
   task: ["task", "input", "question", "prompt"],
@@ -107,13 +108,7 @@ export function mapColumns(
     if (isOff(role)) continue;
     if (promptfoo && !["vars", "metadata", ...outputRoles].includes(role)) continue;
     if (role === "choices" && !roles.task) continue;
-    // Turns would take the place of the input that such a table has always had.
-    if (
-      role === "turns" &&
-      (roles.task || roles.messages) &&
-      !columns.every((name) => name in caseSpecSchema.shape)
-    )
-      continue;
+    if (role === "turns" && !mayHaveTurns(roles, columns)) continue;
     const { fits = Boolean, tentative } = shapes[role] ?? {};
     const fitting = free([plainName(role)]).filter((name) => {
       const values = sample.map((row) => filledAt(row, { name, path: [] }));

@@ -12,7 +12,7 @@ import type { Mapping } from "./map-columns.ts";
 import { readPromptfoo } from "./promptfoo.ts";
 import { readContext, readList, readShaped } from "./row-reader.ts";
 import { shapes } from "./shapes.ts";
-import { spreadReferences } from "./turn-references.ts";
+import { hasOtherTask, spreadReferences } from "./turns.ts";
 
 type Entries = [string, Json][];
 
@@ -46,9 +46,7 @@ export function toCase(row: RawRow, id: string, mapping: Mapping, warn: Warn) {
   for (const { name, schema, column } of ownColumns)
     set(name, asWritten(schema, readShaped(row, mapping, name, column?.fromText)) as never);
 
-  // By its name alone, a column of turns never takes the place of a task that says something else.
-  const hasOtherTask = spec.task !== undefined && spec.task !== taskOf({ turns: spec.turns });
-  if (roles.turns?.tentative && hasOtherTask) delete spec.turns;
+  if (roles.turns?.tentative && hasOtherTask(spec)) delete spec.turns;
   if (others.length > 0) spreadReferences(spec, report);
   const isChatOnly = spec.task === undefined && !spec.turns;
   if (mapping.answers?.kind === "last message" && isChatOnly && closingAnswer(spec.messages))

@@ -9,6 +9,7 @@ import {
   ErrorNotice,
   Notice,
   Pager,
+  ScorecardLink,
   Section,
   StatusBadge,
   Table,
@@ -89,13 +90,9 @@ export function UsedBy({ entry, version }: { entry: Entry; version: Version }) {
               {scorecards.nodes.map(({ id, name, status, verdicts, createdAt }) => (
                 <Tr key={id}>
                   <Td className="w-1/2 max-w-0 truncate">
-                    <Link
-                      href={href("/scorecard", { id })}
-                      prefetch={false}
-                      className="font-medium hover:text-accent"
-                    >
+                    <ScorecardLink id={id} className="font-medium hover:text-accent">
                       {name}
-                    </Link>
+                    </ScorecardLink>
                   </Td>
                   <Td>
                     <StatusBadge status={status} />

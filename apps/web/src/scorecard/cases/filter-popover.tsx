@@ -56,13 +56,9 @@ function FilterFields({ scorecard, filter }: Props) {
           onChange={({ target }) =>
             setScore({ metric: target.value, pass: filter.pass, status: filter.status })
           }
+          options={scorecard.metrics.map(({ metric }) => metric)}
         >
           <option value="">Any metric</option>
-          {scorecard.metrics.map(({ metric }) => (
-            <option key={metric} value={metric}>
-              {metric}
-            </option>
-          ))}
         </Select>
       </Field>
       <Field label="Outcome">
@@ -74,13 +70,9 @@ function FilterFields({ scorecard, filter }: Props) {
               ...outcomes.find(([name]) => name === target.value)?.[1],
             })
           }
+          options={outcomes.map(([name]) => name)}
         >
           <option value="">Any outcome</option>
-          {outcomes.map(([name]) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
         </Select>
       </Field>
       <Field
