@@ -1,6 +1,6 @@
 import { Argument, Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { count, defaultSlots, dollars, kappa, port, repeated } from "./flag-values.ts";
+import { count, defaultSlots, dollars, kappa, port, repeated, seed } from "./flag-values.ts";
 
 const epilogue = `
 Exit codes:
@@ -37,7 +37,10 @@ const starting = (parent: Command, usage: string, description: string) =>
   reporting(parent, usage, description)
     .option("--name <name>", "the scorecard's name")
     .option("--baseline <baseline>", "gate against a saved file, or a scorecard's id or name")
-    .option("--allow-missing-baseline", "go on when the baseline does not exist yet");
+    .option("--allow-missing-baseline", "go on when the baseline does not exist yet")
+    .option("--stop-early", "run the cases in a random order, and end once the gate is settled")
+    .option("--no-stop-early", "run every case, whatever the eval file says")
+    .option("--seed <n>", "with --stop-early, fix the order of the cases", seed);
 
 const budget = () =>
   new Option("--budget-usd <amount>", "pause once this much is spent").argParser(dollars);

@@ -7,6 +7,7 @@ export const ScorecardSummary = graphql(`
     name
     status
     statusReason
+    stoppedEarly { reason cases casesSaved savedUsd }
     origin
     open
     createdAt
@@ -34,6 +35,7 @@ export const ScorecardSummary = graphql(`
       trials
       concurrency
       runtime
+      seed
     }
   }
 `);

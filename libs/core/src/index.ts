@@ -28,3 +28,4 @@ export * from "./trials.ts";
 export * from "./turns.ts";
 export * from "./warnings/index.ts";
 export * from "./work.ts";
+export * from "./stopping/index.ts";

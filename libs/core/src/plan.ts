@@ -53,6 +53,10 @@ export interface Plan {
   keepReasoning?: boolean | undefined;
   /** A model harness's replies are cached, by trial. */
   reuseOutputs?: boolean | undefined;
+  /** The run ends once its gate is settled. */
+  stopEarly?: boolean | undefined;
+  /** With `stopEarly`: gives the random order of its cases. */
+  seed?: number | undefined;
   runtime: string;
   /** The runtime of the run that produced the outputs; absent for recorded ones. */
   producedOn?: string | undefined;

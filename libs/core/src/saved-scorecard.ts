@@ -52,6 +52,7 @@ export const savedScorecardSchema = z.object({
   user: z.string().optional(),
   /** Those that bear on its figures. */
   warnings: z.array(z.string()).optional(),
+  stoppedEarly: z.boolean().optional(),
   filesHashed: z.boolean().optional(),
   cases: z.array(
     z.object({

@@ -1,4 +1,4 @@
-/** Results from ordinal `from` up to, but not including, `to`. */
+/** Trials from `from` up to, but not including, `to`, counted in the order in which they run. */
 export interface Range {
   from: number;
   to: number;
@@ -22,6 +22,8 @@ export interface Work {
   senders?: string[];
   /** How many cases fill a job's slice of time, going by the last job. */
   pace: number;
+  /** Of a run that may stop early: no ticket reaches past this yet. */
+  until?: number | undefined;
   /** Why the run will pause, once the jobs in flight have ended. */
   pausing?: string | undefined;
   /** What its calls are waiting for: a provider's rate limit, or the end of its outage. */
@@ -124,7 +126,11 @@ export function topUp(
   soleWorker = false,
 ): { ticket: number; range: Range }[] {
   const depth = soleWorker ? jobsPerSlot : 1;
-  const unclaimed = work.unclaimed.reduce((sum, { from, to }) => sum + to - from, 0);
+  const { until = Number.POSITIVE_INFINITY } = work;
+  const unclaimed = work.unclaimed.reduce(
+    (sum, { from, to }) => sum + Math.max(0, Math.min(to, until) - from),
+    0,
+  );
   const share = Math.ceil(unclaimed / (window * depth));
   const held = soleWorker ? Math.floor(maxHeld / (window * depth)) : maxRange;
   const size = Math.max(1, Math.min(work.pace, maxRange, held, share));
@@ -134,11 +140,11 @@ export function topUp(
   for (let live = liveJobs(work); live < window * depth; live++) {
     const next = work.unclaimed[0];
     shared ||= Boolean(next?.runtime);
-    if (!next || (shared && live >= window)) break;
+    if (!next || next.from >= until || (shared && live >= window)) break;
     // A suspect is its run's only job, and after any crash a job is one case.
     if (suspectIsOut || (isSuspect(next) && live > 0)) break;
     suspectIsOut = isSuspect(next);
-    const range = { ...next, to: Math.min(next.to, next.from + (next.strikes ? 1 : size)) };
+    const range = { ...next, to: Math.min(next.to, until, next.from + (next.strikes ? 1 : size)) };
     next.from = range.to;
     if (next.from === next.to) work.unclaimed.shift();
     const ticket = work.nextTicket++;

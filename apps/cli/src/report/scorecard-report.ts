@@ -17,6 +17,7 @@ const causesShown = 10;
 
 function heading(scorecard: ScorecardSummary): Span[][] {
   const { id, name, status, statusReason, progress, plan, startedAt, finishedAt } = scorecard;
+  const { stoppedEarly } = scorecard;
   const took =
     startedAt && finishedAt
       ? ` in ${formatValue((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000, "SECONDS")}`
@@ -31,11 +32,13 @@ function heading(scorecard: ScorecardSummary): Span[][] {
     `${pinned(plan.dataset)}, ${size}${plan.trials > 1 ? ` × ${plan.trials} trials` : ""}`,
     plan.harness && pinned(plan.harness),
     plan.model && pinned(plan.model),
+    plan.seed !== null && `seed ${plan.seed}`,
   ];
   return [
     [toned("strong", name), " · ", state],
     [toned("faint", parts.filter(Boolean).join(" · "))],
     ...(statusReason ? [[toned("warning", statusReason)]] : []),
+    ...(stoppedEarly ? [[stoppedEarly.reason], [`To run the rest: scorecast retry ${id}`]] : []),
   ];
 }
 

@@ -10,6 +10,8 @@ export interface RunOverrides {
   concurrency?: number;
   budgetUsd?: number;
   cache?: boolean;
+  stopEarly?: boolean;
+  seed?: number;
   reuseOutputs?: boolean;
 }
 
@@ -40,6 +42,8 @@ export function gradingOf(source: Source, overrides: RunOverrides) {
     budgetUsd: overrides.budgetUsd ?? run.budgetUsd,
     cache: overrides.cache === false ? false : run.cache,
     keepReasoning: run.keepReasoning,
+    stopEarly: overrides.stopEarly ?? run.stopEarly,
+    seed: overrides.seed ?? run.seed,
     runtime: run.runtime,
     dir: resolve(dirname(path)),
   };

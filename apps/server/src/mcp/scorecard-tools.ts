@@ -8,6 +8,7 @@ import {
   resultBatches,
   type ScorecardRow,
   startScorecard,
+  stoppedEarlyOf,
   summaryOf,
   warningsOf,
 } from "@scorecast/engine";
@@ -43,6 +44,7 @@ export const scorecardTools: Operation[] = [
       return {
         ...headingOf(scorecard),
         ...summaryOf(scorecard),
+        stoppedEarly: stoppedEarlyOf(scorecard),
         gate: await gateOf(engine, scorecard),
         warnings: warningsOf(scorecard),
       };

@@ -22,6 +22,8 @@ const LiveFields = graphql(
     usage { judgeCalls cacheHits inputTokens outputTokens judgeCostUsd harnessCostUsd userCalls userCostUsd }
     causes { status code reason metrics count }
     gate { passed baselineId checks { name passed message } }
+    gateProgress { counted checks { name passed message share { value bound range { low high } } } }
+    stoppedEarly { reason }
   }`,
   [MetricFields],
 );
@@ -52,7 +54,7 @@ export const ScorecardQuery = graphql(
           }
         }
         against { scorecardId name }
-        graders addGraders required trials concurrency cache runtime
+        graders addGraders required trials concurrency cache runtime seed
       }
       ...LiveFields
     }

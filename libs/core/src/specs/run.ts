@@ -27,6 +27,8 @@ export const runFields = {
     .describe(
       "Takes a model harness's replies from the cache, where the same call was made before.",
     ),
+  stopEarly: z.boolean().optional().describe("Ends the run once its gate is settled."),
+  seed: z.int32().min(0).optional().describe("With stopEarly: gives the order of the cases."),
   runtime: idSchema.optional(),
   judgeModel: refSchema.optional(),
   metadata: jsonObjectSchema.optional(),

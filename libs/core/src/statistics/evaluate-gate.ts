@@ -73,6 +73,18 @@ function measuredBy(step: MetricSummary, { metrics }: Summary): number {
   return Math.max(step.measured + (step.namedOnly ?? 0), byParts);
 }
 
+/** For each grader, judge and required metric: the settled trials that it measured, and should have. */
+export function coverageOf(summary: Summary, required: readonly string[] = []) {
+  return summary.metrics
+    .filter(({ metric, parent }) => !parent || required.includes(metric))
+    .map((step) => {
+      const measured = measuredBy(step, summary);
+      const excused = required.includes(step.metric) ? 0 : step.notApplicable;
+      const due = measured + step.skipped - excused + step.errored;
+      return { metric: step.metric, measured, due };
+    });
+}
+
 function coverageCheck(least: number, { summary, total, required = [] }: GateEvidence): GateCheck {
   const { pass, fail, undecided } = summary.verdicts;
   const unsettled = Math.max(0, total - pass - fail - undecided);
@@ -80,13 +92,10 @@ function coverageCheck(least: number, { summary, total, required = [] }: GateEvi
     const cause = summary.causes[0];
     return failed("coverage", `Nothing was measured.${cause ? ` ${cause.reason}` : ""}`);
   }
-  const gaps = summary.metrics
-    .filter(({ metric, parent }) => !parent || required.includes(metric))
-    .flatMap((step) => {
-      const measured = measuredBy(step, summary);
+  const gaps = coverageOf(summary, required).flatMap((step) => {
+      const { measured } = step;
       const isRequired = required.includes(step.metric);
-      const excused = isRequired ? 0 : step.notApplicable;
-      const due = measured + step.skipped - excused + step.errored + unsettled;
+      const due = step.due + unsettled;
       if (due === 0 || atLeast(measured / due, least)) return [];
       const byCode = new Map<string, number>();
       for (const { code, metrics, count } of summary.causes) {

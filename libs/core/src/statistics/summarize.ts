@@ -1,11 +1,12 @@
 import type { MetricKind, MetricPlan, MetricUnit } from "../scores/metric-plan.ts";
 import type { UnmeasuredScore } from "../scores/score.ts";
+import { anytimeInterval, widened } from "./anytime.ts";
 import { type CauseSummary, summarizeCauses } from "./causes.ts";
 import { type HistogramBin, histogramOf } from "./histogram.ts";
 import { type ConfidenceInterval, meanInterval, rangeOf, rateInterval } from "./intervals.ts";
-import { meanOf } from "./moments.ts";
+import { type Moments, meanOf } from "./moments.ts";
 import { passAtK, type TrialSummary } from "./pass-at-k.ts";
-import { emptyMetricTally, type MetricTally, mostNames, type Tally, tallyKey } from "./tally.ts";
+import { emptyMetricTally, type MetricTally, mostNames, stopsEarly, type Tally, tallyKey } from "./tally.ts";
 
 export interface VerdictSummary {
   pass: number;
@@ -49,25 +50,43 @@ export interface Summary {
   metrics: MetricSummary[];
   trials: TrialSummary[];
   causes: CauseSummary[];
+  /** Set when it is of a run that stopped early. */
+  sampled?: true;
 }
 
 type TalliedMetric = { plan: MetricPlan; entry: MetricTally };
+
+const ordinaryIntervals = { rate: rateInterval, mean: meanInterval };
+type Intervals = typeof ordinaryIntervals;
+
+function anytimeIntervals(trials: number): Intervals {
+  return {
+    rate({ sum, count }: Moments) {
+      const hits = Number(sum) / trials;
+      return count === 0 ? null : anytimeInterval({ hits, misses: count / trials - hits });
+    },
+    mean: (values, range) =>
+      widened(meanInterval(values, range), meanOf(values), values.cases, range),
+  };
+}
 
 export function summarize(
   tally: Tally,
   plan: { metrics: readonly MetricPlan[]; trials: number },
 ): Summary {
   const tallied = talliedMetrics(tally, plan.metrics);
+  const intervals = stopsEarly(tally) ? anytimeIntervals(plan.trials) : ordinaryIntervals;
   return {
+    ...(stopsEarly(tally) && { sampled: true }),
     verdicts: {
       pass: tally.verdicts.PASS,
       fail: tally.verdicts.FAIL,
       undecided: tally.verdicts.UNDECIDED,
       passRate: meanOf(tally.passes),
-      interval: rateInterval(tally.passes),
+      interval: intervals.rate(tally.passes),
     },
     metrics: tallied.map((each) => ({
-      ...summarizeMetric(each),
+      ...summarizeMetric(each, intervals),
       ...(each.plan.pairwise && { pairwise: pairwiseSummary(tally, each.plan) }),
     })),
     trials: Array.from({ length: plan.trials }, (_, index) => passAtK(tally.outcomes, index + 1)),
@@ -83,7 +102,8 @@ export function summarize(
 
 /** The selected graders and judges that have no measured score. */
 export function measuredNothing(summary: {
-  metrics: readonly Pick<MetricSummary, "metric" | "parent" | "measured" | "notApplicable">[];
+  metrics: readonly Pick<MetricSummary, "metric" | "parent" | "measured" | "notApplicable" | "skipped" | "errored">[];
+  sampled?: boolean | undefined;
 }): string[] {
   const measuring = new Set(
     summary.metrics.filter(({ measured }) => measured > 0).map((m) => m.parent ?? m.metric),
@@ -91,6 +111,8 @@ export function measuredNothing(summary: {
   return (
     summary.metrics
       .filter(({ parent, measured }) => !parent && measured === 0)
+      // The cases that it applies to may all be among those that never ran.
+      .filter((each) => !summary.sampled || each.skipped + each.errored > each.notApplicable)
       // A judge's parts speak for it only where it has no overall score to give.
       .filter(
         ({ metric, notApplicable }) =>
@@ -135,7 +157,7 @@ function talliedMetrics(tally: Tally, planned: readonly MetricPlan[]): TalliedMe
   }));
 }
 
-function summarizeMetric({ plan, entry }: TalliedMetric): MetricSummary {
+function summarizeMetric({ plan, entry }: TalliedMetric, intervals: Intervals): MetricSummary {
   const measured = entry.values.count;
   const kind = plan.kind ?? kindOfScores({ ...entry, measured });
   const unit = kind === "PASS_FAIL" ? "RATIO" : plan.unit;
@@ -160,7 +182,7 @@ function summarizeMetric({ plan, entry }: TalliedMetric): MetricSummary {
     distribution: null,
     mode: null,
   };
-  if (kind === "PASS_FAIL") return { ...summary, interval: rateInterval(entry.passes) };
+  if (kind === "PASS_FAIL") return { ...summary, interval: intervals.rate(entry.passes) };
   if (kind === "CATEGORICAL") return { ...summary, mean: null, ...summarizeLabels(entry) };
   if (!entry.grid) return summary;
   const { min, max } = entry.grid;
@@ -169,7 +191,7 @@ function summarizeMetric({ plan, entry }: TalliedMetric): MetricSummary {
   const inRange = range && min >= range.low && max <= range.high;
   return {
     ...summary,
-    interval: meanInterval(entry.values, inRange ? range : undefined),
+    interval: intervals.mean(entry.values, inRange ? range : undefined),
     histogram: histogramOf(entry.grid, unit),
   };
 }

@@ -3,6 +3,7 @@ import type { CaseVerdict } from "../scores/case-verdict.ts";
 import { rootMetric } from "../scores/metric-plan.ts";
 import type { MeasuredScore, Score } from "../scores/score.ts";
 import { clipped } from "../scores/shorten-middle.ts";
+import type { Sequence } from "../stopping/stop-rule.ts";
 import { type CauseTally, countCause } from "./causes.ts";
 import { addToGrid, type Grid } from "./histogram.ts";
 import { addCase, emptyMoments, type Moments } from "./moments.ts";
@@ -43,6 +44,8 @@ export interface Tally {
   /** By judge, the trials that passed although it failed them. */
   overruled?: Record<string, number>;
   notes?: Partial<Record<TrialNote, number>>;
+  /** Of a run that may stop early. */
+  sequence?: Sequence | undefined;
 }
 
 export const mostNames = 100;
@@ -56,6 +59,9 @@ export function emptyTally(): Tally {
   const verdicts = { PASS: 0, FAIL: 0, UNDECIDED: 0 };
   return { verdicts, passes: emptyMoments(), outcomes: {}, metrics: {}, named: {} };
 }
+
+/** Its gate was settled with cases to spare. The last of those that had started may still be running. */
+export const stopsEarly = ({ sequence }: Tally) => sequence?.end !== undefined;
 
 export function emptyMetricTally(): MetricTally {
   const [values, passes] = [emptyMoments(), emptyMoments()];

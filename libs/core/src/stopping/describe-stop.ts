@@ -1,4 +1,4 @@
-import type { GateCheck } from "../statistics/evaluate-gate.ts";
+import { evaluateGate, type GateEvidence } from "../statistics/evaluate-gate.ts";
 import { formatValue } from "../statistics/format.ts";
 import type { ConfidenceInterval } from "../statistics/intervals.ts";
 import { countOf } from "../warnings/findings.ts";
@@ -8,6 +8,7 @@ import type { Watch } from "./watches.ts";
 /** How near one check of the gate is to being settled. */
 export interface CheckProgress {
   name: string;
+  kind: Watch["kind"];
   /** Null while it is open. */
   passed: boolean | null;
   message: string;
@@ -37,11 +38,12 @@ export function checkProgress(rule: StopRule, sequence: Sequence): CheckProgress
       const { name, kind, bound } = watch;
       const { settled } = check;
       if (kind === "end")
-        return { name, passed: null, message: `Only the whole run can settle this.`, share: null };
+        return { name, kind, passed: null, message: `The ${name} needs every case.`, share: null };
       const when = settled ? ` Settled after ${countOf(settled.after, "case")}.` : "";
       const range = kind !== "regressed" && rule.range(watch, check, sequence.counted);
       return {
         name,
+        kind,
         passed: settled?.passed ?? null,
         message: standing(watch, check) + when,
         share: range ? { value: shareOf(check), bound, range } : null,
@@ -49,11 +51,19 @@ export function checkProgress(rule: StopRule, sequence: Sequence): CheckProgress
     });
 }
 
-/** A check that was still open at the stop neither passed nor failed, and is left out. */
-export function settledChecks(rule: StopRule, sequence: Sequence): GateCheck[] {
-  return checkProgress(rule, sequence).flatMap(({ name, passed, message }) =>
-    passed === null ? [] : { name, passed, message },
-  );
+/** The gate of a run that stopped. A check that was still open neither passed nor failed. */
+export function checksAtStop(rule: StopRule, sequence: Sequence, evidence: GateEvidence) {
+  const { summary, total, required, comparison } = evidence;
+  const { minCoverage } = rule.gate;
+  const { checks } = evaluateGate({ minCoverage }, { summary, total, required });
+  const uncovered = checks.some(({ passed }) => !passed);
+  for (const { name, kind, passed, message } of checkProgress(rule, sequence)) {
+    // The ordinary check says why cases went unmeasured.
+    if (passed === null || (kind === "coverage" && (passed || uncovered))) continue;
+    const caveats = name.startsWith("verdicts ") ? (comparison?.warnings ?? []) : [];
+    checks.push({ name, passed, message: [message, ...caveats].join(" ") });
+  }
+  return checks;
 }
 
 /** Why a run stopped, and what that saved. `costUsd` is of the cases that ran, if it is known. */

@@ -28,7 +28,7 @@ export class StopRule {
   readonly watches: Watch[];
 
   constructor(
-    private readonly gate: GateSpec,
+    readonly gate: GateSpec,
     hasBaseline: boolean,
     private readonly plan: WatchedPlan & { concurrency: number },
     readonly cases: number,
@@ -40,6 +40,11 @@ export class StopRule {
   get finalGate(): GateSpec {
     const alpha = (this.gate.alpha ?? 0.05) * (1 - earlyShareOfAlpha);
     return { ...this.gate, alpha: Number(alpha.toPrecision(12)) };
+  }
+
+  /** False if only a failure could end the run early. */
+  get canPass(): boolean {
+    return this.watches.some(isAwaited) && this.watches.every(({ kind }) => kind !== "end");
   }
 
   start(): Sequence {
@@ -56,9 +61,9 @@ export class StopRule {
     return Math.min(this.cases, counted + ahead);
   }
 
-  /** False once the gate is settled, or every case has started. */
-  isOpen(sequence: Sequence): boolean {
-    return sequence.end === undefined && this.reach(sequence) < this.cases;
+  /** The same in trials, as the scheduler counts. */
+  until(sequence: Sequence): number {
+    return this.reach(sequence) * this.plan.trials;
   }
 
   /** Counts the next case of the order. */
@@ -72,7 +77,8 @@ export class StopRule {
       const passed = this.#outcome(watch, check, this.cases - after);
       if (passed !== undefined) check.settled = { passed, after };
     }
-    if (this.isOpen(sequence) && this.#isSettled(sequence)) sequence.end = this.reach(sequence);
+    const reach = this.reach(sequence);
+    if (reach < this.cases && this.#isSettled(sequence)) sequence.end = reach;
   }
 
   checksOf({ checks }: Sequence): [Watch, CheckState][] {
@@ -93,8 +99,7 @@ export class StopRule {
   #isSettled(sequence: Sequence): boolean {
     const checks = this.checksOf(sequence);
     if (checks.some(([, { settled }]) => settled?.passed === false)) return true;
-    const awaited = checks.filter(([watch]) => isAwaited(watch));
-    return awaited.length > 0 && awaited.every(([, { settled }]) => settled);
+    return this.canPass && checks.every(([watch, { settled }]) => settled || !isAwaited(watch));
   }
 
   #outcome(watch: Watch, check: Counts, left: number): boolean | undefined {

@@ -41,6 +41,11 @@ export function findings(tally: Tally, trials: number): string[] {
       `The reply to ${counted(cutOff)} was cut off at the token cap, and is graded as it stands. Raise the model's "maxTokens".`,
     );
   }
+  if (tally.sequence?.end !== undefined) {
+    warnings.push(
+      `The figures are of ${countOf(tally.sequence.end, "case")} drawn at random, as the run stops early. Its intervals are wider, to allow for that.`,
+    );
+  }
   if (tally.namedCut) {
     warnings.push(
       `A script named more than ${mostNames} metrics. Only its first ${mostNames} in character order are summarised; the rest show on the cases. Put what varies by case in "label" or "reason".`,

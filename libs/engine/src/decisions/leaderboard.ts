@@ -70,8 +70,8 @@ export async function leaderboardOf(
   const entrants = new Map<string | null, Map<string, Entrant>>();
   const filter = { versionId: dataset.id, status: ["COMPLETED"] } as const;
   for await (const scorecard of eachScorecard(engine, actor.workspaceId, filter)) {
-    const { plan, total } = scorecard;
-    if (casesIn(total, plan.trials) < dataset.content.caseCount) continue;
+    const { plan, settled } = scorecard;
+    if (casesIn(settled, plan.trials) < dataset.content.caseCount) continue;
     const ranked = summaryOf(scorecard).metrics.filter(({ kind }) => kind !== "CATEGORICAL");
     for (const each of ranked) metrics.add(each.metric);
     const summary = ranked.find((each) => each.metric === metric);

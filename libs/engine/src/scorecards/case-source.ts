@@ -13,6 +13,7 @@ import {
   type SettledTrial,
   savedFormat,
   scorerIdentity,
+  stopsEarly,
   userIdentity,
   withNamedMetrics,
 } from "@scorecast/core";
@@ -148,6 +149,7 @@ function savedHeader(scorecard: ScorecardRow): SavedHeader {
     against: plan.metrics.some(({ pairwise }) => pairwise) ? plan.against?.hash : undefined,
     user: plan.user && hash("sha256", userIdentity(plan.user), "base64url"),
     warnings: warningsOf(scorecard).filter(bearsOnFigures),
+    stoppedEarly: stopsEarly(scorecard.tally) || undefined,
     filesHashed: true,
   };
 }

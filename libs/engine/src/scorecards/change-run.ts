@@ -1,4 +1,4 @@
-import { fairWindow, liveJobs, topUp } from "@scorecast/core";
+import { fairWindow, liveJobs, stopsEarly, topUp } from "@scorecast/core";
 import {
   type Db,
   dropWaitingJobs,
@@ -74,7 +74,8 @@ function controls({ status, work, soleWorkerId, budgetUsd, usage }: RunState): s
 
 function settleStatus(run: RunState): void {
   if (hasEnded(run.status)) return;
-  if (run.settled === run.total && !run.open) {
+  const last = stopsEarly(run.tally) ? run.work.until : run.total;
+  if (run.settled === last && !run.open) {
     run.status = "COMPLETED";
     run.statusReason = null;
   } else if (run.work.pausing && liveJobs(run.work) === 0) {

@@ -25,6 +25,7 @@ import type { Actor } from "../access/actor.ts";
 import { audit } from "../access/audit.ts";
 import { machineOf, RunTools } from "../steps/run-tools.ts";
 import { changeRun, waitingReason } from "./change-run.ts";
+import { pinEarlyStop, stopRuleOf } from "./early-stop.ts";
 import { pinGate } from "./gate.ts";
 import { pinAgainst } from "./pin-against.ts";
 import { type Grading, pinGrading } from "./pin-grading.ts";
@@ -84,6 +85,9 @@ export async function createScorecard(
   const key = { workspaceId: actor.workspaceId, id: randomUUID() };
   const total = subject.cases * subject.trials;
   const open = settings.open ?? false;
+  Object.assign(plan, pinEarlyStop(pinner, settings, { plan, gate, total }));
+  const rule = stopRuleOf({ plan, gate, total });
+  const sequence = rule?.start();
   await insertScorecard(db, {
     ...key,
     name: settings.name ?? subject.parent?.name ?? subject.dataset.name,
@@ -102,8 +106,8 @@ export async function createScorecard(
     idempotencyKey: settings.idempotencyKey ?? null,
     soleWorkerId: config.soleWorkerId ?? null,
     total,
-    work: newWork(open ? [] : [{ from: 0, to: total }]),
-    tally: emptyTally(),
+    work: { ...newWork(open ? [] : [{ from: 0, to: total }]), until: sequence && rule?.until(sequence) },
+    tally: { ...emptyTally(), sequence },
     usage: noUsage(),
     createdBy: actor.name,
   });

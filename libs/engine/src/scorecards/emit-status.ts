@@ -7,6 +7,7 @@ import {
   type ScorecardRow,
 } from "@scorecast/store";
 import { emitEvent } from "../webhooks/emit-event.ts";
+import { stoppedEarlyOf } from "./early-stop.ts";
 import { summaryOf, warningsOf } from "./queries.ts";
 
 /** Tells webhooks of a run that has just been saved as paused or ended. Its gate is added later. */
@@ -29,6 +30,7 @@ export async function emitStatus(tx: Db, { workspaceId, id, status }: RunState):
       name,
       status,
       statusReason,
+      stoppedEarly: stoppedEarlyOf(scorecard),
       total,
       settled,
       verdicts,

@@ -1,5 +1,5 @@
 import { modelPrice } from "@scorecast/adapters";
-import { casesIn, type ExpectedCall, type Range } from "@scorecast/core";
+import { casesIn, type ExpectedCall, type Range, ordinalsIn } from "@scorecast/core";
 import { readRange, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
@@ -59,7 +59,7 @@ async function estimate(engine: Engine, scorecard: ScorecardRow) {
     for (const { case: item, observation, against } of await readRange(
       engine.db,
       scorecard,
-      range,
+      ordinalsIn(scorecard, range),
     )) {
       sampled += 1;
       if (plan.unavailable || (observation ? observation.failure : !plan.harness && !open))

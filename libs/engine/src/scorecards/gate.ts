@@ -1,4 +1,5 @@
 import {
+  checksAtStop,
   EntryNotFound,
   evaluateGate,
   type GateComparison,
@@ -20,6 +21,7 @@ import type { Engine } from "../engine.ts";
 import { baselineSource, type CaseSource, storedSource } from "./case-source.ts";
 import { hasEnded } from "./change-run.ts";
 import { compareForGate } from "./comparison.ts";
+import { hasStoppedEarly, stopRuleOf } from "./early-stop.ts";
 import type { Pinner } from "./pinner.ts";
 import { scorecardStartingWith, summaryOf } from "./queries.ts";
 
@@ -33,10 +35,9 @@ export async function pinGate(
   }: Pick<RunSpec, "gate" | "savedBaseline" | "allowMissingBaseline">,
 ): Promise<{ gate: PinnedGate | null; saved?: SavedScorecard }> {
   if (savedBaseline !== undefined) {
-    return {
-      gate: { spec: gate ?? {}, baseline: "saved" },
-      saved: parseSaved(savedBaseline, ["gate", "baseline"]),
-    };
+    const saved = parseSaved(savedBaseline, ["gate", "baseline"]);
+    if (saved.stoppedEarly) throw stoppedBaseline();
+    return { gate: { spec: gate ?? {}, baseline: "saved" }, saved };
   }
   if (!gate) return { gate: null };
 
@@ -48,7 +49,7 @@ export async function pinGate(
   if (!allowMissingBaseline) {
     if (wanted !== undefined) {
       throw new EntryNotFound(
-        `There is no baseline "${wanted}": no scorecard has that id, and none of that name completed and passed its gate. On a first run, pass --allow-missing-baseline.`,
+        `There is no baseline "${wanted}": no scorecard has that id, and none of that name ran to its end and passed its gate. On a first run, pass --allow-missing-baseline.`,
         "gate.baseline",
       );
     }
@@ -64,7 +65,14 @@ export async function pinGate(
   return { gate: { spec: { ...withoutBaseline, maxRegressed: undefined }, baseline: null } };
 }
 
-/** By its id or the start of it, else the latest of that name that completed and passed its gate. */
+function stoppedBaseline(): InvalidSpec {
+  return InvalidSpec.at(
+    "gate.baseline",
+    "The baseline stopped early, so it has only some of the cases. Retry carries it on to the end.",
+  );
+}
+
+/** By its id or the start of it, else the latest of that name that ran to its end and passed its gate. */
 async function findBaseline(
   engine: Engine,
   workspaceId: string,
@@ -74,6 +82,7 @@ async function findBaseline(
   const byId =
     (await findScorecard(engine.db, workspaceId, idOrName)) ??
     (named ? null : await scorecardStartingWith(engine.db, workspaceId, idOrName));
+  if (byId && hasStoppedEarly(byId)) throw stoppedBaseline();
   if (byId?.status === "COMPLETED") return byId;
   if (byId)
     throw InvalidSpec.at(
@@ -89,7 +98,7 @@ async function findBaseline(
       { limit: 20, after },
     );
     for (const candidate of page)
-      if ((await storedGate(engine, candidate))?.passed !== false) return candidate;
+      if (!hasStoppedEarly(candidate) && (await storedGate(engine, candidate))?.passed !== false) return candidate;
     after = page.at(-1);
     if (!after) return undefined;
   }
@@ -139,12 +148,13 @@ async function decide(
   gate: PinnedGate,
 ): Promise<GateResult> {
   const comparison = await compareWithBaseline(engine, scorecard, gate);
-  const { checks } = evaluateGate(gate.spec, {
-    summary: summaryOf(scorecard),
-    total: scorecard.total,
-    required: scorecard.plan.required,
-    comparison,
-  });
+  const { total, settled, plan, tally } = scorecard;
+  const evidence = { summary: summaryOf(scorecard), total, required: plan.required, comparison };
+  const rule = stopRuleOf(scorecard);
+  const checks =
+    rule && tally.sequence && hasStoppedEarly(scorecard)
+      ? checksAtStop(rule, tally.sequence, { ...evidence, total: settled })
+      : evaluateGate(rule?.finalGate ?? gate.spec, evidence).checks;
 
   const failed = (name: string, message: string) =>
     checks.unshift({ name, passed: false, message });
@@ -179,7 +189,7 @@ async function compareWithBaseline(
   }
 }
 
-async function loadBaseline(
+export async function loadBaseline(
   engine: Engine,
   scorecard: ScorecardRow,
   { baseline }: PinnedGate,

@@ -188,7 +188,7 @@ async function caseToTry(
     const scorecard = await requireScorecard(engine, actor, scorecardId);
     const result = await getResult(engine, scorecard, caseId, request.trial);
     const [trial] = result
-      ? await readRange(engine.db, scorecard, { from: result.ordinal, to: result.ordinal + 1 })
+      ? await readRange(engine.db, scorecard, [result.ordinal])
       : [];
     if (!trial) throw noSuchCase();
     const { keepReasoning } = scorecard.plan;

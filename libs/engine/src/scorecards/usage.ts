@@ -43,8 +43,12 @@ export function costOf(spend: Spend): number | null {
   return spend.unpricedCalls > 0 ? null : spend.costUsd;
 }
 
+export function totalSpend(usage: Usage): Spend {
+  return [usage.harness, usage.user ?? noSpend()].reduce(addSpend, judgeSpend(usage));
+}
+
 export function spentUsd(usage: Usage): number {
-  return usage.harness.costUsd + (usage.user?.costUsd ?? 0) + judgeSpend(usage).costUsd;
+  return totalSpend(usage).costUsd;
 }
 
 /** A sum of prices may fall short of the budget that it equals by a rounding error. */

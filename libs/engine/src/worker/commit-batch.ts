@@ -17,6 +17,7 @@ import type { Engine } from "../engine.ts";
 import { changeRun } from "../scorecards/change-run.ts";
 import { addUsage } from "../scorecards/usage.ts";
 import type { Batch } from "./batch.ts";
+import { orderedCounter } from "./ordered-counter.ts";
 
 /** Stores results, ends jobs and adds to the summaries, in one transaction. */
 export async function commitBatch(
@@ -24,6 +25,7 @@ export async function commitBatch(
   scorecard: ScorecardRow,
   batch: Batch,
 ): Promise<RunState | undefined> {
+  const countInOrder = await orderedCounter(engine, scorecard);
   const { run, applied } = await changeRun(engine, scorecard, async (run, tx) => {
     if (!noteCommit(run.work, batch.id)) return;
     const jobs = [...batch.jobs].flatMap(([ticket, job]) => {
@@ -58,6 +60,7 @@ export async function commitBatch(
       earlier.set(caseOrdinal, [...siblings, { verdict, scores }]);
       run.settled += 1;
     }
+    await countInOrder?.(tx, run);
     // Money is spent whether or not the job still had its ticket.
     addUsage(run.usage, batch.usage);
     for (const { end } of jobs) if (end) endJob(run.work, end);

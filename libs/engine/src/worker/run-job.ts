@@ -1,4 +1,4 @@
-import { afterCrash, isSuspect, type JobEnd, jobSliceMs, type Range } from "@scorecast/core";
+import { afterCrash, isSuspect, type JobEnd, jobSliceMs, ordinalsIn, type Range } from "@scorecast/core";
 import { type Job, readRange, retryWhileTransient, type Trial } from "@scorecast/store";
 import { keptSteps } from "../scorecards/kept-steps.ts";
 import type { LiveRun } from "./live-run.ts";
@@ -34,8 +34,8 @@ function finish(run: LiveRun, end: JobEnd): Promise<void> {
 async function runRange(run: LiveRun, job: Job): Promise<void> {
   const end = await withTrials(run, job, async (trials) => {
     const { engine, stopping } = run.worker;
-    if (trials[0]?.ordinal !== job.range.from)
-      throw new Error(`The case of result ${job.range.from} is missing.`);
+    const [first] = ordinalsIn(run.scorecard, job.range);
+    if (trials[0]?.ordinal !== first) throw new Error(`The case of result ${first} is missing.`);
     const own = trials.filter((trial) => belongsTo(job.range, trial));
     const ordinals = own.map(({ ordinal }) => ordinal);
     const kept = await retryWhileTransient(stopping, () =>
@@ -65,7 +65,7 @@ async function withTrials(
   try {
     if (!turn || !run.mayContinue(ticket)) return handBack(ticket, range);
     return await use(
-      await retryWhileTransient(stopping, () => readRange(engine.db, run.scorecard, range)),
+      await retryWhileTransient(stopping, () => readRange(engine.db, run.scorecard, ordinalsIn(run.scorecard, range))),
     );
   } finally {
     turn?.end();

@@ -6,3 +6,4 @@ import "./updates.ts";
 import "./control.ts";
 import "./take-cases.ts";
 import "./variant.ts";
+import "./early-stop.ts";

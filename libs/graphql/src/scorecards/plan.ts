@@ -101,6 +101,8 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
     concurrency: t.exposeInt("concurrency"),
     cache: t.exposeBoolean("cache"),
     reuseOutputs: t.boolean({ resolve: ({ reuseOutputs }) => reuseOutputs ?? false }),
+    stopEarly: t.boolean({ resolve: ({ stopEarly }) => stopEarly ?? false }),
+    seed: t.exposeInt("seed", { nullable: true, description: "Null without stopEarly." }),
     keepReasoning: t.boolean({ resolve: ({ keepReasoning }) => keepReasoning ?? false }),
     runtime: t.exposeString("runtime"),
   }),

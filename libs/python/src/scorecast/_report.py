@@ -37,6 +37,7 @@ def _heading(card: Json) -> list[str]:
         f"{card['name']} · {card['status'].lower()}, "
         f"{progress['settled']}/{progress['total']} settled",
         card["statusReason"],
+        card["stoppedEarly"] and card["stoppedEarly"]["reason"],
         ("No pass rate" if rate is None else f"Pass rate {_figure(rate, 'RATIO')}")
         + (interval and f" (95% interval {interval})")
         + f": {verdicts['pass']} passed, {verdicts['fail']} failed, "

@@ -13,6 +13,7 @@ SUMMARY = """query ($id: ID!) {
   scorecard(id: $id) {
     id name status statusReason open metadata warnings measuredNothing
     progress { total settled }
+    stoppedEarly { reason cases casesSaved savedUsd }
     verdicts { pass fail undecided passRate interval { low high } }
     metrics {
       metric kind unit parent measured skipped errored notApplicable passed

@@ -2,7 +2,6 @@ import {
   type Case,
   type CaseVerdict,
   type Observation,
-  type Range,
   trialAt,
 } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
@@ -37,6 +36,7 @@ const rangeBytes = 512 * 1024;
 interface Row {
   /** The place of its range among those asked for, from 1. */
   range: number;
+  place: number;
   ordinal: number;
   bytes: number;
   case: Case | null;
@@ -49,33 +49,34 @@ interface Row {
 export async function readRanges(
   db: Db,
   scorecard: ScorecardRow,
-  ranges: readonly Range[],
+  /** The ordinals of each, in the order in which they are to run. */
+  ranges: readonly number[][],
   maxTrialBytes: number | null,
 ): Promise<RangeStart[]> {
   const { trials } = scorecard.plan;
   // The limits make each join an index look-up, whatever statistics the planner has.
   const rows = await db.query<Row>(
-    `select wanted.range::int, n as ordinal, bytes,
-       case when bytes > $8 then null else data end as case,
-       case when bytes > $8 then null else output end as output,
-       case when bytes > $8 then null else evidence end as evidence,
-       case when bytes > $8 then null else against end as against,
+    `select wanted.range::int, place::int, n as ordinal, bytes,
+       case when bytes > $7 then null else data end as case,
+       case when bytes > $7 then null else output end as output,
+       case when bytes > $7 then null else evidence end as evidence,
+       case when bytes > $7 then null else against end as against,
        (select json_build_object('stepsDone', steps_done, 'verdict', verdict, 'scores', scores)
         from case_results where workspace_id = $1 and scorecard_id = $2 and ordinal = n) as result
-     from unnest($5::int[], $6::int[]) with ordinality as wanted (first, last, range)
+     from unnest($5::text[]) with ordinality as wanted (ordinals, range)
      cross join lateral (
-       select n, c.data, o.output, o.evidence, a.output as against,
+       select n, place, c.data, o.output, o.evidence, a.output as against,
          c.bytes + coalesce(o.bytes, 0) + coalesce(a.bytes, 0) as bytes,
          sum(c.bytes + coalesce(o.bytes, 0) + coalesce(a.bytes, 0))
            over (rows between unbounded preceding and 1 preceding) as before
-       from generate_series(wanted.first, wanted.last) as n
-       cross join lateral ${caseAtSql("$3", "n / $7")} as c
+       from unnest(wanted.ordinals::int[]) with ordinality as given (n, place)
+       cross join lateral ${caseAtSql("$3", "n / $6")} as c
        left join lateral (
          select output, evidence, bytes from observations
-         where upload_id = $4 and case_id = c.case_id and trial = n % $7 limit 1) as o on true
+         where upload_id = $4 and case_id = c.case_id and trial = n % $6 limit 1) as o on true
        left join lateral (
          select output, bytes from observations
-         where upload_id = $9 and case_id = c.case_id and trial = n % $7 limit 1) as a on true
+         where upload_id = $8 and case_id = c.case_id and trial = n % $6 limit 1) as a on true
      ) as trial
      where coalesce(before, 0) < ${rangeBytes}`,
     [
@@ -83,8 +84,7 @@ export async function readRanges(
       scorecard.id,
       scorecard.casesUploadId,
       scorecard.outputsUploadId,
-      ranges.map(({ from }) => from),
-      ranges.map(({ to }) => to - 1),
+      ranges.map((ordinals) => `{${ordinals}}`),
       trials,
       maxTrialBytes,
       scorecard.againstUploadId,
@@ -92,7 +92,7 @@ export async function readRanges(
   );
 
   const starts = ranges.map((): RangeStart => ({ bytes: 0, trials: [] }));
-  for (const row of rows.sort((a, b) => a.ordinal - b.ordinal)) {
+  for (const row of rows.sort((a, b) => a.place - b.place)) {
     const { ordinal, output, evidence, result } = row;
     const start = starts[row.range - 1] as RangeStart;
     start.bytes += row.bytes;
@@ -112,7 +112,7 @@ export async function readRanges(
   return starts;
 }
 
-export async function readRange(db: Db, scorecard: ScorecardRow, range: Range): Promise<Trial[]> {
-  const [start] = await readRanges(db, scorecard, [range], null);
+export async function readRange(db: Db, scorecard: ScorecardRow, ordinals: number[]): Promise<Trial[]> {
+  const [start] = await readRanges(db, scorecard, [ordinals], null);
   return start?.trials ?? [];
 }
