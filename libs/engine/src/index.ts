@@ -1,4 +1,4 @@
-export { gateProgressOf, hasStoppedEarly, stoppedEarlyOf } from "./scorecards/early-stop.ts";
+export { gateProgressOf, stoppedEarlyOf } from "./scorecards/early-stop.ts";
 export { preloadModelCalls } from "@scorecast/adapters";
 export type {
   ApiKeyRow,

@@ -51,8 +51,9 @@ export function RunStrip(props: { scorecard: Scorecard; connection: ConnectionSt
     rate && formatRate(rate),
     rate &&
       !scorecard.open &&
-      `${formatValue(Math.ceil((total - settled) / rate), "SECONDS")} left`,
+      `${formatValue(Math.ceil((total - settled) / rate), "SECONDS")} left${scorecard.gateProgress ? " at most" : ""}`,
     scorecard.open && !hasEnded(scorecard) && "open for more outputs",
+    scorecard.stoppedEarly && "stopped early",
     took && `took ${formatValue(took, "SECONDS")}`,
     spend(scorecard),
   ].filter(Boolean);

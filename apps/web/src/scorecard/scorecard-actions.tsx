@@ -56,6 +56,7 @@ export function ScorecardActions({ scorecard }: { scorecard: Scorecard }) {
   const ended = hasEnded(scorecard);
   const unmeasured =
     progress.settled < progress.total || causes.some(({ code }) => code !== "NOT_APPLICABLE");
+  const retry = scorecard.stoppedEarly ? "Run the rest" : "Retry";
   const exportAs = (format: string) => href(`/api/scorecards/${id}/cases`, { format });
 
   const pause = () =>
@@ -86,8 +87,8 @@ export function ScorecardActions({ scorecard }: { scorecard: Scorecard }) {
       {canWrite && ended && (
         <>
           {unmeasured && (
-            <Button title="Retry" icon={RotateCcw} onClick={() => setOpen("retry")}>
-              <Label>Retry</Label>
+            <Button title={retry} icon={RotateCcw} onClick={() => setOpen("retry")}>
+              <Label>{retry}</Label>
             </Button>
           )}
           <Button title="Re-score" icon={RefreshCw} onClick={() => setOpen("rescore")}>

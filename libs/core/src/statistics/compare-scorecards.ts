@@ -10,6 +10,7 @@ export interface ComparedScorecard {
   metrics: readonly MetricPlan[];
   /** Its repo cases have a `filesHash`. A file from release 0.1.0 has none. */
   filesHashed?: boolean | undefined;
+  stoppedEarly?: boolean | undefined;
   cases: readonly ComparedCase[];
 }
 
@@ -31,7 +32,7 @@ export function compareScorecards(
   const sums = new ComparisonSums(metricsOf(baseline), metricsOf(candidate));
   for (const [before, after] of pairsOf(baseline, candidate))
     sums.add([before.trials, after.trials]);
-  return sums.finish(baseline.cases.length, candidate.cases.length);
+  return sums.finish(baseline.cases.length, candidate.cases.length, baseline.stoppedEarly || candidate.stoppedEarly);
 }
 
 /** The candidate's ids of the cases whose verdict regressed. */

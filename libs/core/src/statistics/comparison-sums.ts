@@ -56,9 +56,9 @@ class MetricSums {
     return { metric, kind, unit: kind === "PASS_FAIL" ? "RATIO" : unit, lowerIsBetter };
   }
 
-  difference(cases: number): MetricDifference {
+  difference(cases: number, stopped: boolean): MetricDifference {
     const measure = this.measure();
-    return difference(measure, measure.kind === "PASS_FAIL" ? this.#passes : this.#values, cases);
+    return difference(measure, measure.kind === "PASS_FAIL" ? this.#passes : this.#values, cases, { stopped });
   }
 }
 
@@ -99,11 +99,11 @@ export class ComparisonSums {
     return [verdictMeasure, ...this.#metrics.map((metric) => metric.measure())];
   }
 
-  /** It takes the number of settled cases on each side. */
-  finish(baseline: number, candidate: number): ScorecardComparison {
+  /** It takes the number of settled cases on each side, and whether either stopped early. */
+  finish(baseline: number, candidate: number, stopped = false): ScorecardComparison {
     const [paired, cases] = [this.#paired, Math.max(baseline, candidate)];
     const unpaired = baseline + candidate - 2 * paired;
-    const verdicts = difference(verdictMeasure, this.#verdicts, cases);
+    const verdicts = difference(verdictMeasure, this.#verdicts, cases, { stopped });
     const warnings = [...this.#warnings];
     if (unpaired > 0) {
       warnings.push(`Left out, with no case of the same input on the other side: ${unpaired}.`);
@@ -112,7 +112,7 @@ export class ComparisonSums {
       const undecided = paired - verdicts.paired;
       warnings.push(`Left out of the verdicts, as undecided on one side or both: ${undecided}.`);
     }
-    const metrics = this.#metrics.map((metric) => metric.difference(cases));
+    const metrics = this.#metrics.map((metric) => metric.difference(cases, stopped));
     return { cases, paired, unpaired, verdicts, metrics, warnings };
   }
 }

@@ -1,4 +1,5 @@
 import type { MetricKind, MetricUnit } from "../scores/metric-plan.ts";
+import { anytimePValue, widened } from "./anytime.ts";
 import { formatDelta, formatInterval, formatPValue, formatValue } from "./format.ts";
 import type { ConfidenceInterval } from "./intervals.ts";
 import { addCase, emptyMoments, type Moments, meanOf } from "./moments.ts";
@@ -85,15 +86,17 @@ export function addPair(sums: PairSums, { baseline, candidate, change }: PairedV
 /**
  * `cases` is how many there were to compare. Each of several `comparisons` with one baseline is
  * another chance of a false alarm, so its p-value and interval are corrected for their number.
+ * They are widened too if either side `stopped` early.
  */
 export function difference(
   measure: Measure,
   sums: PairSums,
   cases: number,
-  comparisons = 1,
+  { comparisons = 1, stopped = false } = {},
 ): MetricDifference {
   const { changes, up, down } = sums;
-  const { pValue: alone, interval } = test(measure, sums, comparisons);
+  const tested = test(measure, sums, comparisons);
+  const { pValue: alone, interval } = stopped ? allowingForStop(tested, measure, sums) : tested;
   const pValue = alone === null ? null : Math.min(1, alone * comparisons);
 
   const hasMean = measure.kind !== "CATEGORICAL";
@@ -132,6 +135,15 @@ function test({ kind, unit }: Measure, sums: PairSums, comparisons: number): Tes
   // A script names no unit. As in its summary, values that vary within 0..1 are taken for shares.
   const isShare = unit === "RATIO" || (unit === "NUMBER" && sums.allShares && up + down > 0);
   return pairedTTest(changes, isShare ? { low: -1, high: 1 } : undefined, comparisons);
+}
+
+function allowingForStop({ pValue, interval }: TestResult, { unit }: Measure, sums: PairSums) {
+  const { changes } = sums;
+  const range = unit === "RATIO" ? { low: -1, high: 1 } : undefined;
+  return {
+    pValue: pValue === null ? null : anytimePValue(pValue, changes.cases),
+    interval: widened(interval, meanOf(changes), changes.cases, range),
+  };
 }
 
 function inWords(figures: Omit<MetricDifference, "summary">): string {

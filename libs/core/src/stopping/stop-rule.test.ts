@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { lacksReferenceData, referenceData } from "../../../../tools/testing/needs.ts";
 import { describe, expect, test } from "vitest";
 import { anytimeInterval, anytimePValue, widened } from "../statistics/anytime.ts";
 import { mcNemar } from "../statistics/paired-tests.ts";
@@ -46,6 +48,7 @@ describe("the early outcome differs from the whole run's in at most 1% of runs",
     const wrong = seeds(1000).filter(
       (seed) => play(rule, seed, (n) => [trial(values[n])]).passed === !whole,
     );
+    console.log(wrong.length);
     expect(wrong.length).toBeLessThanOrEqual(10);
   });
 
@@ -68,6 +71,7 @@ test("two equal systems fail a baseline no more often than alpha, early and at t
     const [up, down] = [1, -1].map((sign) => changes.filter((each) => each === sign).length);
     return down > up && mcNemar(up, down, 400).pValue <= rule.finalGate.alpha;
   });
+  console.log(failures.length);
   expect(failures.length).toBeGreaterThan(0);
   expect(failures.length).toBeLessThanOrEqual(200);
 });
@@ -134,5 +138,27 @@ describe("what settles a gate", () => {
       ["pass rate", null],
       ["coverage of score", false],
     ]);
+  });
+});
+
+describe.skipIf(lacksReferenceData())("on GSM8K, the median of 101 seeds stops in time", () => {
+  test.each([
+    [{ minPassRate: 0.4 }, "175b_verification", undefined, true, 200],
+    [{ minPassRate: 0.7 }, "175b_verification", undefined, false, 200],
+    [{}, "175b_finetuning", "175b_verification", false, 150],
+  ])("%j for %s against %s", (gate, system, baseline, passed, most) => {
+    const rows = readFileSync(referenceData("gsm8k", "example_model_solutions.jsonl"), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const rule = new StopRule(gate, baseline !== undefined, plan, rows.length);
+    const right = (n, name) => Number(rows[n][name].is_correct);
+    const runs = seeds(101).map((seed) =>
+      play(rule, seed, (n) => [trial(right(n, system))], (n) => right(n, baseline)),
+    );
+    const ends = runs.map(({ end = rows.length }) => end).sort((a, b) => a - b);
+    console.log(gate, ends[50]);
+    expect(ends[50]).toBeLessThanOrEqual(most);
+    expect(new Set(runs.map((run) => run.passed))).toEqual(new Set([passed]));
   });
 });

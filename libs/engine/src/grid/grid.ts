@@ -8,6 +8,7 @@ import {
   type MetricDifference,
   pairOfMeans,
   verdictMeasure,
+  stopsEarly,
   withCaveats,
 } from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";
@@ -134,12 +135,13 @@ export async function compareColumn(
     if (pair) addPair(sums, pair);
   }
   const cases = Math.max(settledBefore, settledAfter);
+  const stopped = [baseline, column].some(({ scorecard }) => stopsEarly(scorecard.tally));
   const { verdicts, warnings } = withCaveats(
     {
       cases,
       paired,
       unpaired: settledBefore + settledAfter - 2 * paired,
-      verdicts: difference(measure, sums, cases, columns.length - 1),
+      verdicts: difference(measure, sums, cases, { comparisons: columns.length - 1, stopped }),
       metrics: [],
       warnings: [],
     },

@@ -59,7 +59,8 @@ export async function compareSources(baseline: CaseSource, candidate: CaseSource
     }
   await baseline.confirm();
   await candidate.confirm();
-  const figures = withCaveats(sums.finish(...pairing.settled), baseline.header, candidate.header);
+  const stopped = baseline.header.stoppedEarly || candidate.header.stoppedEarly;
+  const figures = withCaveats(sums.finish(...pairing.settled, stopped), baseline.header, candidate.header);
   return { figures, pairing, measures: sums.measures(), regressed };
 }
 
