@@ -1,4 +1,3 @@
-export { gateProgressOf, stoppedEarlyOf } from "./scorecards/early-stop.ts";
 export { preloadModelCalls } from "@scorecast/adapters";
 export type {
   ApiKeyRow,
@@ -33,6 +32,7 @@ export { savedText } from "./scorecards/case-source.ts";
 export * from "./scorecards/comparison.ts";
 export * from "./scorecards/control.ts";
 export * from "./scorecards/derive-scorecard.ts";
+export { gateProgressOf, stoppedEarlyOf } from "./scorecards/early-stop.ts";
 export * from "./scorecards/estimate.ts";
 export { gateOf } from "./scorecards/gate.ts";
 export * from "./scorecards/open-scorecard.ts";

@@ -105,7 +105,10 @@ export function PlanPanel({ scorecard }: { scorecard: Scorecard }) {
             ["Inline judge model", pinned("model", plan.judgeModel)],
             ["Trials", plan.trials],
             ["Concurrency", plan.concurrency],
-            ["Order", plan.seed === null ? "As in the dataset" : `Random, by the seed ${plan.seed}`],
+            [
+              "Order",
+              plan.seed === null ? "As in the dataset" : `Random, by the seed ${plan.seed}`,
+            ],
             ["Reply cache", plan.cache ? "On" : "Off"],
             ["Runtime", plan.runtime],
           ]}

@@ -32,7 +32,11 @@ export function compareScorecards(
   const sums = new ComparisonSums(metricsOf(baseline), metricsOf(candidate));
   for (const [before, after] of pairsOf(baseline, candidate))
     sums.add([before.trials, after.trials]);
-  return sums.finish(baseline.cases.length, candidate.cases.length, baseline.stoppedEarly || candidate.stoppedEarly);
+  return sums.finish(
+    baseline.cases.length,
+    candidate.cases.length,
+    baseline.stoppedEarly || candidate.stoppedEarly,
+  );
 }
 
 /** The candidate's ids of the cases whose verdict regressed. */

@@ -58,7 +58,9 @@ class MetricSums {
 
   difference(cases: number, stopped: boolean): MetricDifference {
     const measure = this.measure();
-    return difference(measure, measure.kind === "PASS_FAIL" ? this.#passes : this.#values, cases, { stopped });
+    return difference(measure, measure.kind === "PASS_FAIL" ? this.#passes : this.#values, cases, {
+      stopped,
+    });
   }
 }
 

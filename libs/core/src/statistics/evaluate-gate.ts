@@ -93,19 +93,19 @@ function coverageCheck(least: number, { summary, total, required = [] }: GateEvi
     return failed("coverage", `Nothing was measured.${cause ? ` ${cause.reason}` : ""}`);
   }
   const gaps = coverageOf(summary, required).flatMap((step) => {
-      const { measured } = step;
-      const isRequired = required.includes(step.metric);
-      const due = step.due + unsettled;
-      if (due === 0 || atLeast(measured / due, least)) return [];
-      const byCode = new Map<string, number>();
-      for (const { code, metrics, count } of summary.causes) {
-        if ((isRequired || code !== "NOT_APPLICABLE") && metrics.includes(step.metric))
-          byCode.set(code, (byCode.get(code) ?? 0) + count);
-      }
-      const why = [...byCode].map(([code, count]) => `${count} ${code}`);
-      if (unsettled > 0) why.push(`${unsettled} not finished`);
-      return [`${step.metric} was measured on ${measured} of ${due} (${why.join(", ")})`];
-    });
+    const { measured } = step;
+    const isRequired = required.includes(step.metric);
+    const due = step.due + unsettled;
+    if (due === 0 || atLeast(measured / due, least)) return [];
+    const byCode = new Map<string, number>();
+    for (const { code, metrics, count } of summary.causes) {
+      if ((isRequired || code !== "NOT_APPLICABLE") && metrics.includes(step.metric))
+        byCode.set(code, (byCode.get(code) ?? 0) + count);
+    }
+    const why = [...byCode].map(([code, count]) => `${count} ${code}`);
+    if (unsettled > 0) why.push(`${unsettled} not finished`);
+    return [`${step.metric} was measured on ${measured} of ${due} (${why.join(", ")})`];
+  });
   const wanted = formatValue(least, "RATIO");
   return gaps.length > 0
     ? failed("coverage", `Coverage is below ${wanted} (minCoverage): ${gaps.join("; ")}.`)

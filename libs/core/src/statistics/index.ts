@@ -37,4 +37,11 @@ export {
   type VerdictSummary,
   withNamedMetrics,
 } from "./summarize.ts";
-export { emptyTally, type SettledTrial, stopsEarly, type Tally, type TrialNote, tallyCase } from "./tally.ts";
+export {
+  emptyTally,
+  type SettledTrial,
+  stopsEarly,
+  type Tally,
+  type TrialNote,
+  tallyCase,
+} from "./tally.ts";

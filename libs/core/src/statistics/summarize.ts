@@ -6,7 +6,14 @@ import { type HistogramBin, histogramOf } from "./histogram.ts";
 import { type ConfidenceInterval, meanInterval, rangeOf, rateInterval } from "./intervals.ts";
 import { type Moments, meanOf } from "./moments.ts";
 import { passAtK, type TrialSummary } from "./pass-at-k.ts";
-import { emptyMetricTally, type MetricTally, mostNames, stopsEarly, type Tally, tallyKey } from "./tally.ts";
+import {
+  emptyMetricTally,
+  type MetricTally,
+  mostNames,
+  stopsEarly,
+  type Tally,
+  tallyKey,
+} from "./tally.ts";
 
 export interface VerdictSummary {
   pass: number;
@@ -51,7 +58,7 @@ export interface Summary {
   trials: TrialSummary[];
   causes: CauseSummary[];
   /** Set when it is of a run that stopped early. */
-  sampled?: true;
+  partial?: true;
 }
 
 type TalliedMetric = { plan: MetricPlan; entry: MetricTally };
@@ -77,7 +84,7 @@ export function summarize(
   const tallied = talliedMetrics(tally, plan.metrics);
   const intervals = stopsEarly(tally) ? anytimeIntervals(plan.trials) : ordinaryIntervals;
   return {
-    ...(stopsEarly(tally) && { sampled: true }),
+    ...(stopsEarly(tally) && { partial: true }),
     verdicts: {
       pass: tally.verdicts.PASS,
       fail: tally.verdicts.FAIL,
@@ -102,8 +109,11 @@ export function summarize(
 
 /** The selected graders and judges that have no measured score. */
 export function measuredNothing(summary: {
-  metrics: readonly Pick<MetricSummary, "metric" | "parent" | "measured" | "notApplicable" | "skipped" | "errored">[];
-  sampled?: boolean | undefined;
+  metrics: readonly Pick<
+    MetricSummary,
+    "metric" | "parent" | "measured" | "notApplicable" | "skipped" | "errored"
+  >[];
+  partial?: boolean | undefined;
 }): string[] {
   const measuring = new Set(
     summary.metrics.filter(({ measured }) => measured > 0).map((m) => m.parent ?? m.metric),
@@ -112,7 +122,7 @@ export function measuredNothing(summary: {
     summary.metrics
       .filter(({ parent, measured }) => !parent && measured === 0)
       // The cases that it applies to may all be among those that never ran.
-      .filter((each) => !summary.sampled || each.skipped + each.errored > each.notApplicable)
+      .filter((each) => !summary.partial || each.skipped + each.errored > each.notApplicable)
       // A judge's parts speak for it only where it has no overall score to give.
       .filter(
         ({ metric, notApplicable }) =>

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { lacksReferenceData, referenceData } from "../../../../tools/testing/needs.ts";
 import { describe, expect, test } from "vitest";
+import { lacksReferenceData, referenceData } from "../../../../tools/testing/needs.ts";
 import { anytimeInterval, anytimePValue, widened } from "../statistics/anytime.ts";
 import { mcNemar } from "../statistics/paired-tests.ts";
 import { shuffled } from "../statistics/shuffle.ts";
@@ -48,7 +48,6 @@ describe("the early outcome differs from the whole run's in at most 1% of runs",
     const wrong = seeds(1000).filter(
       (seed) => play(rule, seed, (n) => [trial(values[n])]).passed === !whole,
     );
-    console.log(wrong.length);
     expect(wrong.length).toBeLessThanOrEqual(10);
   });
 
@@ -65,13 +64,17 @@ test("two equal systems fail a baseline no more often than alpha, early and at t
   const rule = new StopRule({ alpha: 0.2 }, true, plan, 400);
   const failures = seeds(1000).filter((seed) => {
     const [was, now] = [1, 2].map((side) => shuffled(4000, seed * 3 + side).map((n) => n % 2));
-    const { passed } = play(rule, seed, (n) => [trial(now[n])], (n) => was[n]);
+    const { passed } = play(
+      rule,
+      seed,
+      (n) => [trial(now[n])],
+      (n) => was[n],
+    );
     if (passed !== undefined) return !passed;
     const changes = seeds(400).map((n) => now[n] - was[n]);
     const [up, down] = [1, -1].map((sign) => changes.filter((each) => each === sign).length);
     return down > up && mcNemar(up, down, 400).pValue <= rule.finalGate.alpha;
   });
-  console.log(failures.length);
   expect(failures.length).toBeGreaterThan(0);
   expect(failures.length).toBeLessThanOrEqual(200);
 });
@@ -154,10 +157,14 @@ describe.skipIf(lacksReferenceData())("on GSM8K, the median of 101 seeds stops i
     const rule = new StopRule(gate, baseline !== undefined, plan, rows.length);
     const right = (n, name) => Number(rows[n][name].is_correct);
     const runs = seeds(101).map((seed) =>
-      play(rule, seed, (n) => [trial(right(n, system))], (n) => right(n, baseline)),
+      play(
+        rule,
+        seed,
+        (n) => [trial(right(n, system))],
+        (n) => right(n, baseline),
+      ),
     );
     const ends = runs.map(({ end = rows.length }) => end).sort((a, b) => a - b);
-    console.log(gate, ends[50]);
     expect(ends[50]).toBeLessThanOrEqual(most);
     expect(new Set(runs.map((run) => run.passed))).toEqual(new Set([passed]));
   });

@@ -1,5 +1,9 @@
 // Stored warnings are plain text. These are about how a run was asked for, not about its figures.
-const asides = [/^There is no baseline "/, /" is no registered model, so it goes to /, /^"(stopEarly|seed)" /];
+const asides = [
+  /^There is no baseline "/,
+  /" is no registered model, so it goes to /,
+  /^"(stopEarly|seed)" /,
+];
 
 export const bearsOnFigures = (warning: string) => !asides.some((aside) => aside.test(warning));
 

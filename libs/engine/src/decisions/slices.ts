@@ -53,7 +53,10 @@ export async function slicesOf(
     kind: kinds.get(plan.metric) ?? plan.kind,
   }));
   return groups.map(({ value, cases, tally }) => {
-    const summary = summarize({ ...tally, sequence: scorecard.tally.sequence }, { metrics, trials: scorecard.plan.trials });
+    const summary = summarize(
+      { ...tally, sequence: scorecard.tally.sequence },
+      { metrics, trials: scorecard.plan.trials },
+    );
     // A label may hold only some of a case's trials, of which no pass@k can be told.
     return { value, cases, ...summary, ...(byLabel && { trials: [] }) };
   });

@@ -7,8 +7,8 @@ import {
   type Measure,
   type MetricDifference,
   pairOfMeans,
-  verdictMeasure,
   stopsEarly,
+  verdictMeasure,
   withCaveats,
 } from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";

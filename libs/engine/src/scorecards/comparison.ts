@@ -60,7 +60,11 @@ export async function compareSources(baseline: CaseSource, candidate: CaseSource
   await baseline.confirm();
   await candidate.confirm();
   const stopped = baseline.header.stoppedEarly || candidate.header.stoppedEarly;
-  const figures = withCaveats(sums.finish(...pairing.settled, stopped), baseline.header, candidate.header);
+  const figures = withCaveats(
+    sums.finish(...pairing.settled, stopped),
+    baseline.header,
+    candidate.header,
+  );
   return { figures, pairing, measures: sums.measures(), regressed };
 }
 

@@ -106,7 +106,10 @@ export async function createScorecard(
     idempotencyKey: settings.idempotencyKey ?? null,
     soleWorkerId: config.soleWorkerId ?? null,
     total,
-    work: { ...newWork(open ? [] : [{ from: 0, to: total }]), until: sequence && rule?.until(sequence) },
+    work: {
+      ...newWork(open ? [] : [{ from: 0, to: total }]),
+      until: sequence && rule?.until(sequence),
+    },
     tally: { ...emptyTally(), sequence },
     usage: noUsage(),
     createdBy: actor.name,

@@ -1,5 +1,5 @@
 import { modelPrice } from "@scorecast/adapters";
-import { casesIn, type ExpectedCall, type Range, ordinalsIn } from "@scorecast/core";
+import { casesIn, type ExpectedCall, ordinalsIn, type Range } from "@scorecast/core";
 import { readRange, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";

@@ -98,7 +98,8 @@ async function findBaseline(
       { limit: 20, after },
     );
     for (const candidate of page)
-      if (!hasStoppedEarly(candidate) && (await storedGate(engine, candidate))?.passed !== false) return candidate;
+      if (!hasStoppedEarly(candidate) && (await storedGate(engine, candidate))?.passed !== false)
+        return candidate;
     after = page.at(-1);
     if (!after) return undefined;
   }

@@ -187,9 +187,7 @@ async function caseToTry(
   if (scorecardId !== undefined && caseId !== undefined) {
     const scorecard = await requireScorecard(engine, actor, scorecardId);
     const result = await getResult(engine, scorecard, caseId, request.trial);
-    const [trial] = result
-      ? await readRange(engine.db, scorecard, [result.ordinal])
-      : [];
+    const [trial] = result ? await readRange(engine.db, scorecard, [result.ordinal]) : [];
     if (!trial) throw noSuchCase();
     const { keepReasoning } = scorecard.plan;
     return { item: trial.case, stored: trial.observation, against: trial.against, keepReasoning };

@@ -23,95 +23,133 @@ const orderOf = (run, length: number) => Array.from({ length }, (_, n) => caseIn
 const outputs = (cases, right: (n: number) => boolean) =>
   cases.map(({ id, expected }, n) => ({ caseId: id, output: right(n) ? expected : "wrong" }));
 
-describe.each(databases)("on $name", (database) => { describe.skipIf(database.skip)("stopping early", () => {
-  const kit = runKit(database);
+describe.each(databases)("on $name", (database) => {
+  describe.skipIf(database.skip)("stopping early", () => {
+    const kit = runKit(database);
 
-  test("slow failures and a pause change nothing, and a retry pays only for the rest", async () => {
-    const cases = someCases(150);
-    const run = { judges: ["j"], cache: false, stopEarly: true, seed: 7, gate: { minPassRate: 0.4 } };
-    const passes = (call) => numberOf(call) % 4 !== 0;
-    await kit.worker();
-    kit.models.reset((call) => verdict(passes(call)));
-    const unbroken = await kit.reach(await kit.start(cases, run));
-    const { settled } = unbroken;
-    expect(settled).toBeLessThan(100);
-    expect(kit.models.calls).toBe(settled);
-    expect(idsOf(unbroken)).toEqual(orderOf(unbroken, settled).map((n) => `c${n}`).sort());
-    expect(stoppedEarlyOf(unbroken)).toMatchObject({
-      cases: settled,
-      casesSaved: 150 - settled,
-      savedUsd: expect.closeTo((150 - settled) * 0.001, 9),
+    test("slow failures and a pause change nothing, and a retry pays only for the rest", async () => {
+      const cases = someCases(150);
+      const run = {
+        judges: ["j"],
+        cache: false,
+        stopEarly: true,
+        seed: 7,
+        gate: { minPassRate: 0.4 },
+      };
+      const passes = (call) => numberOf(call) % 4 !== 0;
+      await kit.worker();
+      kit.models.reset((call) => verdict(passes(call)));
+      const unbroken = await kit.reach(await kit.start(cases, run));
+      const { settled } = unbroken;
+      expect(settled).toBeLessThan(100);
+      expect(kit.models.calls).toBe(settled);
+      expect(idsOf(unbroken)).toEqual(
+        orderOf(unbroken, settled)
+          .map((n) => `c${n}`)
+          .sort(),
+      );
+      expect(stoppedEarlyOf(unbroken)).toMatchObject({
+        cases: settled,
+        casesSaved: 150 - settled,
+        savedUsd: expect.closeTo((150 - settled) * 0.001, 9),
+      });
+      expect(await gateOf(kit.engine, unbroken)).toMatchObject({
+        passed: true,
+        checks: [{ name: "coverage" }, { name: "pass rate" }],
+      });
+
+      // While the failing cases hang, the passes that overtake them count for nothing.
+      const slow = turnstile();
+      kit.models.reset((call) =>
+        passes(call) ? verdict(true) : slow.pass().then(() => verdict(false)),
+      );
+      const started = await kit.start(cases, run);
+      const blocked = orderOf(started, 150).findIndex((n) => n % 4 === 0);
+      await until(async () =>
+        expect((await kit.read(started)).settled).toBeGreaterThan(blocked + 1),
+      );
+      await until(async () =>
+        expect(gateProgressOf(await kit.read(started)).counted).toBe(blocked),
+      );
+      await pauseScorecard(kit.engine, kit.actor, started.id);
+      slow.admit();
+      await kit.reach(started, "PAUSED");
+      await resumeScorecard(kit.engine, kit.actor, started.id);
+      const resumed = await kit.reach(started);
+      expect(idsOf(resumed)).toEqual(idsOf(unbroken));
+      expect(resumed.verdicts).toEqual(unbroken.verdicts);
+
+      const whole = await kit.reach(
+        (await retryScorecard(kit.engine, kit.actor, started.id)).scorecard,
+      );
+      expect(kit.models.calls).toBe(150);
+      expect(whole.verdicts).toMatchObject({ pass: 112, fail: 38 });
+      expect(stoppedEarlyOf(whole)).toBeNull();
+      expect((await gateOf(kit.engine, whole)).passed).toBe(true);
     });
-    expect(await gateOf(kit.engine, unbroken)).toMatchObject({
-      passed: true,
-      checks: [{ name: "coverage" }, { name: "pass rate" }],
+
+    test("with trials and a saved baseline it fails early, says so, and is itself no baseline", async () => {
+      const cases = someCases(200);
+      await kit.worker();
+      const base = await kit.reach(
+        await kit.start(cases.toReversed(), { graders, name: "base" }, {}),
+      );
+      const savedBaseline = JSON.parse(await text(savedText(kit.engine, base)));
+      const twice = [0, 1].flatMap((trial) =>
+        outputs(cases, (n) => n % 3 !== trial).map((output) => ({ ...output, trial })),
+      );
+      const run = {
+        graders,
+        outputs: twice,
+        savedBaseline,
+        stopEarly: true,
+        seed: 1,
+        name: "worse",
+      };
+      const stopped = await kit.reach(await kit.start(cases, run, {}));
+      expect(stopped.settled).toBeLessThan(200);
+      expect(stoppedEarlyOf(stopped).reason).toContain("fails on verdicts against the baseline");
+      expect((await gateOf(kit.engine, stopped)).passed).toBe(false);
+      expect(warningsOf(stopped).join()).toContain("drawn at random");
+
+      // The same results, had the run not chosen when to end.
+      const plain = {
+        ...stopped,
+        seq: stopped.seq + 1,
+        tally: { ...stopped.tally, sequence: undefined },
+      };
+      const wide = await compareStored(kit.engine, base, stopped);
+      const narrow = await compareStored(kit.engine, base, plain);
+      expect(wide.verdicts.interval.high).toBeGreaterThan(narrow.verdicts.interval.high);
+      expect(wide.verdicts.pValue).toBeGreaterThan(narrow.verdicts.pValue);
+
+      const gated = (more) => kit.start(cases, { graders, ...more }, {});
+      await expect(gated({ gate: { baseline: stopped.id } })).rejects.toThrow("stopped early");
+      const saved = JSON.parse(await text(savedText(kit.engine, stopped)));
+      await expect(gated({ savedBaseline: saved })).rejects.toThrow("stopped early");
+      const passing = { name: "green", stopEarly: true, gate: { minPassRate: 0.5 } };
+      expect(stoppedEarlyOf(await kit.reach(await gated(passing)))).not.toBeNull();
+      await expect(gated({ gate: { baseline: "green" } })).rejects.toThrow("There is no baseline");
     });
 
-    // While the failing cases hang, the passes that overtake them count for nothing.
-    const slow = turnstile();
-    kit.models.reset((call) => (passes(call) ? verdict(true) : slow.pass().then(() => verdict(false))));
-    const started = await kit.start(cases, run);
-    const blocked = orderOf(started, 150).findIndex((n) => n % 4 === 0);
-    await until(async () => expect((await kit.read(started)).settled).toBeGreaterThan(blocked + 1));
-    await until(async () => expect(gateProgressOf(await kit.read(started)).counted).toBe(blocked));
-    await pauseScorecard(kit.engine, kit.actor, started.id);
-    slow.admit();
-    await kit.reach(started, "PAUSED");
-    await resumeScorecard(kit.engine, kit.actor, started.id);
-    const resumed = await kit.reach(started);
-    expect(idsOf(resumed)).toEqual(idsOf(unbroken));
-    expect(resumed.verdicts).toEqual(unbroken.verdicts);
+    test("a run that cannot stop says why, and runs every case", async () => {
+      const cases = someCases(40);
+      await kit.worker();
+      const noGate = await kit.reach(await kit.start(cases, { graders, stopEarly: true }, {}));
+      expect([noGate.settled, noGate.warnings]).toEqual([40, [expect.stringContaining("no gate")]]);
 
-    const whole = await kit.reach((await retryScorecard(kit.engine, kit.actor, started.id)).scorecard);
-    expect(kit.models.calls).toBe(150);
-    expect(whole.verdicts).toMatchObject({ pass: 112, fail: 38 });
-    expect(stoppedEarlyOf(whole)).toBeNull();
-    expect((await gateOf(kit.engine, whole)).passed).toBe(true);
+      const timed = outputs(cases, () => true).map((output) => ({ ...output, durationMs: 5 }));
+      const gate = { minPassRate: 0.1, metrics: { latency: { maxMean: 1 } } };
+      const run = {
+        graders: [...graders, { id: "latency" }],
+        outputs: timed,
+        gate,
+        stopEarly: true,
+      };
+      const late = await kit.reach(await kit.start(cases, run, {}));
+      expect(late.warnings.join()).toContain("mean of latency needs every case");
+      expect([late.settled, stoppedEarlyOf(late)]).toEqual([40, null]);
+      expect((await gateOf(kit.engine, late)).checks).toHaveLength(3);
+    });
   });
-
-  test("with trials and a saved baseline it fails early, says so, and is itself no baseline", async () => {
-    const cases = someCases(200);
-    await kit.worker();
-    const base = await kit.reach(await kit.start(cases.toReversed(), { graders, name: "base" }, {}));
-    const savedBaseline = JSON.parse(await text(savedText(kit.engine, base)));
-    const twice = [0, 1].flatMap((trial) =>
-      outputs(cases, (n) => n % 3 !== trial).map((output) => ({ ...output, trial })),
-    );
-    const run = { graders, outputs: twice, savedBaseline, stopEarly: true, seed: 1, name: "worse" };
-    const stopped = await kit.reach(await kit.start(cases, run, {}));
-    expect(stopped.settled).toBeLessThan(200);
-    expect(stoppedEarlyOf(stopped).reason).toContain("fails on verdicts against the baseline");
-    expect((await gateOf(kit.engine, stopped)).passed).toBe(false);
-    expect(warningsOf(stopped).join()).toContain("drawn at random");
-
-    // The same results, had the run not chosen when to end.
-    const plain = { ...stopped, seq: stopped.seq + 1, tally: { ...stopped.tally, sequence: undefined } };
-    const wide = await compareStored(kit.engine, base, stopped);
-    const narrow = await compareStored(kit.engine, base, plain);
-    expect(wide.verdicts.interval.high).toBeGreaterThan(narrow.verdicts.interval.high);
-    expect(wide.verdicts.pValue).toBeGreaterThan(narrow.verdicts.pValue);
-
-    const gated = (more) => kit.start(cases, { graders, ...more }, {});
-    await expect(gated({ gate: { baseline: stopped.id } })).rejects.toThrow("stopped early");
-    const saved = JSON.parse(await text(savedText(kit.engine, stopped)));
-    await expect(gated({ savedBaseline: saved })).rejects.toThrow("stopped early");
-    const passing = { name: "green", stopEarly: true, gate: { minPassRate: 0.5 } };
-    expect(stoppedEarlyOf(await kit.reach(await gated(passing)))).not.toBeNull();
-    await expect(gated({ gate: { baseline: "green" } })).rejects.toThrow("There is no baseline");
-  });
-
-  test("a run that cannot stop says why, and runs every case", async () => {
-    const cases = someCases(40);
-    await kit.worker();
-    const noGate = await kit.reach(await kit.start(cases, { graders, stopEarly: true }, {}));
-    expect([noGate.settled, noGate.warnings]).toEqual([40, [expect.stringContaining("no gate")]]);
-
-    const timed = outputs(cases, () => true).map((output) => ({ ...output, durationMs: 5 }));
-    const gate = { minPassRate: 0.1, metrics: { latency: { maxMean: 1 } } };
-    const run = { graders: [...graders, { id: "latency" }], outputs: timed, gate, stopEarly: true };
-    const late = await kit.reach(await kit.start(cases, run, {}));
-    expect(late.warnings.join()).toContain("mean of latency needs every case");
-    expect([late.settled, stoppedEarlyOf(late)]).toEqual([40, null]);
-    expect((await gateOf(kit.engine, late)).checks).toHaveLength(3);
-  });
-});});
+});

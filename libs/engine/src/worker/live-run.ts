@@ -1,6 +1,13 @@
 import { setMaxListeners } from "node:events";
 import type { Machine } from "@scorecast/adapters";
-import { type CallControl, formatValue, jobSliceMs, ordinalsIn, type Range, type Turns } from "@scorecast/core";
+import {
+  type CallControl,
+  formatValue,
+  jobSliceMs,
+  ordinalsIn,
+  type Range,
+  type Turns,
+} from "@scorecast/core";
 import {
   isTransient,
   type RunControls,
@@ -105,7 +112,12 @@ export class LiveRun {
   readonly readSmall = batchReads((ranges: Range[]) => {
     const { engine, stopping } = this.worker;
     return retryWhileTransient(stopping, () =>
-      readRanges(engine.db, this.scorecard, ranges.map((range) => ordinalsIn(this.scorecard, range)), smallCaseBytes),
+      readRanges(
+        engine.db,
+        this.scorecard,
+        ranges.map((range) => ordinalsIn(this.scorecard, range)),
+        smallCaseBytes,
+      ),
     );
   });
 

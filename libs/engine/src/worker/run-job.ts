@@ -1,4 +1,11 @@
-import { afterCrash, isSuspect, type JobEnd, jobSliceMs, ordinalsIn, type Range } from "@scorecast/core";
+import {
+  afterCrash,
+  isSuspect,
+  type JobEnd,
+  jobSliceMs,
+  ordinalsIn,
+  type Range,
+} from "@scorecast/core";
 import { type Job, readRange, retryWhileTransient, type Trial } from "@scorecast/store";
 import { keptSteps } from "../scorecards/kept-steps.ts";
 import type { LiveRun } from "./live-run.ts";
@@ -65,7 +72,9 @@ async function withTrials(
   try {
     if (!turn || !run.mayContinue(ticket)) return handBack(ticket, range);
     return await use(
-      await retryWhileTransient(stopping, () => readRange(engine.db, run.scorecard, ordinalsIn(run.scorecard, range))),
+      await retryWhileTransient(stopping, () =>
+        readRange(engine.db, run.scorecard, ordinalsIn(run.scorecard, range)),
+      ),
     );
   } finally {
     turn?.end();

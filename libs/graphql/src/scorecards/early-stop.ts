@@ -20,7 +20,8 @@ const StopRef = builder.objectRef<Stop>("EarlyStop").implement({
 });
 
 const ShareRef = builder.objectRef<NonNullable<CheckProgress["share"]>>("GateShare").implement({
-  description: "A rate or a mean from 0 to 1. Against a baseline, the improvements' share of all change.",
+  description:
+    "A rate or a mean from 0 to 1. Against a baseline, the improvements' share of all change.",
   fields: (t) => ({
     value: t.exposeFloat("value", { nullable: true, description: "Null until a case gives one." }),
     bound: t.exposeFloat("bound"),

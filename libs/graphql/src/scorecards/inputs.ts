@@ -80,7 +80,9 @@ function gradingFields(t: InputFields) {
     cache: t.boolean(),
     keepReasoning: t.boolean({ description: "Grades an output with its reasoning block." }),
     stopEarly: t.boolean({ description: "Ends the run once its gate is settled." }),
-    seed: t.int({ description: "With stopEarly: gives the order of the cases. Else it is random." }),
+    seed: t.int({
+      description: "With stopEarly: gives the order of the cases. Else it is random.",
+    }),
     runtime: t.string(),
     metadata: t.field({ type: "JSON" }),
     pins: t.idList({

@@ -1,9 +1,4 @@
-import {
-  type Case,
-  type CaseVerdict,
-  type Observation,
-  trialAt,
-} from "@scorecast/core";
+import { type Case, type CaseVerdict, type Observation, trialAt } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { caseAtSql } from "../uploads/case-sql.ts";
 import { type Evidence, observationOf } from "../uploads/observations.ts";
@@ -112,7 +107,11 @@ export async function readRanges(
   return starts;
 }
 
-export async function readRange(db: Db, scorecard: ScorecardRow, ordinals: number[]): Promise<Trial[]> {
+export async function readRange(
+  db: Db,
+  scorecard: ScorecardRow,
+  ordinals: number[],
+): Promise<Trial[]> {
   const [start] = await readRanges(db, scorecard, [ordinals], null);
   return start?.trials ?? [];
 }

@@ -19,7 +19,12 @@ export function GateProgressCard(props: { progress: NonNullable<Scorecard["gateP
             <li key={index} className="space-y-1.5" title={name}>
               <p className="wrap-anywhere">{message}</p>
               {share && (
-                <IntervalBar value={share.value} interval={share.range} mark={share.bound} tone={tone} />
+                <IntervalBar
+                  value={share.value}
+                  interval={share.range}
+                  mark={share.bound}
+                  tone={tone}
+                />
               )}
               <p className="flex items-center justify-between gap-2 text-muted tabular-nums">
                 <Badge tone={tone}>{passed === null ? "Open" : passed ? "Holds" : "Fails"}</Badge>

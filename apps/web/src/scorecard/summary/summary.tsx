@@ -26,7 +26,9 @@ export function Summary({ scorecard }: { scorecard: Scorecard }) {
       {warnings.length > 0 && <Notice tone="warn">{warnings.join("\n")}</Notice>}
       {scorecard.stoppedEarly && <Notice>{scorecard.stoppedEarly.reason}</Notice>}
       <VerdictCard scorecard={scorecard} />
-      {!hasEnded(scorecard) && scorecard.gateProgress && (<GateProgressCard progress={scorecard.gateProgress} />)}
+      {!hasEnded(scorecard) && scorecard.gateProgress && (
+        <GateProgressCard progress={scorecard.gateProgress} />
+      )}
       {gate && <GateCard id={scorecard.id} gate={gate} />}
       {causes.length > 0 && <CausesCard causes={causes} />}
       {metrics
@@ -49,7 +51,10 @@ function VerdictCard({ scorecard }: { scorecard: Scorecard }) {
     <Card role="group" aria-label="Verdicts" className="space-y-2 pt-3 pb-2">
       <div>
         <h2 className="font-semibold">
-          Pass rate{settled < total && !scorecard.stoppedEarly && <span className="font-normal text-muted"> so far</span>}
+          Pass rate
+          {settled < total && !scorecard.stoppedEarly && (
+            <span className="font-normal text-muted"> so far</span>
+          )}
         </h2>
         <p className="flex items-baseline justify-between gap-2 tabular-nums">
           <span className="font-semibold text-xl tracking-tight">
