@@ -1,4 +1,5 @@
-import { countOf, formatInterval } from "@scorecast/core";
+import { formatInterval } from "@scorecast/core";
+import { countOf } from "../../lib/format.ts";
 import { Badge, Card, IntervalBar } from "../../ui/index.ts";
 import type { Scorecard } from "../live-scorecard.ts";
 
