@@ -160,6 +160,26 @@ function addRegistry(program: Command): void {
     .action(lazy(() => import("./commands/protect.ts"), "protect"));
 }
 
+function addMonitors(program: Command): void {
+  const monitors = () => import("./commands/monitor.ts");
+  const ranges = ["10m", "hour", "day", "week", "month"];
+  program.commandsGroup("Production:");
+  const monitor = program.command("monitor").description("score live traces, and watch the scores");
+  data(monitor, "start <ref>", "score the traces that arrive from now on")
+    .option("--dir <folder>", "where its scorers' files are (default: here)")
+    .action(lazy(monitors, "start"));
+  data(monitor, "stop <id>", "score no more; its figures stay").action(lazy(monitors, "stop"));
+  data(monitor, "list", "each monitor's state, and its last day").action(lazy(monitors, "list"));
+  data(monitor, "show <id>", "its figures and alerts")
+    .addOption(new Option("--range <range>", "only the last such time").choices(ranges))
+    .option("--by <attribute>", "split by an attribute in its splitBy")
+    .action(lazy(monitors, "show"));
+  data(monitor, "watch <id>", "print each score and alert as it comes, until Ctrl-C")
+    .option("--after <cursor>", "go on after a cursor that --json printed")
+    .action(lazy(monitors, "watch"));
+  data(monitor, "clear <id>", "delete a stopped monitor's figures").action(lazy(monitors, "clear"));
+}
+
 function addServing(program: Command): void {
   const working = (command: Command) =>
     command
@@ -250,7 +270,14 @@ export function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError("Add --help for the usage.")
     .addHelpText("after", epilogue);
-  for (const add of [addRunning, addScorecards, addRegistry, addServing, addAdministration])
+  for (const add of [
+    addRunning,
+    addScorecards,
+    addRegistry,
+    addMonitors,
+    addServing,
+    addAdministration,
+  ])
     add(program);
   return program;
 }

@@ -6,6 +6,8 @@ import {
   recoverEmbedded,
   seedShared,
   startDeliveries,
+  startScoring,
+  startTending,
   startUpkeep,
   startWorker,
   type Worker,
@@ -62,6 +64,9 @@ export async function openInstallation(
     throw error;
   }
   const stopUpkeep = startUpkeep(engine);
+  // Only servers and workers run monitors: a command that ends by itself spends nothing on them.
+  const staysUp = !http || http.serving;
+  const stopTending = staysUp ? startTending(engine) : undefined;
   const workers: Pick<Worker, "stop">[] = [];
 
   return {
@@ -72,7 +77,8 @@ export async function openInstallation(
     startDeliveries: (site: string | null) => startDeliveries(engine, site),
     async addWorker(options: WorkerOptions) {
       const runtime = options.runtime ?? "default";
-      const started = await startWorker(engine, { ...options, runtime });
+      const alongside = staysUp ? startScoring : undefined;
+      const started = await startWorker(engine, { ...options, runtime, alongside });
       engine.config.log.info(
         { worker: started.id, runtime, slots: options.slots },
         "Worker started",
@@ -84,7 +90,7 @@ export async function openInstallation(
     },
     stopWorkers: () => Promise.all(workers.map(({ stop }) => stop())),
     async close() {
-      await stopUpkeep();
+      await Promise.all([stopUpkeep(), stopTending?.()]);
       await Promise.all([engine.outbound.close(), db.close()]);
     },
   };

@@ -4,11 +4,12 @@ import type { TadaDocumentNode } from "./graphql.ts";
 import { type Endpoint, type HttpOptions, readJson, send, unexpected } from "./http.ts";
 import { scorecards } from "./scorecards.ts";
 import {
+  type FeedDocument,
   type Update,
   type UpdatesDocument,
   type WatchOptions,
-  watchScorecard,
-} from "./watch-scorecard.ts";
+  watchUpdates,
+} from "./watch-updates.ts";
 
 export interface ClientOptions {
   /** The server's address, such as `http://127.0.0.1:4800`. */
@@ -93,7 +94,14 @@ function connect({ url, apiKey, webSocket }: ClientOptions) {
       document: UpdatesDocument<U>,
       id: string,
       options?: WatchOptions,
-    ) => watchScorecard(endpoint, webSocket, document, id, options),
+    ) => watchUpdates(endpoint, webSocket, "scorecardUpdates", document, id, options),
+
+    /** For a subscription to `monitorUpdates(id: $id, after: $after)` that selects `cursor`. */
+    watchMonitor: <U extends { cursor: string }>(
+      document: FeedDocument<"monitorUpdates", U>,
+      id: string,
+      options?: WatchOptions,
+    ) => watchUpdates(endpoint, webSocket, "monitorUpdates", document, id, options),
   };
 }
 

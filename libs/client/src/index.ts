@@ -11,4 +11,4 @@ export * from "./graphql.ts";
 export { ScorecardSummary } from "./scorecard-summary.ts";
 export { found, type RunInput, type RunProgress, type WaitOptions } from "./scorecards.ts";
 export { ProblemFields, unwrap } from "./unwrap.ts";
-export type { ConnectionState, UpdatesDocument, WatchOptions } from "./watch-scorecard.ts";
+export type { ConnectionState, UpdatesDocument, WatchOptions } from "./watch-updates.ts";

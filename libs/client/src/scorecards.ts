@@ -3,7 +3,7 @@ import type { Connection } from "./create-client.ts";
 import { graphql, type ResultOf, type VariablesOf } from "./graphql.ts";
 import { ScorecardSummary } from "./scorecard-summary.ts";
 import { ProblemFields, unwrap } from "./unwrap.ts";
-import type { WatchOptions } from "./watch-scorecard.ts";
+import type { WatchOptions } from "./watch-updates.ts";
 
 const Start = graphql(
   `mutation Start($input: ScorecardStartInput!) {

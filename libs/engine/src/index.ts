@@ -3,12 +3,15 @@ export type {
   ApiKeyRow,
   AuditEntryRow,
   CaseRow,
+  MonitorEventRow,
+  MonitorRow,
   ResultFilter,
   ResultParts,
   ResultPosition,
   Role,
   ScorecardFilter,
   ScorecardRow,
+  ScoredTraceRow,
   Spend,
   StoredScore,
   TagChangeRow,
@@ -26,6 +29,7 @@ export type { ScorecardUpdate } from "./feed/scorecard-reader.ts";
 export * from "./feed/scorecard-updates.ts";
 export * from "./feed/scorecards-changed.ts";
 export * from "./grid/index.ts";
+export * from "./monitors/index.ts";
 export * from "./paginate.ts";
 export * from "./registry/index.ts";
 export { savedText } from "./scorecards/case-source.ts";

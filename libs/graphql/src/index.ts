@@ -3,6 +3,7 @@ import { shortenPages } from "./answer-budget.ts";
 import { builder } from "./builder.ts";
 import "./access/index.ts";
 import "./decisions/index.ts";
+import "./monitors/index.ts";
 import "./registry/index.ts";
 import "./scorecards/index.ts";
 import "./traces/index.ts";

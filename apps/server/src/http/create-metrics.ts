@@ -1,20 +1,22 @@
 import type { ServerResponse } from "node:http";
-import type { Engine } from "@scorecast/engine";
+import type { Actor, Engine } from "@scorecast/engine";
 import { activeRuns, knownRuntimes, listWorkers } from "@scorecast/store";
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import type { Subscriptions } from "../graphql/subscriptions.ts";
+import { addMonitorMetrics } from "./monitor-metrics.ts";
 import type { RequestCounts } from "./request-counts.ts";
 
-/** Answers a Prometheus scrape. No figure names a workspace, as any key may read them. */
+/** Answers a Prometheus scrape. Any key may read it, so it tells nothing of other workspaces. */
 export function createMetrics(
-  { db }: Engine,
+  engine: Engine,
   requests: RequestCounts,
   subscriptions: Subscriptions,
 ) {
+  const { db } = engine;
   const processMetrics = new Registry();
   collectDefaultMetrics({ register: processMetrics });
 
-  return async (response: ServerResponse): Promise<void> => {
+  return async (actor: Actor, response: ServerResponse): Promise<void> => {
     const [runtimes, workers, runs] = await Promise.all([
       knownRuntimes(db),
       listWorkers(db),
@@ -54,6 +56,8 @@ export function createMetrics(
     const jobs = new Gauge(named("jobs", "Their jobs, waiting or running"));
     active.set(runs.length);
     for (const { work } of runs) jobs.inc(Object.keys(work.tickets).length);
+
+    await addMonitorMetrics(registry, engine, actor);
 
     const text = await registry.metrics();
     response.writeHead(200, { "content-type": registry.contentType }).end(text);

@@ -30,7 +30,7 @@ export function pathOf({ url = "/" }: IncomingMessage): string {
 /** Every route of the one port. What a plain run does not need is loaded on its first request. */
 export function createRouter({ engine, settings, auth, graphql, subscriptions, isReady }: Parts) {
   const counts = new RequestCounts(engine.config.log);
-  let metrics: ((response: ServerResponse) => Promise<void>) | undefined;
+  let metrics: ((actor: Actor, response: ServerResponse) => Promise<void>) | undefined;
 
   const keyed =
     (handle: KeyedHandler): Handler =>
@@ -48,10 +48,10 @@ export function createRouter({ engine, settings, auth, graphql, subscriptions, i
     const status = !isReady() ? "stopping" : reachable ? "ok" : "database unreachable";
     sendJson(response, status === "ok" ? 200 : 503, { status });
   };
-  const scrape: KeyedHandler = async (_engine, _actor, _request, response) => {
+  const scrape: KeyedHandler = async (_engine, actor, _request, response) => {
     const { createMetrics } = await import("./create-metrics.ts");
     metrics ??= createMetrics(engine, counts, subscriptions);
-    await metrics(response);
+    await metrics(actor, response);
   };
   const egress: Handler = async (request, response) => {
     const token = pathOf(request).slice("/api/egress/".length);

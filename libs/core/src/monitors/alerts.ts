@@ -110,7 +110,7 @@ export function pendingAlerts({ spec, state }: Watching): { at: number; alert: A
       ? []
       : [{ at: from + sec * 1000, alert: { kind: "ALERT" as const, subject, message } }];
   const long = (sec: number) => formatValue(sec, "SECONDS");
-  const cause = reason ?? state.waiting?.reason ?? "Check that a worker is running.";
+  const cause = reason ?? state.waiting ?? "Check that a worker is running.";
   return [
     ...after(
       state.lastTraceAt,

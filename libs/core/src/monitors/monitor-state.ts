@@ -24,8 +24,8 @@ export interface MonitorState {
   lastTraceAt: number;
   /** The traces that were sampled since one was last measured, and when they became several. */
   uncovered: { count: number; since: number | null; reason: string | null };
-  /** What a worker's calls were last waiting for. */
-  waiting: { reason: string; at: number } | null;
+  /** What a worker's calls are waiting for. */
+  waiting: string | null;
 }
 
 export function newMonitorState(now: number): MonitorState {

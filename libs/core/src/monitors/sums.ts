@@ -1,10 +1,24 @@
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import { addCounts, mergeTally } from "../statistics/merge-tally.ts";
 import { type Summary, summarize } from "../statistics/summarize.ts";
-import { emptyTally, type Tally } from "../statistics/tally.ts";
+import { emptyTally, type Tally, tallyKey } from "../statistics/tally.ts";
 
 /** Why a sampled trace was never scored. */
 export type Unscored = "budget" | "backlog" | "stopped" | "deleted";
+
+const unscoredWords: Record<Unscored, string> = {
+  budget: "the budget was spent",
+  backlog: "no worker took them in time",
+  stopped: "the monitor was stopped",
+  deleted: "they were deleted",
+};
+
+/** Such as `12 unscored as the budget was spent`, for each cause that has any. */
+export function unscoredInWords(unscored: Record<Unscored, number>): string[] {
+  return (Object.keys(unscoredWords) as Unscored[])
+    .filter((cause) => unscored[cause] > 0)
+    .map((cause) => `${unscored[cause].toLocaleString("en")} unscored as ${unscoredWords[cause]}`);
+}
 
 type Count = "seen" | "sampled" | "covered" | "calls" | "unpricedCalls" | "costUsd" | Unscored;
 
@@ -27,6 +41,10 @@ export function addSums(total: MonitorSums, part: MonitorSums): MonitorSums {
   addCounts(total.counts, part.counts);
   mergeTally(total.tally, part.tally);
   return total;
+}
+
+export function hasScores({ tally }: MonitorSums, metric: string): boolean {
+  return tallyKey(metric) in tally.metrics || tallyKey(metric) in tally.named;
 }
 
 export interface MonitorFigures extends Omit<Summary, "trials"> {

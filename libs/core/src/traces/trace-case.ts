@@ -23,7 +23,7 @@ export function traceOutput(caseId: string, { observation }: ObservedTrace) {
 const remedy = "Turn on content capture in the instrumentation.";
 
 /** Its last error, or else a tool's failure with which it ends. */
-function failureIn({ trace }: Observation): string | undefined {
+export function failureIn({ trace }: Observation): string | undefined {
   const failures = trace.flatMap((event, index) => {
     if (event.type === "error") return [event.message];
     const ends = event.type === "tool_result" && event.isError && index === trace.length - 1;

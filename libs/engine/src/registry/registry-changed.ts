@@ -5,7 +5,7 @@ import { ChangeCounter } from "../change-counter.ts";
 import { closable } from "../closable.ts";
 import type { Engine } from "../engine.ts";
 
-const topic = "registry";
+export const registryTopic = "registry";
 
 export const registryChangeKinds = ["REGISTERED", "DELETED", "TAG_MOVED"] as const;
 
@@ -25,7 +25,7 @@ export function announceChange(
   { workspaceId, kind, name }: EntryKey,
   change: RegistryChange,
 ): Promise<void> {
-  return notify(tx, topic, JSON.stringify({ workspaceId, kind, name, ...change }));
+  return notify(tx, registryTopic, JSON.stringify({ workspaceId, kind, name, ...change }));
 }
 
 /** Each change in the workspace or in `_shared`, from now on. */
@@ -37,7 +37,7 @@ export function registryChanged(
   return closable(async function* (closed) {
     const changes = new ChangeCounter();
     let waiting: RegistryChange[] = [];
-    const unlisten = db.notifications.on(topic, (subject) => {
+    const unlisten = db.notifications.on(registryTopic, (subject) => {
       const { workspaceId, ...change }: RegistryChange & { workspaceId: string } =
         subject === null ? { workspaceId: actor.workspaceId } : JSON.parse(subject);
       if (workspaceId !== actor.workspaceId && workspaceId !== sharedWorkspace) return;

@@ -23,7 +23,7 @@ import {
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import { audit } from "../access/audit.ts";
-import { machineOf, RunTools } from "../steps/run-tools.ts";
+import { machineOf, type RunPlan, RunTools } from "../steps/run-tools.ts";
 import { changeRun, waitingReason } from "./change-run.ts";
 import { pinEarlyStop, stopRuleOf } from "./early-stop.ts";
 import { pinGate } from "./gate.ts";
@@ -179,7 +179,11 @@ async function pinPlan(pinner: Pinner, subject: Subject, settings: Settings): Pr
 }
 
 /** A scorer that cannot run does not stop the submit, but the user hears of it at once. */
-async function warnOfSkips(pinner: Pinner, plan: Plan, scorers: PinnedScorer[]): Promise<void> {
+export async function warnOfSkips(
+  pinner: Pinner,
+  plan: RunPlan,
+  scorers: PinnedScorer[],
+): Promise<void> {
   const { engine, workspaceId } = pinner;
   const tools = new RunTools(engine, workspaceId, plan, {
     machine: machineOf(engine),
@@ -195,7 +199,10 @@ async function warnOfSkips(pinner: Pinner, plan: Plan, scorers: PinnedScorer[]):
   }
 }
 
-export async function requirePrices(plan: Plan, origin: ScorecardOrigin): Promise<void> {
+export async function requirePrices(
+  plan: Pick<Plan, "steps" | "casePins" | "harness" | "user">,
+  origin: ScorecardOrigin,
+): Promise<void> {
   const scorers = plan.steps.flatMap(withMembers).filter(({ unavailable }) => !unavailable);
   const pins: Pin[] = [plan.casePins ?? {}, ...scorers.map(({ pins }) => pins)].flatMap(
     Object.values,

@@ -54,7 +54,7 @@ export interface ToolOptions {
   outputCache?: ReplyCache | undefined;
 }
 
-type RunPlan = Pick<Plan, "steps" | "casePins" | "dir" | "keepReasoning" | "user">;
+export type RunPlan = Pick<Plan, "steps" | "casePins" | "dir" | "keepReasoning" | "user">;
 
 /** Turns a plan into steps and a harness. Each is made once, when it is first needed. */
 export class RunTools {

@@ -2,6 +2,7 @@ import { limits, type Span, SpanTree, spansByTrace } from "@scorecast/core";
 import {
   type Db,
   lockTraces,
+  queueForMonitors,
   readSameSpans,
   readSpans,
   saveSpans,
@@ -58,6 +59,7 @@ async function merge(tx: Db, workspaceId: string, arrivals: Arrival[]): Promise<
   const rejected: RejectedSpans[] = [];
   const changed: Span[] = [];
   const sizes: TraceSize[] = [];
+  const born: string[] = [];
   const summaries: TraceSummary[] = [];
   for (const before of await lockTraces(tx, workspaceId, [...receivedBy.keys()])) {
     const { id } = before;
@@ -83,6 +85,7 @@ async function merge(tx: Db, workspaceId: string, arrivals: Arrival[]): Promise<
     }
     changed.push(...fresh);
     sizes.push(size);
+    if (before.spanCount === 0) born.push(id);
     if (whole) summaries.push(summarize(id, spans));
   }
   if (changed.length > 0) {
@@ -90,6 +93,7 @@ async function merge(tx: Db, workspaceId: string, arrivals: Arrival[]): Promise<
     await saveTraceSizes(tx, workspaceId, sizes);
   }
   if (summaries.length > 0) await saveTraceSummaries(tx, workspaceId, summaries);
+  await queueForMonitors(tx, workspaceId, born);
   return rejected;
 }
 

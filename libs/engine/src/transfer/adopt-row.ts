@@ -35,6 +35,7 @@ export interface Adoption {
   workspaceId: string;
   ids: ImportedIds;
   pausedRuns: number;
+  stoppedMonitors: number;
 }
 
 /**
@@ -72,8 +73,29 @@ const adopters: Record<string, (row: TextRow, adoption: Adoption) => unknown> = 
     await checkContent(kind, jsonIn(row, "content"), adoption, name);
   },
   scorecards: adoptScorecard,
+  async monitors(row, adoption) {
+    await checkContent("monitor", jsonIn(row, "spec"), adoption, row.name ?? "");
+    parseSpec(monitorRowSchema, { metrics: jsonIn(row, "metrics"), state: jsonIn(row, "state") });
+    // It never spends money again unasked.
+    if (row.plan) adoption.stoppedMonitors += 1;
+    row.plan = null;
+    row.check_at = null;
+  },
+  monitor_queue(row) {
+    row.held_by = null;
+  },
+  monitor_events(row) {
+    if (row.kind === "ALERT") row.ended_at ??= new Date().toISOString();
+  },
 };
 
+const monitorRowSchema = z.object({
+  metrics: z.array(z.object({ metric: z.string() })),
+  state: z.object({
+    spend: z.object({ day: z.number(), usd: z.number() }),
+    groups: z.array(z.object({})),
+  }),
+});
 const evidenceSchema = z.object({ snapshot: snapshotSchema.optional() });
 const versionSchema = z.object({
   kind: z.enum(Object.keys(registryKinds) as RegistryKind[]),

@@ -74,7 +74,13 @@ export async function importWorkspace(
       const { defaultJudgeModel: model } = header;
       if (model) await saveDefaultJudgeModel(db, workspaceId, storableText(model));
 
-      const adoption: Adoption = { engine, workspaceId, ids: new ImportedIds(db), pausedRuns: 0 };
+      const adoption: Adoption = {
+        engine,
+        workspaceId,
+        ids: new ImportedIds(db),
+        pausedRuns: 0,
+        stoppedMonitors: 0,
+      };
       const unshared = await linkShared(db, header, adoption.ids);
       const rows = await copyTables(lines, adoption);
       await audit(db, actor, "workspace.imported", workspaceId, { rows: totalRows(rows) });
@@ -204,7 +210,7 @@ async function openSection(db: Db, name: string, columnNames: string[]): Promise
 async function warningsOf(
   header: Header,
   unshared: string[],
-  { engine, workspaceId, ids, pausedRuns }: Adoption,
+  { engine, workspaceId, ids, pausedRuns, stoppedMonitors }: Adoption,
 ): Promise<string[]> {
   const set = new Set((await findSecrets(engine.db, workspaceId)).map(({ name }) => name));
   const unset = header.secrets.filter((name) => !set.has(name));
@@ -213,6 +219,8 @@ async function warningsOf(
       `Secrets are never exported. Set these again with "scorecast secret set": ${unset.join(", ")}.`,
     pausedRuns > 0 &&
       `Unfinished scorecards are paused (${pausedRuns}). "scorecast resume" goes on with one.`,
+    stoppedMonitors > 0 &&
+      `Monitors that were started are stopped (${stoppedMonitors}). "scorecast monitor start" starts one.`,
     unshared.length > 0 &&
       `These shared entries are not in this installation: ${unshared.join(", ")}. Scorecards keep their copies, but a new run needs them registered.`,
     ids.renamed > 0 &&

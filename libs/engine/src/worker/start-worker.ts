@@ -23,6 +23,8 @@ export interface WorkerOptions extends CodeTrust {
   slots: number;
   /** How much of large cases it may hold. Parsed and put into prompts, they take several times that. */
   caseBytes?: number;
+  /** Starts further work beside its jobs, and answers with the way to stop that. */
+  alongside?: ((worker: WorkerContext, id: string) => () => Promise<void>) | undefined;
 }
 
 export interface Worker {
@@ -78,6 +80,8 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
     await freeStrayJobs(db, pool.id, pool.runningJobIds(), workerTimeoutMs(engine));
   });
 
+  const stopAlongside = options.alongside?.(context, pool.id);
+
   return {
     id: pool.id,
     async stop(drainMs = soleWorkerId ? 2000 : 20_000) {
@@ -87,7 +91,7 @@ export async function startWorker(engine: Engine, options: WorkerOptions): Promi
         stopping.abort();
         runs.shutDown("abort");
       }, drainMs);
-      await pool.stop();
+      await Promise.all([pool.stop(), stopAlongside?.()]);
       clearTimeout(deadline);
       unlisten();
       await stopBeating();

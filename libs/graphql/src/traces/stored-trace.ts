@@ -44,7 +44,7 @@ const DocumentRef = builder.objectRef<{ id: string; text: string }>("TraceDocume
   fields: (t) => ({ id: t.exposeString("id"), text: t.exposeString("text") }),
 });
 
-const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
+export const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
   description: "The spans with one trace id that have arrived over OTLP so far.",
   fields: (t) => ({
     id: t.exposeID("id", { description: "The trace id, in lower-case hex." }),
@@ -98,7 +98,7 @@ const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
   }),
 });
 
-const loadTrace = entity(TraceRef, {
+export const loadTrace = entity(TraceRef, {
   role: "viewer",
   load: (ids, { engine, actor }) => getTraces(engine, actor, ids),
   idOf: ({ id }) => id,

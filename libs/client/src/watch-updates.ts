@@ -12,13 +12,16 @@ export interface Update {
 }
 
 /** A subscription to `scorecardUpdates(id: $id, after: $after)` that selects `cursor` and `final`. */
-export type UpdatesDocument<U extends Update> = TadaDocumentNode<
-  { scorecardUpdates: U },
+export type UpdatesDocument<U extends Update> = FeedDocument<"scorecardUpdates", U>;
+
+/** The same for any subscription whose `Field` takes an id and a cursor. */
+export type FeedDocument<Field extends string, U> = TadaDocumentNode<
+  Record<Field, U>,
   { id: string; after?: string | null | undefined }
 >;
 
 export interface WatchOptions {
-  /** The cursor to start after. Left out: from the beginning. */
+  /** The cursor to start after. Left out: from a scorecard's beginning, or a monitor's present. */
   after?: string | null | undefined;
   /** Ends the iteration, without an error. */
   signal?: AbortSignal | undefined;
@@ -35,10 +38,14 @@ const refusals: Record<number, string> = {
 };
 
 /** Yields each update once. A dropped connection is opened again from the last cursor. */
-export async function* watchScorecard<U extends Update>(
+export async function* watchUpdates<
+  Field extends string,
+  U extends { cursor: string; final?: boolean },
+>(
   endpoint: Endpoint,
   webSocket: unknown,
-  document: UpdatesDocument<U>,
+  field: Field,
+  document: FeedDocument<Field, U>,
   id: string,
   { after, signal, onConnection, maxAttempts = Number.POSITIVE_INFINITY }: WatchOptions = {},
 ): AsyncGenerator<U, void> {
@@ -52,7 +59,7 @@ export async function* watchScorecard<U extends Update>(
         failures = 0;
         onConnection?.("live");
       });
-      const results = socket.iterate<{ scorecardUpdates: U }>({
+      const results = socket.iterate<Record<Field, U>>({
         query,
         variables: { id, after: cursor },
       });
@@ -61,9 +68,9 @@ export async function* watchScorecard<U extends Update>(
       try {
         for await (const { data, errors } of results) {
           if (errors?.length || !data) throw fromGraphQLErrors(errors ?? []);
-          cursor = data.scorecardUpdates.cursor;
-          yield data.scorecardUpdates;
-          if (data.scorecardUpdates.final) return;
+          cursor = data[field].cursor;
+          yield data[field];
+          if (data[field].final) return;
         }
       } catch (fault) {
         throwUnlessDropped(fault);

@@ -1,0 +1,3 @@
+import "./monitor.ts";
+import "./control.ts";
+import "./updates.ts";
