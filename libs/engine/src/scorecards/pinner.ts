@@ -1,4 +1,6 @@
 import {
+  EntryNotFound,
+  formatRef,
   type Pinned,
   type PinnedHarness,
   type Provider,
@@ -75,6 +77,13 @@ export class Pinner {
       );
     }
     return { versionId: null, name: model, version: null, content: { provider: chosen, model } };
+  }
+
+  async requireModel(ref: Ref, path: string): Promise<Pinned<"model">> {
+    const model = await this.model(ref);
+    if (model) return model;
+    const message = `There is no model "${formatRef(ref)}". Register it, or correct the ref.`;
+    throw new EntryNotFound(message, path);
   }
 
   async defaultJudgeModel(): Promise<Pinned<"model"> | undefined> {

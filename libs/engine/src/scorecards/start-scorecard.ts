@@ -1,12 +1,11 @@
 import {
-  EntryNotFound,
-  formatRef,
   InvalidSpec,
   lacksModel,
   type PinnedHarness,
   parseSpec,
   type RunSpec,
   runSchema,
+  type SimulatedUser,
 } from "@scorecast/core";
 import {
   type Db,
@@ -19,7 +18,6 @@ import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { createScorecard } from "./create-scorecard.ts";
 import { pinDraft } from "./pin-draft.ts";
-import { pinUser } from "./pin-user.ts";
 import { type Pinner, pinned } from "./pinner.ts";
 import { storeOutputs, trialPastTheLast, unknownCases } from "./recorded-outputs.ts";
 import { withRecordedGraders } from "./recorded-scores.ts";
@@ -152,13 +150,8 @@ export async function pinHarness(
         (await pinDraft(pinner.engine.db, pinner.workspaceId, spec.harnessDraft))
       : pinned(await pinner.require("harness", spec.harness, "harness"));
   if (!version) return undefined;
-  const runModel = spec.model === undefined ? undefined : await pinner.model(spec.model);
-  if (spec.model !== undefined && !runModel) {
-    throw new EntryNotFound(
-      `There is no model "${formatRef(spec.model)}". Register it, or correct the ref.`,
-      "model",
-    );
-  }
+  const runModel =
+    spec.model === undefined ? undefined : await pinner.requireModel(spec.model, "model");
   const harness = await pinner.harness(version, runModel);
   if (lacksModel(harness)) {
     throw InvalidSpec.at(
@@ -173,4 +166,21 @@ export async function pinHarness(
     );
   }
   return harness;
+}
+
+/** Unlike a judge that cannot run, a user that cannot is refused: no case would have an output. */
+async function pinUser(pinner: Pinner, spec: RunSpec): Promise<SimulatedUser | undefined> {
+  if (!spec.user) return undefined;
+  if (spec.harness === undefined)
+    throw InvalidSpec.at("user", "A simulated user needs a harness to talk to. Name one.");
+  const { model = "", harness, ...part } = spec.user;
+  if (harness !== undefined) {
+    const version = pinned(await pinner.require("harness", harness, "user.harness"));
+    const player = await pinner.harness(version, undefined);
+    if (lacksModel(player))
+      throw InvalidSpec.at("user.harness", 'This harness has no model. Give "model" in its place.');
+    return { ...part, player: { ...player, kind: "harness" } };
+  }
+  const player = await pinner.requireModel(model, "user.model");
+  return { ...part, player: { ...player, kind: "model" } };
 }
