@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { type Client, type Evaluation, type ScorecardSummary, unwrap } from "@scorecast/client";
 import { EvalStart, Resume } from "@scorecast/client/operations/scorecards";
-import { type EvalFileSpec, isRecord, ownMetricSchema } from "@scorecast/core";
+import { asId, type EvalFileSpec, isRecord, ownMetricSchema } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { gateInput } from "../run/gate-input.ts";
 import { gitMetadata } from "../run/git-metadata.ts";
-import { asId, located, type Source } from "../run/source.ts";
+import { located, type Source } from "../run/source.ts";
 import { uploadTables } from "../run/upload-tables.ts";
 import { warn } from "../terminal/output.ts";
 

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import {
+  asId,
   type EvalFileSpec,
   type Fields,
   fieldsSchema,
@@ -7,7 +8,7 @@ import {
   providerSchema,
 } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
-import { asId, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 export interface TableFlags {
   field?: string[];

@@ -1,4 +1,4 @@
-import { fieldsSchema, parseSpec } from "@scorecast/core";
+import { fieldsSchema, parseSpec, splitReading } from "@scorecast/core";
 import { requireRole, uploadTable } from "@scorecast/engine";
 import { z } from "zod";
 import { readSentTable } from "./read-sent-table.ts";
@@ -44,7 +44,8 @@ export const uploadRoute: Route = {
         : undefined,
     };
     const table = await readSentTable(request, filename, options);
-    const upload = await uploadTable(engine, actor, table, preview === "true");
+    const reading = fields || sheet || header || rows ? splitReading(options).reading : undefined;
+    const upload = await uploadTable(engine, actor, table, preview === "true", reading);
     sendJson(response, upload.id === null ? 200 : 201, upload);
   },
 };

@@ -29,6 +29,8 @@ const hasEntries = (value: unknown) => Object.keys(value ?? {}).length > 0;
 export const CaseDetails = memo(function CaseDetails(props: {
   result: CaseFields;
   metrics: readonly MetricLook[];
+  /** Its scorecard has. */
+  ended?: boolean;
 }) {
   const { result } = props;
   const { durationMs, costUsd, trace } = result;
@@ -58,7 +60,16 @@ export const CaseDetails = memo(function CaseDetails(props: {
           <CodeBlock prose label="other output" text={result.againstOutput} />
         </Section>
       )}
-      <Section level={3} title="Scores" description={!result.settled && "More scores are to come."}>
+      <Section
+        level={3}
+        title="Scores"
+        description={
+          !result.settled &&
+          (props.ended
+            ? "The run ended before this case was fully scored."
+            : "More scores are to come.")
+        }
+      >
         {result.scores.length > 0 && <ScoreList scores={result.scores} metrics={props.metrics} />}
       </Section>
       {result.retrieved && (

@@ -10,6 +10,7 @@ const rewordings: [RegExp, string][] = [
   [/set "header: false"/g, "say so under First row"],
   [/give its path in the "rows" option/g, "give the path to it"],
   [/"rows" is ("[^"]*"), but/g, "The path is $1, but"],
+  [/\bfields\.(\w+) is /g, "The $1 column is "],
   [/or leave "version" out/g, "or leave Version empty"],
   [/([Ss])et the run's "against" to/g, "$1et “Compare with” to"],
   [/"against"/g, "“Compare with”"],

@@ -10,6 +10,8 @@ export interface Upload {
   columns: string[];
   /** The column that fills each role. */
   mapping: { role: string; column: string }[];
+  /** Of a workbook. */
+  sheets?: { names: string[]; read?: string };
   warnings: string[];
   sample: { place: string; case?: Case; output?: RecordedOutput }[];
 }

@@ -1,8 +1,10 @@
-import { ClientError, type ConnectionState, createClient } from "@scorecast/client";
+import { ClientError, type ConnectionState, createClient, graphql } from "@scorecast/client";
 import { useEffect, useState } from "react";
-import { useClient } from "urql";
+import { useClient, useSubscription } from "urql";
 import { signedOut } from "../lib/api-fetch.ts";
 import { hasEnded, type Scorecard, ScorecardQuery, ScorecardUpdates } from "./live-scorecard.ts";
+
+const Deleted = graphql(`subscription ScorecardDeleted($id: ID!) { scorecardDeleted(id: $id) }`);
 
 const renderEveryMs = 250;
 
@@ -58,5 +60,17 @@ export function useLiveScorecard(id: string) {
     };
   }, [client, id, attempt]);
 
-  return { scorecard, connection, error, reload: () => setAttempt(attempt + 1) };
+  const ended = scorecard && hasEnded(scorecard);
+  const [{ data: deleted }] = useSubscription({
+    query: Deleted,
+    variables: { id: scorecard?.id ?? "" },
+    pause: !ended,
+  });
+
+  return {
+    scorecard: deleted ? null : scorecard,
+    connection,
+    error,
+    reload: () => setAttempt(attempt + 1),
+  };
 }

@@ -13,7 +13,8 @@ import {
   TimeAgo,
   Tr,
 } from "../ui/index.ts";
-import { runsOf, Sparkline } from "./trend.tsx";
+import { Sparkline } from "./trend-chart.tsx";
+import { runsOf } from "./trend-runs.ts";
 import type { Listed } from "./use-scorecards.ts";
 
 const origins: Partial<Record<Listed["origin"], string>> = { RESCORE: "re-score", RETRY: "retry" };
@@ -52,7 +53,14 @@ export function ScorecardTable(props: {
         {scorecards.map((scorecard, place) => {
           const { id, name, verdicts, progress, plan } = scorecard;
           const selected = props.selected.some((one) => one.id === id);
-          const runs = runsOf(name, scorecards.slice(place)).slice(-12);
+          const earlier = runsOf(name, scorecards.slice(place));
+          const runs = earlier
+            .filter(
+              (run) =>
+                run.series === earlier.at(-1)?.series &&
+                (run.origin !== "RESCORE" || run.id === id),
+            )
+            .slice(-12);
           const source = [plan.harness?.name ?? "recorded", plan.model?.name]
             .filter(Boolean)
             .join(", ");

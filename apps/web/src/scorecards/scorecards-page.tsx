@@ -17,7 +17,7 @@ import {
   TableSkeleton,
 } from "../ui/index.ts";
 import { ScorecardTable } from "./scorecard-table.tsx";
-import { runsOf, TrendChart } from "./trend.tsx";
+import { Trend } from "./trend.tsx";
 import { type Listed, useScorecards } from "./use-scorecards.ts";
 
 const statuses = ["QUEUED", "RUNNING", "PAUSED", "COMPLETED", "CANCELLED", "FAILED"] as const;
@@ -41,7 +41,7 @@ export function ScorecardsPage() {
 
   const narrowed = Boolean(search || name || status || after);
   const none = scorecards?.length === 0;
-  const runs = name && scorecards ? runsOf(name, scorecards) : [];
+
   const start = canWrite && (
     <ButtonLink variant="primary" icon={Plus} href="/new">
       New scorecard
@@ -59,7 +59,7 @@ export function ScorecardsPage() {
       ) : (
         <ErrorNotice error={error} retry={refresh} />
       )}
-      {runs.length > 1 && <TrendChart runs={runs} />}
+      {name && <Trend key={name} name={name} />}
       {(narrowed || !none) && (
         <div className="flex flex-wrap items-center gap-2">
           <SearchInput

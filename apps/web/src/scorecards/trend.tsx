@@ -1,101 +1,42 @@
-import { formatInterval, formatValue } from "@scorecast/core";
-import Link from "next/link";
-import { formatTime } from "../lib/format.ts";
-import { href } from "../lib/use-url-state.ts";
-import { Card, PlotLine } from "../ui/index.ts";
-import type { Listed } from "./use-scorecards.ts";
+import { graphql, type ResultOf } from "@scorecast/client";
+import { useQuery } from "urql";
+import { Card, EmptyNote, ErrorNotice, Skeleton } from "../ui/index.ts";
+import { TrendChart } from "./trend-chart.tsx";
+import { runsOf, TrendFields } from "./trend-runs.ts";
 
-/** The completed runs of a name that have a pass rate, oldest first. */
-export function runsOf(name: string, scorecards: readonly Listed[]) {
-  return scorecards
-    .flatMap((run) =>
-      run.name === name && run.status === "COMPLETED" && run.verdicts.passRate !== null
-        ? [{ ...run, rate: run.verdicts.passRate }]
-        : [],
-    )
-    .reverse();
-}
-type Runs = ReturnType<typeof runsOf>;
+const NamedRuns = graphql(
+  `query NamedRuns($name: String!, $after: String) {
+    scorecards(name: $name, status: [COMPLETED], first: 200, after: $after) {
+      nodes { ...TrendFields }
+      pageInfo { hasNextPage endCursor }
+    }
+  }`,
+  [TrendFields],
+);
 
-export function Sparkline({ runs }: { runs: Runs }) {
-  const rates = runs.map(({ rate }) => rate);
-  const [least, most] = [Math.min(...rates), Math.max(...rates)];
-  // At least 20 points of height, so that noise does not look like a cliff.
-  const span = Math.max(0.2, most - least);
-  const points = rates.map((rate, place) => [
-    3 + (66 * place) / (rates.length - 1),
-    10 - (14 * (rate - (least + most) / 2)) / span,
-  ]);
-  const [x, y] = points.at(-1) ?? [];
-  return (
-    <svg viewBox="0 0 72 20" aria-hidden="true" className="h-5 w-18 text-accent">
-      <polyline
-        points={points.join(" ")}
-        fill="none"
-        stroke="var(--color-bar)"
-        strokeWidth="1.5"
-        strokeLinejoin="round"
-      />
-      <circle cx={x} cy={y} r="2.25" fill="currentColor" />
-    </svg>
-  );
-}
-
-const ticks = [0, 0.25, 0.5, 0.75, 1];
-const day = (run: Runs[number] | undefined) => run && formatTime(run.createdAt);
-
-/** Each run's pass rate with its interval. A point leads to its scorecard. */
-export function TrendChart({ runs }: { runs: Runs }) {
-  const points = runs.map(({ rate }, place) => [(place + 0.5) / runs.length, 1 - rate]);
-  return (
-    <Card role="group" aria-label="Trend">
-      <h2 className="font-semibold">
-        Pass rate over {runs.length} runs{" "}
-        <span className="font-normal text-muted">with 95% intervals</span>
-      </h2>
-      <div className="relative mt-5 ml-10 flex h-40">
-        {ticks.map((tick) => (
-          <div
-            key={tick}
-            className="absolute inset-x-0 border-t"
-            style={{ bottom: `${100 * tick}%` }}
-          >
-            <span className="absolute -top-2 right-full pr-2 text-muted text-xs tabular-nums">
-              {100 * tick}%
-            </span>
-          </div>
-        ))}
-        <PlotLine points={points} />
-        {runs.map((run) => {
-          const { interval } = run.verdicts;
-          const label = `${day(run)}: ${formatValue(run.rate, "RATIO")}${interval ? `, ${formatInterval(interval, "RATIO")}` : ""}`;
-          return (
-            <Link
-              key={run.id}
-              href={href("/scorecard", { id: run.id })}
-              prefetch={false}
-              aria-label={label}
-              title={label}
-              className="relative flex flex-1 justify-center hover:bg-accent/5"
-            >
-              {interval && (
-                <span
-                  className="absolute w-1.5 rounded-full bg-accent/25"
-                  style={{ bottom: `${100 * interval.low}%`, top: `${100 * (1 - interval.high)}%` }}
-                />
-              )}
-              <span
-                className="absolute size-2 translate-y-1/2 rounded-full bg-accent"
-                style={{ bottom: `${100 * run.rate}%` }}
-              />
-            </Link>
-          );
-        })}
-      </div>
-      <p className="mt-2 ml-10 flex justify-between gap-4 text-muted text-xs">
-        <span>{day(runs[0])}</span>
-        <span className="text-right">{day(runs.at(-1))}</span>
-      </p>
-    </Card>
+/** Every run of a name, whatever the list below it shows. Each page of runs renders the next. */
+export function Trend(props: {
+  name: string;
+  after?: string | null;
+  newer?: ResultOf<typeof TrendFields>[];
+}) {
+  const { name, after, newer = [] } = props;
+  const [{ data, error }] = useQuery({ query: NamedRuns, variables: { name, after } });
+  if (!data)
+    return error ? (
+      <ErrorNotice error={error} />
+    ) : (
+      <Card>
+        <Skeleton className="h-51" />
+      </Card>
+    );
+  const { nodes, pageInfo } = data.scorecards;
+  const all = [...newer, ...nodes];
+  if (pageInfo.hasNextPage) return <Trend name={name} after={pageInfo.endCursor} newer={all} />;
+  const runs = runsOf(name, all);
+  return runs.length > 1 ? (
+    <TrendChart runs={runs} />
+  ) : (
+    <EmptyNote>A trend shows here once two runs of this name have a pass rate.</EmptyNote>
   );
 }

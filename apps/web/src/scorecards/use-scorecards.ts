@@ -4,16 +4,19 @@ import { useQuery, useSubscription } from "urql";
 import { connection } from "../lib/create-client.ts";
 import { refresh } from "../lib/refresh.ts";
 import { hasEnded } from "../scorecard/live-scorecard.ts";
+import { TrendFields } from "./trend-runs.ts";
 
-const Listed = graphql(`
-  fragment Listed on Scorecard @_unmask {
-    id name status statusReason origin createdAt
+const Listed = graphql(
+  `fragment Listed on Scorecard @_unmask {
+    ...TrendFields
+    statusReason
     progress { total settled }
-    verdicts { undecided passRate interval { low high } }
+    verdicts { undecided }
     gate { passed }
-    plan { dataset { name version } harness { name } model { name } }
-  }
-`);
+    plan { harness { name } model { name } }
+  }`,
+  [TrendFields],
+);
 export type Listed = ResultOf<typeof Listed>;
 
 const Scorecards = graphql(

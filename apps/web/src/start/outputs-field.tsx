@@ -1,7 +1,8 @@
-import { useId, useState } from "react";
+import { useEffect, useEffectEvent, useId, useState } from "react";
 import { countOf } from "../lib/format.ts";
-import { type Layout, type Upload, uploadFile } from "../lib/upload-file.ts";
-import { useAction } from "../lib/use-action.ts";
+import { inPageWords } from "../lib/page-words.ts";
+import type { Upload } from "../lib/upload-file.ts";
+import { type Reading, useTableReading } from "../lib/use-table-reading.ts";
 import {
   Button,
   Checkbox,
@@ -22,92 +23,94 @@ const roles = {
   trace: "Trace column",
 };
 
-/** Uploads a table of recorded outputs, and shows how its columns were read. */
+/** Uploads a table of recorded outputs. It gives an upload only if that is of what the fields say. */
 export function OutputsField(props: {
   label?: string;
-  upload: Upload | null;
   onChange: (upload: Upload | null) => void;
   error?: string;
 }) {
-  const { upload, onChange } = props;
-  const [file, setFile] = useState<File | null>(null);
-  const [fields, setFields] = useState<Record<string, string | null>>({});
-  const [layout, setLayout] = useState<Layout>({});
+  const [reading, setReading] = useState<Reading | null>(null);
+  const {
+    upload: last,
+    error,
+    columns,
+    mapping,
+    sheets,
+    pending,
+  } = useTableReading(reading, { as: "outputs" });
   const columnList = useId();
-  const { run, busy, error } = useAction();
+  const upload = (!pending && last) || null;
+  const report = useEffectEvent(props.onChange);
+  useEffect(() => report(upload), [upload]);
 
-  const read = (chosen: File) =>
-    run(async () => {
-      // A file of another name may be of another format, which would refuse these settings.
-      const kept = chosen.name === file?.name ? layout : { encoding: layout.encoding };
-      setLayout(kept);
-      setFile(chosen);
-      onChange(null);
-      const named = Object.fromEntries(
-        Object.entries(fields).filter(([, column]) => column !== ""),
-      );
-      onChange(await uploadFile(chosen, { ...kept, as: "outputs", fields: named }));
-    });
-
-  // A refusal about the mapping lists the columns too.
-  const columns = upload?.columns ?? (error?.cause as Partial<Upload> | undefined)?.columns;
-  const settings = file && (
-    <div className="grid items-start gap-3 sm:grid-cols-3">
-      {Object.entries(roles).map(([role, label]) => (
-        <div key={role}>
-          <Field label={label}>
-            <Input
-              disabled={fields[role] === null}
-              list={columnList}
-              placeholder={
-                upload?.mapping.find((found) => found.role === role)?.column ?? "Found by its name"
-              }
-              value={fields[role] ?? ""}
-              onChange={({ target }) => setFields({ ...fields, [role]: target.value })}
-            />
-          </Field>
-          <Checkbox
-            label="None"
-            checked={fields[role] === null}
-            onChange={({ target }) => setFields({ ...fields, [role]: target.checked ? null : "" })}
-          />
-        </div>
-      ))}
-      <LayoutFields
-        file={file}
-        layout={layout}
-        onChange={(change) => setLayout({ ...layout, ...change })}
-      />
-      <Button className="self-end" busy={busy} onClick={() => read(file)}>
-        Read the file again
-      </Button>
-      <datalist id={columnList}>
-        {columns?.map((column) => (
-          <option key={column} value={column} />
-        ))}
-      </datalist>
-    </div>
-  );
+  // A file of another name may be of another format, which would refuse the layout.
+  const choose = (file: File) =>
+    setReading(file.name === reading?.file.name ? { ...reading, file } : { file, fields: {} });
+  const name = (role: string, column: string | null) => {
+    if (!reading) return;
+    const { [role]: _, ...others } = reading.fields;
+    setReading({ ...reading, fields: column === "" ? others : { ...others, [role]: column } });
+  };
   return (
     <div className="space-y-2">
-      <fieldset disabled={busy}>
-        <FileDrop label={props.label ?? "Recorded outputs file"} file={file} onFile={read} />
-      </fieldset>
-      {busy && <Notice>Reading the file…</Notice>}
-      <ErrorNotice error={error} />
+      <FileDrop
+        label={props.label ?? "Recorded outputs file"}
+        file={reading?.file}
+        onFile={choose}
+      />
+      {reading && (
+        <Disclosure summary="Columns and layout" opens={Boolean(error)}>
+          <div className="grid items-start gap-3 sm:grid-cols-3">
+            {Object.entries(roles).map(([role, label]) => (
+              <div key={role}>
+                <Field label={label}>
+                  <Input
+                    disabled={reading.fields[role] === null}
+                    list={columnList}
+                    placeholder={
+                      mapping.find((found) => found.role === role)?.column ?? "Found by its name"
+                    }
+                    value={reading.fields[role] ?? ""}
+                    onChange={({ target }) => name(role, target.value)}
+                  />
+                </Field>
+                <Checkbox
+                  label="None"
+                  checked={reading.fields[role] === null}
+                  onChange={({ target }) => name(role, target.checked ? null : "")}
+                />
+              </div>
+            ))}
+            <LayoutFields
+              file={reading.file}
+              layout={reading}
+              sheets={sheets}
+              onChange={(change) => setReading({ ...reading, ...change })}
+            />
+            <Button className="mt-5.5" onClick={() => setReading({ ...reading })}>
+              Read the file again
+            </Button>
+            <datalist id={columnList}>
+              {columns.map((column) => (
+                <option key={column} value={column} />
+              ))}
+            </datalist>
+          </div>
+        </Disclosure>
+      )}
+      {pending ? <Notice>Reading the file…</Notice> : <ErrorNotice error={error} />}
       {upload && (
         <Notice
           tone={upload.warnings.length ? "warn" : "pass"}
           title={`${countOf(upload.outputCount, "output")} read`}
         >
           {[
-            upload.mapping.map(({ role, column }) => `${role} from “${column}”`).join(", "),
-            ...upload.warnings,
+            mapping.map(({ role, column }) => `${role} from “${column}”`).join(", "),
+            ...upload.warnings.map(inPageWords),
           ].join("\n")}
         </Notice>
       )}
       {props.error && <FieldError>{props.error}</FieldError>}
-      {error ? settings : file && <Disclosure summary="Columns and layout">{settings}</Disclosure>}
     </div>
   );
 }

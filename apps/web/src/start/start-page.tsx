@@ -4,7 +4,9 @@ import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ComponentProps, type FormEvent, useState } from "react";
 import { issueAt } from "../lib/error-message.ts";
+import { ignoreEnter } from "../lib/ignore-enter.ts";
 import { useAction } from "../lib/use-action.ts";
+import { useRequestKey } from "../lib/use-request-key.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { EntryField } from "../registry/entry-field.tsx";
 import { useViewer } from "../shell/viewer.tsx";
@@ -55,11 +57,16 @@ export function StartPage() {
   const { viewer, canWrite } = useViewer();
   const [draft, setDraft] = useState(() => firstDraft(params));
   const set = (changes: Partial<RunDraft>) => setDraft((last) => ({ ...last, ...changes }));
-  const { against, field: againstField } = useAgainstField(draft.grading.judges);
-  const { run: drafted, lacks } = runOf(draft);
-  const run = drafted && { ...drafted, against };
+  const {
+    against,
+    lacks: lacksAgainst,
+    field: againstField,
+  } = useAgainstField(draft.grading.judges);
+  const { run: drafted, lacks = lacksAgainst } = runOf(draft);
+  const run = drafted && !lacks ? { ...drafted, against } : undefined;
   const estimate = useEstimate(canWrite ? run : undefined);
   const start = useAction(run);
+  const idempotencyKey = useRequestKey(run);
   const [started, setStarted] = useState(false);
   const errorAt = (field: string) => issueAt(estimate.issues, field);
 
@@ -68,7 +75,7 @@ export function StartPage() {
     if (!run) return;
     start.run(async (mutate) => {
       const { scorecard } = unwrap(
-        (await mutate(Start, { input: run })).scorecardStart,
+        (await mutate(Start, { input: { ...run, idempotencyKey } })).scorecardStart,
         "ScorecardStarted",
       );
       setStarted(true);
@@ -96,6 +103,7 @@ export function StartPage() {
       )}
       <form
         onSubmit={submit}
+        onKeyDown={ignoreEnter}
         className="grid items-start gap-4 @3xl:grid-cols-[minmax(0,1fr)_18rem]"
       >
         <div className="min-w-0 space-y-4">
@@ -136,7 +144,6 @@ export function StartPage() {
               )}
               <div hidden={draft.source !== "outputs"}>
                 <OutputsField
-                  upload={draft.upload}
                   onChange={(upload) => set({ upload })}
                   error={errorAt("outputsUpload")}
                 />

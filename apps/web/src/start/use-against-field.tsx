@@ -54,14 +54,12 @@ export function useAgainstField(judges: readonly string[], hint = "") {
           />
         )}
         <div hidden={source !== "file"}>
-          <OutputsField
-            label="File of outputs to compare with"
-            upload={upload}
-            onChange={setUpload}
-          />
+          <OutputsField label="File of outputs to compare with" onChange={setUpload} />
         </div>
         {error && <FieldError>{error}</FieldError>}
       </Section>
     );
-  return { against, field };
+  const lacks =
+    needed && source === "file" && !upload ? "Upload the outputs to compare with." : undefined;
+  return { against, lacks, field };
 }

@@ -1,4 +1,5 @@
 import { type FormEvent, type ReactNode, useId } from "react";
+import { ignoreEnter } from "../lib/ignore-enter.ts";
 import { type Mutate, useAction } from "../lib/use-action.ts";
 import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
@@ -13,6 +14,8 @@ export function ActionDialog(props: {
   danger?: boolean;
   wide?: boolean;
   disabled?: boolean;
+  /** Enter in a field does not send it. */
+  byButton?: boolean;
   /** Why it cannot be done as things stand. Shown in place of a failure; `forget` clears that. */
   obstacle?: (forget: () => void) => ReactNode;
   action: (mutate: Mutate) => Promise<unknown>;
@@ -52,6 +55,7 @@ export function ActionDialog(props: {
         <form
           id={form}
           onSubmit={submit}
+          onKeyDown={props.byButton ? ignoreEnter : undefined}
           onChange={reset}
           onClickCapture={({ target }) => (target as Element).closest("button") && reset()}
           className="space-y-4"

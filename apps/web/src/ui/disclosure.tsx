@@ -1,9 +1,10 @@
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 
-/** A line that opens. Its content is not rendered until then. */
-export function Disclosure(props: { summary: ReactNode; children: ReactNode }) {
+/** A line that opens. Its content is not rendered until then. `opens` opens it as it turns true. */
+export function Disclosure(props: { summary: ReactNode; opens?: boolean; children: ReactNode }) {
   const [open, setOpen] = useState(false);
+  useEffect(() => void (props.opens && setOpen(true)), [props.opens]);
   return (
     <div className="min-w-0">
       <button

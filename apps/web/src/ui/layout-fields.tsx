@@ -1,13 +1,14 @@
-import type { Layout } from "../lib/upload-file.ts";
+import type { Layout, Upload } from "../lib/upload-file.ts";
 import { Field, Input, Select } from "./field.tsx";
 
 /** The settings that say where a file's rows are. It shows those that the file's format has. */
 export function LayoutFields(props: {
   file: File;
   layout: Layout;
+  sheets?: Upload["sheets"];
   onChange: (change: Layout) => void;
 }) {
-  const { file, layout, onChange } = props;
+  const { file, layout, sheets, onChange } = props;
   const is = (endings: string) => new RegExp(`\\.(${endings})(\\.gz)?$`, "i").test(file.name);
   const text = (key: "encoding" | "sheet" | "rows", label: string, placeholder: string) => (
     <Field label={label}>
@@ -23,7 +24,21 @@ export function LayoutFields(props: {
   return (
     <>
       {!is("xlsx|parquet") && text("encoding", "Encoding", "utf-8")}
-      {is("xlsx") && text("sheet", "Sheet", "Its name or number")}
+      {is("xlsx") && !sheets && text("sheet", "Sheet", "Its name or number")}
+      {sheets && (
+        <Field label="Sheet">
+          <Select
+            value={sheets.names.find((name) => name === layout.sheet) ?? sheets.read}
+            onChange={({ target }) => onChange({ sheet: target.value })}
+          >
+            {sheets.names.map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
       {is("csv|tsv|xlsx") ? (
         <Field label="First row">
           <Select

@@ -32,8 +32,19 @@ const verdicts = {
   UNDECIDED: { tone: "warn", icon: Minus, children: "Undecided" },
 } as const;
 
-export function VerdictBadge({ verdict }: { verdict: keyof typeof verdicts | null }) {
-  return verdict ? <Badge {...verdicts[verdict]} /> : <Badge icon={CircleDashed}>Pending</Badge>;
+export function VerdictBadge({
+  verdict,
+  ended,
+}: {
+  verdict: keyof typeof verdicts | null;
+  /** The run has, so a missing verdict will not come. */
+  ended?: boolean;
+}) {
+  return verdict ? (
+    <Badge {...verdicts[verdict]} />
+  ) : (
+    <Badge icon={CircleDashed}>{ended ? "Unscored" : "Pending"}</Badge>
+  );
 }
 
 export function GateBadge({ passed }: { passed: boolean }) {

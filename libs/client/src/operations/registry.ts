@@ -2,8 +2,8 @@ import { graphql } from "../graphql.ts";
 import { ProblemFields } from "../unwrap.ts";
 
 export const Apply = graphql(
-  `mutation Apply($bundle: JSON!) {
-    bundleApply(bundle: $bundle) {
+  `mutation Apply($bundle: JSON!, $basedOn: String) {
+    bundleApply(bundle: $bundle, basedOn: $basedOn) {
       __typename
       ... on BundleApplied { versions { id kind name version tags } warnings { path message } }
       ...ProblemFields

@@ -1,3 +1,4 @@
+export * from "./as-id.ts";
 export * from "./common.ts";
 export * from "./folder-path.ts";
 export * from "./parse-spec.ts";

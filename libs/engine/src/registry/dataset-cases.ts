@@ -1,16 +1,35 @@
 import { batchesWithin, type Case, limits } from "@scorecast/core";
-import { type CaseRow, type Db, pageCases, readCases, type VersionRow } from "@scorecast/store";
+import { caseOrdinals, findReading, type CaseRow, type Db, pageCases, readCases, type VersionRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
-import { type Budget, type Page, type PageRequest, paginate } from "../paginate.ts";
+import {
+  type Budget,
+  cursorOf,
+  type Page,
+  type PageRequest,
+  pageSize,
+  paginate,
+} from "../paginate.ts";
 
 // These rely on the dataset's having been read for the actor.
 
-export function listCases(
+/** `around` is the id of a case to put in the middle of the page, in place of `after`. */
+export async function listCases(
   { db }: Engine,
   { workspaceId, uploadId }: VersionRow<"dataset">,
-  { search, ...request }: PageRequest & { search?: string | null | undefined },
+  {
+    search,
+    around,
+    ...request
+  }: PageRequest & Partial<Record<"search" | "around", string | null | undefined>>,
 ): Promise<Page<CaseRow>> {
+  const [middle] = around
+    ? (await caseOrdinals(db, { casesUploadId: uploadId ?? "" }, [around])).values()
+    : [];
+  if (middle !== undefined) {
+    const before = middle - Math.ceil(pageSize(request.first) / 2);
+    request.after = before < 0 ? null : cursorOf(before);
+  }
   return paginate<CaseRow, number>(request, {
     key: z
       .int()
@@ -20,6 +39,9 @@ export function listCases(
     fetch: (page) => pageCases(db, workspaceId, uploadId ?? "", { ...page, search }),
   });
 }
+
+export const readingOf = ({ db }: Engine, dataset: VersionRow<"dataset">) =>
+  findReading(db, dataset);
 
 export async function caseContents(
   { db }: Engine,

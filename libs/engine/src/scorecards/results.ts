@@ -7,6 +7,7 @@ import {
   isUuid,
   type LargePart,
   pageResults,
+  placeOfResult,
   type ResultFilter,
   type ResultParts,
   type ResultPosition,
@@ -82,6 +83,19 @@ export async function getResult(
   if (caseOrdinal === undefined || trial < 0 || trial >= trials) return null;
   const rows = await findResults(engine.db, scorecard, [ordinalOf(caseOrdinal, trial, trials)]);
   return resultsOf(scorecard, rows)[0] ?? null;
+}
+
+/** Its place in a list, from 0. Null if it is not in the list. */
+export async function resultPlace(
+  engine: Engine,
+  scorecard: ScorecardRow,
+  request: { caseId: string; trial?: number | null | undefined } & Pick<
+    ResultQuery,
+    "filter" | "sort"
+  >,
+): Promise<number | null> {
+  const result = await getResult(engine, scorecard, request.caseId, request.trial ?? 0);
+  return result && placeOfResult(engine.db, scorecard, result.ordinal, request);
 }
 
 /** Those of `ids` that exist in the actor's workspace. */

@@ -1,5 +1,5 @@
-import { InvalidSpec, jsonLength } from "@scorecast/core";
-import { deleteUpload } from "@scorecast/store";
+import { InvalidSpec, jsonLength, type Reading } from "@scorecast/core";
+import { deleteUpload, saveReading } from "@scorecast/store";
 import type { Table, TableRow } from "@scorecast/tables";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
@@ -23,6 +23,8 @@ export async function uploadTable(
   actor: Actor,
   table: Table,
   preview: boolean,
+  /** Kept with the upload, for the next version of its dataset. */
+  reading?: Reading,
 ): Promise<UploadedTable> {
   requireRole(actor, "member");
   const sample: TableRow[] = [];
@@ -47,6 +49,8 @@ export async function uploadTable(
     },
   );
   if (preview) await deleteUpload(engine.db, actor.workspaceId, id);
+  else if (reading && caseCount > 0)
+    await saveReading(engine.db, id, { ...reading, columns: table.columns });
   const { columns, sheets, mapping, warnings } = table;
   return {
     id: preview ? null : id,

@@ -9,6 +9,7 @@ import { runKit, someCases, turnstile, until } from "../../../../tools/testing/r
 import {
   cancelScorecard,
   costOf,
+  deleteScorecard,
   judgeSpend,
   listResults,
   listRuntimes,
@@ -129,6 +130,19 @@ describe.each(databases)("runs on $name", (database) => {
       await cancelScorecard(kit.engine, kit.actor, cancelled.id);
       await kit.worker();
       const { scorecard } = await retryScorecard(kit.engine, kit.actor, cancelled.id);
+      expect([(await kit.reach(scorecard)).verdicts.pass, kit.models.calls]).toEqual([3, 3]);
+    });
+
+    test("so does a retry of that, once both are deleted", async () => {
+      const worker = await kit.worker();
+      const first = await kit.run(someCases(3), judged);
+      await worker.stop();
+      const { scorecard: cancelled } = await retryScorecard(kit.engine, kit.actor, first.id);
+      await cancelScorecard(kit.engine, kit.actor, cancelled.id);
+      await deleteScorecard(kit.engine, kit.actor, first.id);
+      const { scorecard } = await retryScorecard(kit.engine, kit.actor, cancelled.id);
+      await deleteScorecard(kit.engine, kit.actor, cancelled.id);
+      await kit.worker();
       expect([(await kit.reach(scorecard)).verdicts.pass, kit.models.calls]).toEqual([3, 3]);
     });
 

@@ -1,5 +1,5 @@
 import type { Case } from "@scorecast/core";
-import { type CaseRow, caseChangeKinds, caseContents, listCases } from "@scorecast/engine";
+import { readingOf, type CaseRow, caseChangeKinds, caseContents, listCases } from "@scorecast/engine";
 import { builder, type Context } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { batchedOnce } from "../entity.ts";
@@ -39,11 +39,23 @@ const DatasetCaseConnection = connectionOf(DatasetCaseRef);
 
 builder.objectFields(versionRefs.dataset, (t) => ({
   caseCount: t.int({ resolve: ({ content }) => content.caseCount }),
+  reading: t.field({
+    type: "JSON",
+    nullable: true,
+    description:
+      "The fields, sheet and other options of the last upload up to this version that gave any, with its columns.",
+    resolve: (dataset, _args, { engine }) => readingOf(engine, dataset),
+  }),
   cases: t.field({
     type: DatasetCaseConnection,
     args: {
       ...pageArgs(t.arg),
-      search: t.arg.string({ description: "In the id, task or expected answer." }),
+      search: t.arg.string({
+        description: "In the id, task, expected answer, tags, vars or metadata.",
+      }),
+      around: t.arg.string({
+        description: "In place of after: the id of a case to put in the middle.",
+      }),
     },
     resolve: (dataset, request, { engine }) => listCases(engine, dataset, request),
   }),

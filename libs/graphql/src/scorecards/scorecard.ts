@@ -8,6 +8,7 @@ import {
   gradingOf,
   listScorecards,
   resultPage,
+  resultPlace,
   type ScorecardRow,
   summaryOf,
   warningsOf,
@@ -146,6 +147,18 @@ ScorecardRef.implement({
     resultCount: t.int({
       args: { filter: t.arg({ type: ResultFilterInput }) },
       resolve: (scorecard, { filter }, { engine }) => countResults(engine, scorecard, filter),
+    }),
+    resultPlace: t.int({
+      nullable: true,
+      description:
+        "The skip at which results starts with this one. Null if the filter leaves it out.",
+      args: {
+        caseId: t.arg.string({ required: true }),
+        trial: t.arg.int(),
+        filter: t.arg({ type: ResultFilterInput }),
+        sort: t.arg({ type: ResultSortInput }),
+      },
+      resolve: (scorecard, args, { engine }) => resultPlace(engine, scorecard, args),
     }),
     result: t.field({
       type: CaseResultRef,

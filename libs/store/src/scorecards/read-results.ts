@@ -1,7 +1,7 @@
 import type { CaseVerdict, Range, Score, StepDetail } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { containing, storableJson, storableText } from "../db/storable.ts";
-import { caseAtSql } from "../uploads/case-sql.ts";
+import { caseAtSql, caseHoldsSql } from "../uploads/case-sql.ts";
 import type { ScorecardRow } from "./scorecard-entity.ts";
 import type { ScorecardKey } from "./scorecard-store.ts";
 import type { ResultRow } from "./write-results.ts";
@@ -77,11 +77,10 @@ function conditions(scorecard: ScorecardRow, filter: ResultFilter, bind: Bind): 
   }
   if (filter.text) {
     const text = bind(containing(filter.text));
-    all.push(`(r.case_id collate "default" ilike ${text}
-      or (select o.output ilike ${text} from observations as o
+    all.push(`((select o.output ilike ${text} from observations as o
           where o.upload_id = ${bind(scorecard.outputsUploadId)}
             and o.case_id = r.case_id and o.trial = r.trial)
-      or ${ofCase(`c.data->>'task' ilike ${text} or c.data->>'expected' ilike ${text}`)})`);
+      or ${ofCase(caseHoldsSql(text))})`);
   }
   return all.join(" and ");
 }
@@ -158,6 +157,26 @@ function resultsWhere(db: Db, key: ScorecardKey, condition: string, ...values: u
      where workspace_id = $1 and scorecard_id = $2 and ${condition}`,
     [key.workspaceId, key.id, ...values],
   );
+}
+
+/** How many rows of the list come before one, or null if that is not in the list. */
+export async function placeOfResult(
+  db: Db,
+  scorecard: ScorecardRow,
+  ordinal: number,
+  { filter, sort }: Pick<ResultQuery, "filter" | "sort">,
+): Promise<number | null> {
+  const { values, bind } = parameters();
+  const key = sortKey(sort ?? { by: "DATASET" }, bind);
+  if (!key && isWhole(scorecard, filter)) return ordinal;
+  const [row] = await db.query<{ place: number }>(
+    `select place::int from (
+       select r.ordinal, row_number() over (order by ${key ? `${key}, ` : ""}r.ordinal) - 1 as place
+       from case_results as r where ${conditions(scorecard, filter ?? {}, bind)}) as list
+     where ordinal = ${bind(ordinal)}`,
+    values,
+  );
+  return row?.place ?? null;
 }
 
 export function findResults(db: Db, key: ScorecardKey, ordinals: readonly number[]) {

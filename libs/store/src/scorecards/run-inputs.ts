@@ -46,7 +46,7 @@ export async function surveyOutputs(db: Db, inputs: RunInputs): Promise<OutputSu
 
 export async function caseOrdinals(
   db: Db,
-  inputs: RunInputs,
+  inputs: Pick<RunInputs, "casesUploadId">,
   caseIds: readonly string[],
 ): Promise<Map<string, number>> {
   const rows = await db.query<{ caseId: string; ordinal: number }>(

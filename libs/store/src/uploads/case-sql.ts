@@ -39,3 +39,12 @@ export function caseWithIdSql(upload: string, caseId: string): string {
       order by source_from desc limit 1) as span
     where lent.ordinal - span.source_from < span.to_ordinal - span.from_ordinal) as found limit 1)`;
 }
+
+/** Whether a search finds the case `c`. `pattern` is an SQL expression, as `containing` makes it. */
+export function caseHoldsSql(pattern: string): string {
+  return `(c.case_id collate "default" ilike ${pattern}
+    or c.data->>'task' ilike ${pattern} or c.data->>'expected' ilike ${pattern}
+    or exists (select from json_array_elements_text(c.data->'tags') where value ilike ${pattern})
+    or exists (select from json_each_text(c.data->'metadata') where value ilike ${pattern})
+    or exists (select from json_each_text(c.data->'vars') where value ilike ${pattern}))`;
+}

@@ -2,7 +2,7 @@ import type { Case } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { containing, storableText } from "../db/storable.ts";
 import type { VersionRow } from "../registry/versions.ts";
-import { caseAtSql, casesSql, caseWithIdSql } from "./case-sql.ts";
+import { caseAtSql, caseHoldsSql, casesSql, caseWithIdSql } from "./case-sql.ts";
 
 export interface NewCase {
   caseId: string;
@@ -72,7 +72,7 @@ export interface CaseRow {
   bytes: number;
 }
 
-/** In dataset order. `search` looks in the id, the task and the expected answer. */
+/** In dataset order.  */
 export function pageCases(
   db: Db,
   workspaceId: string,
@@ -86,7 +86,7 @@ export function pageCases(
   // Ordinals have no gaps, so a plain page is a range. That keeps it quick with no statistics.
   const wanted = search
     ? `${casesSql("$2", undefined, "$3")} as c
-       where (case_id ilike $5 or data->>'task' ilike $5 or data->>'expected' ilike $5) and`
+       where ${caseHoldsSql("$5")} and`
     : `${casesSql("$2", "$5", "$3")} as c where`;
   return db.query(
     `select $2::uuid as "uploadId", ordinal, case_id as "caseId", bytes from ${wanted}

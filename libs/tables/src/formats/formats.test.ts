@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { InvalidSpec } from "@scorecast/core";
-import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
+import { sheetRow as row, textCell as text, workbook } from "../../../../tools/testing/workbook.ts";
 import { read, sourceOf } from "../../fixtures/read.ts";
 import { readTable } from "../index.ts";
 import { readBytes } from "./bytes.ts";
@@ -155,25 +155,7 @@ describe("limits", () => {
 });
 
 describe("xlsx", () => {
-  const text = (at, value) => `<c r="${at}" t="inlineStr"><is><t>${value}</t></is></c>`;
-  const row = (number, ...cells) => `<row r="${number}">${cells.join("")}</row>`;
   const header = row(2, text("A2", "Question"), text("B2", "Answer"));
-
-  function workbook(...sheets) {
-    const type = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    const each = (write) => sheets.map((_, n) => write(n)).join("");
-    const parts = {
-      "xl/workbook.xml": `<workbook xmlns:r="${type}"><sheets>${each((n) => `<sheet name="S${n}" r:id="r${n}"/>`)}</sheets></workbook>`,
-      "xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="s" Type="${type}/styles" Target="styles.xml"/>${each((n) => `<Relationship Id="r${n}" Type="${type}/worksheet" Target="worksheets/sheet${n}.xml"/>`)}</Relationships>`,
-      "xl/styles.xml": `<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>`,
-    };
-    sheets.forEach((rows, n) => {
-      parts[`xl/worksheets/sheet${n}.xml`] =
-        `<worksheet><sheetData>${rows}</sheetData></worksheet>`;
-    });
-    const entries = Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]);
-    return Buffer.from(zipSync(Object.fromEntries(entries)));
-  }
 
   it("reads the sheet that is named, or numbered", async () => {
     const sheet = (task) => header + row(3, text("A3", task), text("B3", "a"));

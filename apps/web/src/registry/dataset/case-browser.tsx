@@ -1,6 +1,5 @@
-import { graphql } from "@scorecast/client";
 import { Download } from "lucide-react";
-import { useQuery } from "urql";
+import { closeItem, openItem } from "../../lib/drawer-state.ts";
 import { countOf, formatJson } from "../../lib/format.ts";
 import { refresh } from "../../lib/refresh.ts";
 import { useHotkeys } from "../../lib/use-hotkeys.ts";
@@ -13,6 +12,7 @@ import {
   ErrorNotice,
   Menu,
   MenuItem,
+  Notice,
   Pager,
   SearchInput,
   Section,
@@ -22,42 +22,14 @@ import type { Version } from "../entry/use-entry.ts";
 import { listOf, specOf } from "../spec.ts";
 import { CaseTable } from "./case-table.tsx";
 import { exportPath } from "./export-path.ts";
-
-const Cases = graphql(`
-  query DatasetCases($ref: String!, $search: String, $after: String) {
-    registryVersion(kind: DATASET, ref: $ref) {
-      ... on DatasetVersion {
-        cases(first: 50, search: $search, after: $after) {
-          nodes { spec }
-          pageInfo { hasNextPage endCursor }
-        }
-      }
-    }
-  }
-`);
+import { useCasePage } from "./use-case-page.ts";
 
 export function CaseBrowser({ name, version }: { name: string; version: Version }) {
   const [params, setParams] = useUrlState();
-  const [search, after] = [params.get("search"), params.get("after")];
-  const [{ data, error }] = useQuery({
-    query: Cases,
-    variables: {
-      ref: `${name}@${version.version}`,
-      search,
-      after,
-    },
-  });
-  const page =
-    data?.registryVersion && "cases" in data.registryVersion
-      ? data.registryVersion.cases
-      : undefined;
-  const cases = page?.nodes.map(({ spec }) => specOf(spec)) ?? [];
-  const place = cases.findIndex(({ id }) => id === params.get("case"));
-  const open = cases[place];
-  const step = (by: number) => {
-    const next = cases[place + by];
-    if (next) setParams({ case: String(next.id) });
-  };
+  const search = params.get("search");
+  const { page, cases, error, loading, open, missing, step, leave } = useCasePage(
+    `${name}@${version.version}`,
+  );
   useHotkeys({ j: () => step(1), k: () => step(-1) });
   const { caseCount, tags } = specOf(version.spec);
   return (
@@ -66,7 +38,10 @@ export function CaseBrowser({ name, version }: { name: string; version: Version 
         <SearchInput
           label="Search cases"
           value={search ?? ""}
-          onChange={(text) => setParams({ search: text, after: null })}
+          onChange={(text) => {
+            leave();
+            setParams({ search: text, after: null });
+          }}
           className="max-w-72 flex-1 basis-32"
         />
         <span className="wrap-anywhere mr-auto text-muted">
@@ -78,22 +53,33 @@ export function CaseBrowser({ name, version }: { name: string; version: Version 
         </Menu>
       </div>
       <ErrorNotice error={error} retry={refresh} />
-      {!data && !error && <TableSkeleton />}
+      {missing && (
+        <Notice>
+          There is no case “{missing}” {search ? "among those found" : "in this version"}.
+        </Notice>
+      )}
+      {loading && <TableSkeleton />}
       {page && cases.length === 0 && <EmptyNote>No case matches.</EmptyNote>}
       {cases.length > 0 && (
         <CaseTable
           label="Cases"
           cases={cases}
           open={open}
-          onOpen={(id) => setParams({ case: id })}
+          onOpen={(id) => openItem({ case: id })}
         />
       )}
-      <Pager page={page?.pageInfo} />
+      <Pager
+        page={page?.pageInfo}
+        onTurn={() => {
+          leave();
+          window.scrollTo({ top: 0 });
+        }}
+      />
       {open && (
         <Drawer
           label="Case"
           title={<span className="truncate font-mono">{String(open.id)}</span>}
-          onClose={() => setParams({ case: null })}
+          onClose={() => closeItem("case")}
           onStep={step}
         >
           {[...new Set(["task", "expected", ...Object.keys(open)])]

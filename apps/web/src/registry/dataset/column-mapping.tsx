@@ -1,9 +1,8 @@
 import { fieldColumns } from "@scorecast/core";
 import { useState } from "react";
 import { formatCode } from "../../lib/format.ts";
-import type { Upload } from "../../lib/upload-file.ts";
+import type { Reading, TableReading } from "../../lib/use-table-reading.ts";
 import { Checkbox, Facts, Field, Input, LayoutFields, Select } from "../../ui/index.ts";
-import type { Reading } from "./use-table-preview.ts";
 
 const roles = {
   task: "Task column",
@@ -24,11 +23,11 @@ const NONE = "\u0001";
 /** Which column plays which role. What the person does not choose is found by its name. */
 export function ColumnMapping(props: {
   reading: Reading;
-  columns: string[];
-  mapping?: Upload["mapping"];
+  table: TableReading;
   onChange: (reading: Reading) => void;
 }) {
-  const { reading, columns, mapping = [], onChange } = props;
+  const { reading, onChange } = props;
+  const { columns, mapping, sheets } = props.table;
   const [typing, setTyping] = useState(false);
   const columnsOf = (role: string) =>
     mapping
@@ -46,22 +45,18 @@ export function ColumnMapping(props: {
   return (
     <div className="space-y-3">
       <div className="grid grid-cols-2 gap-3 @2xl:grid-cols-4">
-        {Object.entries(roles).map(([role, label]) => {
+        {Object.entries(columns.length > 0 ? roles : {}).map(([role, label]) => {
           const value = reading.fields[role] ?? "";
           const off = reading.fields[role] === null;
           const found = !value && columnsOf(role);
-          const none =
-            value || off || mapping.length === 0
-              ? "Find by its name"
-              : role === "id"
-                ? "Row number"
-                : "None";
-          const automatic = found ? `${found} (found)` : none;
+          const none = role === "id" ? "Row number" : "No column";
+          const unfound = value || off || mapping.length === 0 ? "Find by its name" : "None found";
+          const automatic = found ? `${found} (found)` : unfound;
           return (
             <Field key={role} label={label}>
-              {typing || columns.length === 0 ? (
+              {typing ? (
                 <Input
-                  placeholder={off ? "No column" : automatic}
+                  placeholder={off ? none : automatic}
                   value={value}
                   onChange={({ target }) => choose(role, target.value)}
                 />
@@ -71,7 +66,7 @@ export function ColumnMapping(props: {
                   onChange={({ target }) => choose(role, target.value)}
                 >
                   <option value="">{automatic}</option>
-                  {(found || off) && <option value={NONE}>No column</option>}
+                  <option value={NONE}>{none}</option>
                   {[...new Set([...columns, value])].filter(Boolean).map((column) => (
                     <option key={column} value={column}>
                       {column}
@@ -85,6 +80,7 @@ export function ColumnMapping(props: {
         <LayoutFields
           file={reading.file}
           layout={reading}
+          sheets={sheets}
           // Another sheet, header or list has other columns.
           onChange={(change) =>
             onChange({ ...reading, ...change, ...(!("encoding" in change) && { fields: {} }) })

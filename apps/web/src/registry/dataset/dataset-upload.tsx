@@ -2,9 +2,13 @@ import { idSchema } from "@scorecast/core";
 import { type FormEvent, useState } from "react";
 import { callApi } from "../../lib/api-fetch.ts";
 import { countOf } from "../../lib/format.ts";
+import { ignoreEnter } from "../../lib/ignore-enter.ts";
+import { inPageWords } from "../../lib/page-words.ts";
 import { uploadFile } from "../../lib/upload-file.ts";
 import { useAction } from "../../lib/use-action.ts";
+import type { Reading } from "../../lib/use-table-reading.ts";
 import {
+  Button,
   ErrorNotice,
   Field,
   FileDrop,
@@ -13,6 +17,7 @@ import {
   Section,
   TableSkeleton,
 } from "../../ui/index.ts";
+import { NewerVersion } from "../editor/newer-version.tsx";
 import { SaveBar } from "../editor/save-bar.tsx";
 import { Warning } from "../editor/spec-fields.tsx";
 import { type Target, useRegister } from "../editor/use-register.ts";
@@ -21,13 +26,8 @@ import type { Spec } from "../spec.ts";
 import { CaseTable } from "./case-table.tsx";
 import { ColumnMapping } from "./column-mapping.tsx";
 import { exportPath } from "./export-path.ts";
-import { type Reading, useTablePreview } from "./use-table-preview.ts";
-
-const idFrom = (filename: string) =>
-  filename
-    .replace(/(\.\w+)?(\.gz)?$/i, "")
-    .replace(/[^\w.-]+/g, "-")
-    .slice(0, 100);
+import { idFrom } from "./id-from.ts";
+import { useDatasetFile } from "./use-dataset-file.ts";
 
 async function casesOf({ name, version }: Target): Promise<Reading> {
   const response = await callApi(exportPath(name ?? "", version ?? "", "jsonl"), {});
@@ -37,13 +37,14 @@ async function casesOf({ name, version }: Target): Promise<Reading> {
 /** Registers a dataset from a file, or as a copy of another's cases. */
 export function DatasetUpload(props: { target: Target; initial: Spec; back: string }) {
   const { target, initial } = props;
-  const [reading, setReading] = useState<Reading | null>(null);
+  const source = useDatasetFile(target);
+  const { reading, table } = source;
   const [typedId, setId] = useState(initial.id as string | undefined);
   const [version, setVersion] = useState("");
   const [description, setDescription] = useState(String(initial.description ?? ""));
-  const id = typedId ?? idFrom(reading?.file.name ?? "");
-  const { preview, columns, error: refusal, pending } = useTablePreview(reading);
-  const { register, taken } = useRegister(target, id);
+  const id = typedId ?? (reading ? idFrom(reading.file.name) : "");
+  const { upload: preview, error: refusal, pending } = table;
+  const { register, taken, newer } = useRegister(target, id);
   const { run, busy, error, reset } = useAction();
   const copying = target.mode === "copy";
   const ready = idSchema.safeParse(id).success && (copying || (preview && !pending));
@@ -68,16 +69,13 @@ export function DatasetUpload(props: { target: Target; initial: Spec; back: stri
     <form
       noValidate
       onSubmit={save}
+      onKeyDown={ignoreEnter}
       onChange={reset}
       className="min-w-0 rounded-lg border bg-surface"
     >
       <div className="space-y-5 p-4">
-        {!copying && (
-          <FileDrop
-            label="Dataset file"
-            file={reading?.file}
-            onFile={(file) => setReading({ file, fields: {} })}
-          />
+        {!copying && source.ready && (
+          <FileDrop label="Dataset file" file={reading?.file} onFile={source.choose} />
         )}
         <div className="grid gap-3 @2xl:grid-cols-[2fr_1fr_3fr]">
           <Field label="Id" error={idError} hint={taken && <Warning>{taken}</Warning>}>
@@ -103,24 +101,36 @@ export function DatasetUpload(props: { target: Target; initial: Spec; back: stri
         {reading && (preview || refusal) && (
           <Section title="Columns" description="Correct any role that was read wrongly.">
             <ErrorNotice error={refusal} />
-            <ColumnMapping
-              {...{ reading, columns }}
-              mapping={preview?.mapping}
-              onChange={setReading}
-            />
+            {source.carried && (
+              <Notice
+                action={
+                  <Button size="sm" onClick={source.afresh}>
+                    Start afresh
+                  </Button>
+                }
+              >
+                It has the columns of the file before, so it is read in the same way.
+              </Notice>
+            )}
+            <ColumnMapping reading={reading} table={table} onChange={source.change} />
           </Section>
         )}
         {preview && (
           <Section title="The first cases, as they will be stored">
             {preview.warnings.length > 0 && (
-              <Notice tone="warn">{preview.warnings.join("\n")}</Notice>
+              <Notice tone="warn">{inPageWords(preview.warnings.join("\n"))}</Notice>
             )}
             <CaseTable label="Preview" cases={preview.sample.flatMap((row) => row.case ?? [])} />
           </Section>
         )}
-        {!versionError && <ErrorNotice error={error} />}
       </div>
-      <SaveBar {...props} busy={busy} disabled={!ready}>
+      <SaveBar
+        {...props}
+        busy={busy}
+        disabled={!ready}
+        error={error}
+        obstacle={newer && <NewerVersion newer={newer} />}
+      >
         {copying && `${countOf(Number(initial.caseCount), "case")} to copy`}
         {pending ? "Reading the file…" : preview && `${countOf(preview.caseCount, "case")} read`}
       </SaveBar>

@@ -1,7 +1,7 @@
 import { limits } from "@scorecast/core";
 import { Plus, Trash2, X } from "lucide-react";
 import { Button, Field, IconButton, Select } from "../../ui/index.ts";
-import { listOf, specOf } from "../spec.ts";
+import { listOf, type Spec, specOf } from "../spec.ts";
 import { type Path, valueAt } from "./draft.ts";
 import { FieldGroup, NumberField, TextField } from "./spec-fields.tsx";
 import { useCurrentEditor } from "./use-editor.ts";
@@ -40,11 +40,21 @@ export function CriteriaEditor({ hint }: { hint: string }) {
 }
 
 function CriterionFields({ place }: { place: number }) {
-  const { spec, set } = useCurrentEditor();
+  const { spec, set, aside } = useCurrentEditor();
   const at = (...keys: Path) => ["criteria", place, ...keys];
   const { scale, labels, ...rest } = specOf(valueAt(spec, at()));
   const answer = labels ? "labels" : scale ? "scale" : "unit";
-  const choose = (next: keyof typeof answers) => set(at(), { ...rest, ...answers[next].fields });
+  const typed = listOf(aside.get("criteria"));
+  const choose = (next: keyof typeof answers) => {
+    const own: Spec = { ...specOf(typed[place]), [answer]: labels ?? scale };
+    typed[place] = own;
+    aside.set("criteria", typed);
+    set(at(), { ...rest, ...(own[next] ? { [next]: own[next] } : answers[next].fields) });
+  };
+  const remove = () => {
+    aside.set("criteria", typed.toSpliced(place, 1));
+    set(at(), undefined);
+  };
   return (
     <fieldset
       aria-label={`Criterion ${place + 1}`}
@@ -85,7 +95,7 @@ function CriterionFields({ place }: { place: number }) {
         icon={Trash2}
         label={`Remove criterion ${place + 1}`}
         className="absolute top-1 right-1"
-        onClick={() => set(at(), undefined)}
+        onClick={remove}
       />
     </fieldset>
   );

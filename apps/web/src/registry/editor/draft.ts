@@ -1,4 +1,5 @@
-import { listOf, specOf } from "../spec.ts";
+import { canonicalJson } from "@scorecast/core";
+import { listOf, type Spec, specOf } from "../spec.ts";
 
 export type Path = readonly (string | number)[];
 
@@ -32,4 +33,19 @@ export const parsePath = (path: string): Path =>
 export function readNumber(text: string): number | string | undefined {
   if (text.trim() === "") return undefined;
   return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+/** `mine` with the fields that `theirs` changed. Where both changed one, mine holds, and it `clashes`. */
+export function mergeEdits(base: Spec, mine: Spec, theirs: Spec) {
+  const differs = (a: Spec, b: Spec, name: string) =>
+    canonicalJson([a[name]]) !== canonicalJson([b[name]]);
+  const changed = Object.keys({ ...base, ...theirs }).filter(
+    (name) => differs(base, theirs, name) && differs(mine, theirs, name),
+  );
+  const clashes = changed.filter((name) => differs(base, mine, name));
+  const taken = changed.filter((name) => !clashes.includes(name));
+  return {
+    merged: taken.reduce((spec, name) => specOf(withValue(spec, [name], theirs[name])), mine),
+    clashes,
+  };
 }

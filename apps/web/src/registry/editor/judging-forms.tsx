@@ -38,16 +38,17 @@ const sources = [
 ] as const;
 
 export function JudgeForm() {
-  const { spec, set } = useCurrentEditor();
-  const [source, setSource] = useState<"own" | "registered">(
-    typeof spec.rubric === "string" ? "own" : "registered",
-  );
+  const { spec, set, aside } = useCurrentEditor();
+  const [chosen, setSource] = useState<"own" | "registered">("registered");
+  const given = typeof spec.rubric === "string" ? "own" : "registered";
+  const source = spec.rubric === undefined ? chosen : given;
+  if (source !== chosen) setSource(source);
   const pairwise = spec.kind === "pairwise";
-  const [otherRubric, setOtherRubric] = useState<unknown>();
+
   const switchSource = (next: typeof source) => {
     setSource(next);
-    setOtherRubric(spec.rubric);
-    set(["rubric"], otherRubric);
+    aside.set(`${source} rubric`, spec.rubric);
+    set(["rubric"], aside.get(`${next} rubric`));
   };
   const kindField = (
     <KindField

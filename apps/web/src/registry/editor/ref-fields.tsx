@@ -1,8 +1,7 @@
 import { parseRef, type RegistryKind, registryKinds, schemaChoices } from "@scorecast/core";
-import { useRef } from "react";
 import { EntryField } from "../entry-field.tsx";
 import { ModelPicker } from "../model-picker.tsx";
-import { refText, type Spec } from "../spec.ts";
+import { refText, specOf } from "../spec.ts";
 import { ChoiceField, Warning } from "./spec-fields.tsx";
 import { useCurrentEditor, useSpecField } from "./use-editor.ts";
 
@@ -44,17 +43,17 @@ export function RefField({ kind }: { kind: "rubric" | "harness" }) {
 
 /** Fields that only another kind has are set aside, and come back with their kind. */
 export function KindField(props: { of: RegistryKind; options: Record<string, string> }) {
-  const { spec, replace } = useCurrentEditor();
-  const aside = useRef<Spec>({});
+  const { spec, replace, aside } = useCurrentEditor();
+
   const fieldsOf = (kind: unknown) =>
     schemaChoices(registryKinds[props.of].schema, { kind }).flatMap(({ def }) =>
       "shape" in def ? Object.keys(def.shape as object) : [],
     );
   const choose = (kind: string) => {
     const [known, wanted] = [fieldsOf(undefined), fieldsOf(kind)];
-    const all = Object.entries({ ...spec, ...aside.current, kind });
+    const all = Object.entries({ ...spec, ...specOf(aside.get("kind")), kind });
     const fits = ([name]: [string, unknown]) => wanted.includes(name) || !known.includes(name);
-    aside.current = Object.fromEntries(all.filter((field) => !fits(field)));
+    aside.set("kind", Object.fromEntries(all.filter((field) => !fits(field))));
     replace(Object.fromEntries(all.filter(fits)));
   };
   return <ChoiceField path={["kind"]} label="Kind" options={props.options} onChange={choose} />;

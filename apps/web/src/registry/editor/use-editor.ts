@@ -19,6 +19,7 @@ export function useEditor({ kind, mode, name, version }: Target, initial: Spec) 
   const [shown, setShown] = useNames();
   const [touched, setTouched] = useNames();
   const [unreadable, setUnreadable] = useNames();
+  const [aside] = useState(() => new Map<string, unknown>());
   const [submitted, setSubmitted] = useState(false);
   const validation = useValidation(kind, spec);
 
@@ -34,6 +35,8 @@ export function useEditor({ kind, mode, name, version }: Target, initial: Spec) 
     spec,
     restored,
     validation,
+    /** What was typed for a choice that is switched off, until it is switched on again. */
+    aside,
     /** The paths that have a field on the page. */
     shown,
     setShown,

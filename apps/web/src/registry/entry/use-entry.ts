@@ -5,7 +5,7 @@ import { kinds } from "../kinds.ts";
 
 const EntryQuery = graphql(`
   query RegistryEntry($kind: RegistryKind!, $name: String!) {
-    registryEntry(kind: $kind, name: $name) {
+    registryEntry(kind: $kind, name: $name, includeDeleted: true) {
       name shared
       latest { version }
       versions(includeDeleted: true) {

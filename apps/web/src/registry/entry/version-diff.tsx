@@ -60,7 +60,7 @@ export function VersionDiff({ entry, from, to }: { entry: Entry; from: string; t
         </li>
       ))}
       {changes.map((change) => (
-        <FieldChange key={change.path} {...change} />
+        <FieldChange key={`${change.path} ${change.to === null}`} {...change} />
       ))}
     </ul>
   );

@@ -1,5 +1,5 @@
 import { useUrlState } from "../../lib/use-url-state.ts";
-import { EmptyNote, Notice, Select, Tabs, TimeAgo } from "../../ui/index.ts";
+import { Notice, Tabs, TimeAgo } from "../../ui/index.ts";
 import { CaseBrowser } from "../dataset/case-browser.tsx";
 import { CalibrationPanel } from "../judge/calibration-panel.tsx";
 import { TryPanel } from "../judge/try-panel.tsx";
@@ -8,7 +8,7 @@ import { TagHistory } from "../tags/tag-history.tsx";
 import { SpecView } from "./spec-view.tsx";
 import { type Entry, liveVersions, type Version } from "./use-entry.ts";
 import { UsedBy } from "./used-by.tsx";
-import { VersionDiff } from "./version-diff.tsx";
+import { VersionChanges } from "./version-changes.tsx";
 
 interface Shown {
   entry: Entry;
@@ -26,7 +26,11 @@ export function VersionTabs({ entry, version }: Shown) {
     { value: "try", label: "Try", shown: live && (kind === "judge" || kind === "rubric") },
     { value: "changes", label: "Changes", shown: live },
     { value: "usage", label: "Used by", shown: live },
-    { value: "calibration", label: "Calibration", shown: kind === "judge" },
+    {
+      value: "calibration",
+      label: "Calibration",
+      shown: kind === "judge" && liveVersions(entry).length > 0,
+    },
     { value: "history", label: "Tag history", shown: true },
   ].filter(({ shown }) => shown);
   const tab = (options.find(({ value }) => value === params.get("tab")) ?? options[0])?.value ?? "";
@@ -56,43 +60,10 @@ export function VersionTabs({ entry, version }: Shown) {
           }
         />
       )}
-      {tab === "changes" && <Changes entry={entry} version={version} />}
+      {tab === "changes" && <VersionChanges entry={entry} version={version.version} />}
       {tab === "usage" && <UsedBy key={version.id} entry={entry} version={version} />}
       {tab === "calibration" && <CalibrationPanel entry={entry} />}
       {tab === "history" && <TagHistory entry={entry} />}
     </Tabs>
-  );
-}
-
-function Changes({ entry, version: { version } }: Shown) {
-  const [params, setParams] = useUrlState();
-  const numbers = liveVersions(entry).map((item) => item.version);
-  const others = numbers.filter((other) => other !== version);
-  const from =
-    others.find((other) => other === params.get("from")) ??
-    numbers[numbers.indexOf(version) + 1] ??
-    others.at(-1);
-  if (!from)
-    return (
-      <EmptyNote>This is the only version. With a second, their difference shows here.</EmptyNote>
-    );
-  return (
-    <div className="space-y-3">
-      <div className="flex items-center gap-2">
-        From
-        <Select
-          aria-label="From version"
-          className="w-32"
-          value={from}
-          onChange={({ target }) => setParams({ from: target.value })}
-        >
-          {others.map((other) => (
-            <option key={other}>{other}</option>
-          ))}
-        </Select>
-        to <span className="font-semibold tabular-nums">{version}</span>
-      </div>
-      <VersionDiff key={`${from} ${version}`} entry={entry} from={from} to={version} />
-    </div>
   );
 }

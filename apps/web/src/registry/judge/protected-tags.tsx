@@ -12,6 +12,7 @@ import {
   ErrorNotice,
   Field,
   Input,
+  Notice,
   Section,
   Select,
 } from "../../ui/index.ts";
@@ -67,7 +68,14 @@ export function ProtectedTags({ entry }: { entry: Entry }) {
           ))}
         </ul>
       )}
-      {editing && <ProtectDialog judge={judge} start={editing} onClose={() => setEditing(null)} />}
+      {editing && (
+        <ProtectDialog
+          judge={judge}
+          protections={protections}
+          start={editing}
+          onClose={() => setEditing(null)}
+        />
+      )}
       {lifting && (
         <ActionDialog
           danger
@@ -85,7 +93,12 @@ export function ProtectedTags({ entry }: { entry: Entry }) {
   );
 }
 
-function ProtectDialog(props: { judge: string; start: Protection; onClose: () => void }) {
+function ProtectDialog(props: {
+  judge: string;
+  protections: Protection[];
+  start: Protection;
+  onClose: () => void;
+}) {
   const { judge, start } = props;
   const { entries } = useEntries("DATASET");
   const [typed, setTyped] = useState({
@@ -95,6 +108,7 @@ function ProtectDialog(props: { judge: string; start: Protection; onClose: () =>
     minLabels: String(start.minLabels),
     criterion: start.criterion ?? "",
   });
+  const present = start === usual && props.protections.find(({ tag }) => tag === typed.tag.trim());
   const bind = (name: keyof typeof typed) => ({
     value: typed[name],
     onChange: ({ target }: { target: { value: string } }) =>
@@ -104,7 +118,7 @@ function ProtectDialog(props: { judge: string; start: Protection; onClose: () =>
     <ActionDialog
       title="Protect a tag"
       description="The bar applies to every move from now on."
-      submit="Protect tag"
+      submit={present ? "Replace protection" : "Protect tag"}
       onClose={props.onClose}
       action={async (mutate) => {
         const input = {
@@ -114,15 +128,21 @@ function ProtectDialog(props: { judge: string; start: Protection; onClose: () =>
           minKappa: Number(typed.minKappa),
           minLabels: Number(typed.minLabels),
           criterion: typed.criterion.trim() || null,
+          expectNew: start === usual && !present,
         };
         unwrap((await mutate(Protect, { input })).versionTagProtect, "VersionTagProtection");
       }}
     >
+      {present && (
+        <Notice tone="warn" title={`${present.tag} is protected already`}>
+          It needs {describeProtection(present)}. This takes the place of that.
+        </Notice>
+      )}
       <div className="grid grid-cols-2 gap-3">
-        <Field label="Tag">
+        <Field label="Tag" name="tag">
           <Input required readOnly={start !== usual} {...bind("tag")} />
         </Field>
-        <Field label="Labelled dataset">
+        <Field label="Labelled dataset" name="dataset">
           <Select required {...bind("dataset")}>
             <option value="">Choose a dataset…</option>
             {entries?.map(({ name }) => (
@@ -130,14 +150,18 @@ function ProtectDialog(props: { judge: string; start: Protection; onClose: () =>
             ))}
           </Select>
         </Field>
-        <Field label="Least kappa">
+        <Field label="Least kappa" name="minKappa">
           <Input required type="number" step="any" max={1} {...bind("minKappa")} />
         </Field>
-        <Field label="Least number of labels">
+        <Field label="Least number of labels" name="minLabels">
           <Input required type="number" min={1} {...bind("minLabels")} />
         </Field>
       </div>
-      <Field label="Criterion" hint="Left empty, the judge's overall score counts.">
+      <Field
+        label="Criterion"
+        name="criterion"
+        hint="Left empty, the judge's overall score counts."
+      >
         <Input {...bind("criterion")} />
       </Field>
     </ActionDialog>

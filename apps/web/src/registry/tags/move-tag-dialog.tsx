@@ -39,7 +39,13 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
       onClose={props.onClose}
       action={async (mutate) => {
         const kind = kinds[entry.kind].api;
-        const input = { kind, ref: `${entry.name}@${to}`, tag, expectedVersion: from };
+        const input = {
+          kind,
+          ref: `${entry.name}@${to}`,
+          tag,
+          expectedVersion: from,
+          expectNew: !from,
+        };
         const answer = await mutate(MoveTag, { input });
         unwrap(answer.versionTagMove, "VersionTagMoved");
       }}
@@ -54,7 +60,7 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
         </Field>
       ) : (
         <div className="flex flex-wrap items-end gap-2">
-          <Field label="Tag" className="w-56">
+          <Field label="Tag" name="tag" className="w-56">
             <Input
               spellCheck={false}
               value={typed}

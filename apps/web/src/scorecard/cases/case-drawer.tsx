@@ -1,10 +1,11 @@
 import { graphql } from "@scorecast/client";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
 import { CaseDetails, CaseFields } from "../../case/case-details.tsx";
 import type { MetricLook } from "../../case/score-value.tsx";
-import { setUrlState } from "../../lib/use-url-state.ts";
+import { closeItem } from "../../lib/drawer-state.ts";
 import { Drawer, ErrorNotice, Notice, Skeleton, VerdictBadge } from "../../ui/index.ts";
 import { hasEnded, type Scorecard } from "../live-scorecard.ts";
+import { StatusReason } from "../status-reason.tsx";
 import { useLiveQuery } from "../use-live-query.ts";
 
 const OneCase = graphql(
@@ -20,7 +21,6 @@ export function CaseDrawer(props: {
   caseId: string;
   trial: number;
   onStep: (by: 1 | -1) => void;
-  onLoad: (result: CaseFields) => void;
 }) {
   const { scorecard, caseId, trial } = props;
   // A settled case never changes, so its output is not fetched again as the run goes on.
@@ -35,30 +35,33 @@ export function CaseDrawer(props: {
   if (current && data && !result?.settled && version !== scorecard.cursor)
     setVersion(scorecard.cursor);
 
-  const onLoad = useEffectEvent(props.onLoad);
-  useEffect(() => {
-    if (result) onLoad(result);
-  }, [result]);
-
   // The case before stays until the next one arrives, so stepping through does not flicker.
   const shown = result ?? { caseId, trial };
   return (
     <Drawer
       label="Case"
-      onClose={() => setUrlState({ case: null, trial: null })}
+      onClose={() => closeItem("case", "trial")}
       title={
         <>
           <span className="truncate font-mono">{shown.caseId}</span>
           {scorecard.plan.trials > 1 && (
             <span className="shrink-0 font-normal text-muted">trial {shown.trial}</span>
           )}
-          {result && <VerdictBadge verdict={result.verdict} />}
+          {result && <VerdictBadge verdict={result.verdict} ended={hasEnded(scorecard)} />}
         </>
       }
       onStep={props.onStep}
     >
+      <StatusReason scorecard={scorecard} />
       <ErrorNotice error={error} />
-      {result && <CaseDetails key={result.id} result={result} metrics={props.metrics} />}
+      {result && (
+        <CaseDetails
+          key={result.id}
+          result={result}
+          metrics={props.metrics}
+          ended={hasEnded(scorecard)}
+        />
+      )}
       {data && !result && (
         <Notice>
           {hasEnded(scorecard)

@@ -13,7 +13,7 @@ const overscan = 10;
 const cell = "truncate px-2.5 shadow-[inset_0_-1px_var(--color-line)]";
 const head = clsx(cell, "sticky top-0 z-1 bg-surface font-medium text-muted text-xs");
 const widthOf = ({ metric }: MetricLook) => Math.min(200, Math.max(80, 36 + 6 * metric.length));
-const verdictWidth = 108;
+const verdictWidth = 120;
 const leastTextWidth = 200;
 
 /** The expected answer gives up its column first: sooner, the more metrics there are. */
@@ -28,6 +28,7 @@ export function CaseTable(props: {
   metrics: readonly MetricLook[];
   sort: CaseSort;
   showTrials: boolean;
+  ended: boolean;
   openRow: CaseRow | undefined;
   onOpen: (row: CaseRow) => void;
 }) {
@@ -99,6 +100,7 @@ export function CaseTable(props: {
               place={place}
               metrics={metrics}
               showTrial={props.showTrials}
+              ended={props.ended}
               open={row === props.openRow}
               onOpen={props.onOpen}
             />
@@ -176,6 +178,7 @@ const Row = memo(function Row(props: {
   place: number;
   metrics: readonly MetricLook[];
   showTrial: boolean;
+  ended: boolean;
   open: boolean;
   onOpen: (row: CaseRow) => void;
 }) {
@@ -200,7 +203,7 @@ const Row = memo(function Row(props: {
         </button>
       </td>
       <td className={cell}>
-        <VerdictBadge verdict={row.verdict} />
+        <VerdictBadge verdict={row.verdict} ended={props.ended} />
       </td>
       <td className={cell}>{row.taskPreview}</td>
       <td className={clsx(cell, whenWide(props.metrics.length), "text-muted")}>

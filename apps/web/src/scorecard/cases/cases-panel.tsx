@@ -2,24 +2,17 @@ import { ArrowUpDown } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import type { MetricLook } from "../../case/score-value.tsx";
 import { useHotkeys } from "../../lib/use-hotkeys.ts";
-import { setUrlState, useUrlState } from "../../lib/use-url-state.ts";
+import { useUrlState } from "../../lib/use-url-state.ts";
 import { Button, ErrorNotice } from "../../ui/index.ts";
 import { hasEnded, type Scorecard } from "../live-scorecard.ts";
 import { mainMetrics } from "../summary/metric-figures.ts";
 import { CaseDrawer } from "./case-drawer.tsx";
-import type { CaseRow } from "./case-rows.ts";
 import { CaseTable } from "./case-table.tsx";
 import { CaseToolbar } from "./case-toolbar.tsx";
 import { isFiltered, readFilter, readSort, showCases } from "./case-view.ts";
+import { openCase, readOpenCase, useCaseSteps } from "./use-case-steps.ts";
 import { useCaseWindow } from "./use-case-window.ts";
 import { useRowScroll } from "./use-row-scroll.ts";
-
-const openCase = ({ caseId, trial }: CaseRow) =>
-  setUrlState({ case: caseId, trial: trial || null });
-
-function readOpenCase(params: URLSearchParams) {
-  return { caseId: params.get("case"), trial: Number.parseInt(params.get("trial") ?? "", 10) || 0 };
-}
 
 /** The same list for as long as the metrics' looks stay the same, so that rows need not render again. */
 function useLooks(metrics: readonly MetricLook[]): MetricLook[] {
@@ -48,37 +41,21 @@ export function CasesPanel({ scorecard }: { scorecard: Scorecard }) {
       (summary) => main.includes(summary) || [filter.metric, sort.metric].includes(summary.metric),
     ),
   );
-  const rows = window?.rows ?? [];
-  const rowOf = (wanted: typeof open) =>
-    rows.find(({ caseId, trial }) => caseId === wanted.caseId && trial === wanted.trial);
-
-  function step(by: 1 | -1) {
-    if (!window) return;
-    // Keys can come faster than renders, and the address is always up to date.
-    const from = rowOf(readOpenCase(new URLSearchParams(location.search)));
-    const place = from ? rows.indexOf(from) + by : scroll.top - window.skip;
-    const row = rows[place];
-    if (!row) return;
-    openCase(row);
-    scroll.reveal(window.skip + place);
-  }
-  useHotkeys({ j: () => step(1), k: () => step(-1) });
-
-  // A link to a case also scrolls to its row, where its place in the list is known.
-  const [linked, setLinked] = useState<{ id: string; ordinal: number } | null>(null);
-  const [arrived, setArrived] = useState(open.caseId === null);
-  const plainOrder = !isFiltered(filter) && sort.by === "DATASET" && !sort.descending;
-  useEffect(() => {
-    if (arrived || !linked || !window) return;
-    const place = window.rows.findIndex(({ id }) => id === linked.id);
-    if (place >= 0) scroll.reveal(window.skip + place);
-    else if (plainOrder) scroll.reveal(linked.ordinal);
-    setArrived(true);
-  });
 
   const list = JSON.stringify([filter, sort]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: another list starts from its top
   useEffect(() => scroll.reveal(0), [list]);
+
+  const { openRow, step } = useCaseSteps({
+    id: scorecard.id,
+    filter,
+    sort,
+    open,
+    window,
+    scroll,
+    release,
+  });
+  useHotkeys({ j: () => step(1), k: () => step(-1) });
 
   return (
     <div className="@container/cases flex h-[calc(100dvh-8rem)] flex-col gap-2 lg:h-full">
@@ -100,7 +77,8 @@ export function CasesPanel({ scorecard }: { scorecard: Scorecard }) {
             metrics={columns}
             sort={sort}
             showTrials={scorecard.plan.trials > 1}
-            openRow={rowOf(open)}
+            openRow={openRow}
+            ended={hasEnded(scorecard)}
             onOpen={openCase}
           />
           {window?.count === 0 && (
@@ -126,7 +104,6 @@ export function CasesPanel({ scorecard }: { scorecard: Scorecard }) {
           caseId={open.caseId}
           trial={open.trial}
           onStep={step}
-          onLoad={({ id, ordinal }) => arrived || setLinked({ id, ordinal })}
         />
       )}
     </div>

@@ -1,6 +1,7 @@
 import { CircleSlash, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { cutText, formatCode, formatCount } from "../../lib/format.ts";
+import { inPageWords } from "../../lib/page-words.ts";
 import { Button, Card } from "../../ui/index.ts";
 import { showCases } from "../cases/case-view.ts";
 import type { Scorecard } from "../live-scorecard.ts";
@@ -42,7 +43,7 @@ export function CausesCard({ causes }: { causes: Scorecard["causes"] }) {
                   {formatCount(count)} {status === "ERROR" ? "errored" : "skipped"}
                 </span>
               </button>
-              <p className="pl-5">{cutText(reason, 600)}</p>
+              <p className="pl-5">{inPageWords(cutText(reason, 600))}</p>
               <p className="mt-0.5 truncate pl-5 text-muted" title={metrics.join(", ")}>
                 {withoutCriteria(metrics).join(", ")}
               </p>

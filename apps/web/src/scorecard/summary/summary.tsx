@@ -1,6 +1,10 @@
 import { formatInterval, formatValue } from "@scorecast/core";
+import Link from "next/link";
+import { inPageWords } from "../../lib/page-words.ts";
+import { href } from "../../lib/use-url-state.ts";
 import { Card, Notice } from "../../ui/index.ts";
 import { hasEnded, type Scorecard } from "../live-scorecard.ts";
+import { StatusReason } from "../status-reason.tsx";
 import { CausesCard } from "./causes-card.tsx";
 import { GateCard } from "./gate-card.tsx";
 import { GateProgressCard } from "./gate-progress-card.tsx";
@@ -8,7 +12,7 @@ import { MetricCard } from "./metric-card.tsx";
 import { fills, ProportionBar } from "./proportion-bar.tsx";
 
 export function Summary({ scorecard }: { scorecard: Scorecard }) {
-  const { status, statusReason, metrics, causes, gate, measuredNothing } = scorecard;
+  const { metrics, causes, gate, measuredNothing } = scorecard;
   const hasParent = ({ parent }: (typeof metrics)[number]) =>
     metrics.some(({ metric }) => metric === parent);
   // A warning foretells a skip; once that has happened, the cause says it.
@@ -17,13 +21,13 @@ export function Summary({ scorecard }: { scorecard: Scorecard }) {
   );
   return (
     <div className="space-y-3">
-      {statusReason && <Notice tone={status === "FAILED" ? "fail" : "warn"}>{statusReason}</Notice>}
+      <StatusReason scorecard={scorecard} />
       {hasEnded(scorecard) && measuredNothing.length > 0 && (
         <Notice tone="warn" title="Measured nothing">
           {measuredNothing.join(", ")}
         </Notice>
       )}
-      {warnings.length > 0 && <Notice tone="warn">{warnings.join("\n")}</Notice>}
+      {warnings.length > 0 && <Notice tone="warn">{inPageWords(warnings.join("\n"))}</Notice>}
       {scorecard.stoppedEarly && <Notice>{scorecard.stoppedEarly.reason}</Notice>}
       <VerdictCard scorecard={scorecard} />
       {!hasEnded(scorecard) && scorecard.gateProgress && (
@@ -50,12 +54,23 @@ function VerdictCard({ scorecard }: { scorecard: Scorecard }) {
   return (
     <Card role="group" aria-label="Verdicts" className="space-y-2 pt-3 pb-2">
       <div>
-        <h2 className="font-semibold">
-          Pass rate
-          {settled < total && !scorecard.stoppedEarly && (
-            <span className="font-normal text-muted"> so far</span>
-          )}
-        </h2>
+        <div className="flex items-baseline justify-between gap-2">
+          <h2 className="font-semibold">
+            Pass rate
+            {settled < total && !scorecard.stoppedEarly && (
+              <span className="font-normal text-muted">
+                {hasEnded(scorecard) ? " of what was scored" : " so far"}
+              </span>
+            )}
+          </h2>
+          <Link
+            className="link text-xs"
+            prefetch={false}
+            href={href("/", { name: scorecard.name })}
+          >
+            Trend
+          </Link>
+        </div>
         <p className="flex items-baseline justify-between gap-2 tabular-nums">
           <span className="font-semibold text-xl tracking-tight">
             {formatValue(passRate, "RATIO")}
