@@ -82,9 +82,11 @@ function addRunning(program: Command): void {
     .action(lazy(() => import("./commands/run.ts"), "run"));
   reporting(program, "resume <id>", "go on after a pause, Ctrl-C or a crash")
     .addOption(budget())
+    .option("--no-budget", "lift the budget")
     .action(lazy(() => import("./commands/watch.ts"), "resume"));
   reporting(program, "retry <id>", "try the unmeasured scores again, as a new scorecard")
     .addOption(budget())
+    .option("--no-budget", "do without the first run's budget")
     .action(lazy(() => import("./commands/rescore.ts"), "retry"));
   starting(program, "rescore <id> <file>", "score stored outputs by an eval file's plan")
     .addOption(budget())

@@ -45,12 +45,19 @@ export async function rescore(
   );
 }
 
-export async function retry(id: string, flags: ReportFlags & { budgetUsd?: number }) {
+export async function retry(
+  id: string,
+  flags: ReportFlags & { budgetUsd?: number; budget?: boolean },
+) {
   await checkReportFiles(flags);
   await withSession(
     (session) =>
       followStarted(session, flags, async () => {
-        const answer = await session.client.request(Retry, { id, budgetUsd: flags.budgetUsd });
+        const answer = await session.client.request(Retry, {
+          id,
+          budgetUsd: flags.budgetUsd,
+          noBudget: flags.budget === false,
+        });
         return unwrap(answer.result, "ScorecardStarted");
       }),
     { works: true },

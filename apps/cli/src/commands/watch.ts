@@ -23,7 +23,10 @@ export async function show(id: string, flags: ReportFlags): Promise<void> {
   );
 }
 
-export async function resume(given: string, flags: ReportFlags & { budgetUsd?: number }) {
+export async function resume(
+  given: string,
+  flags: ReportFlags & { budgetUsd?: number; budget?: boolean },
+) {
   await checkReportFiles(flags);
   await withSession(
     async (session) => {
@@ -31,8 +34,8 @@ export async function resume(given: string, flags: ReportFlags & { budgetUsd?: n
       const signal = interruption();
       // A script that resumes until it succeeds may find the run already complete.
       if (status !== "COMPLETED") {
-        const { budgetUsd } = flags;
-        unwrap((await session.client.request(Resume, { id, budgetUsd })).result, "Scorecard");
+        const request = { id, budgetUsd: flags.budgetUsd, noBudget: flags.budget === false };
+        unwrap((await session.client.request(Resume, request)).result, "Scorecard");
         await session.addWorker(plan.concurrency);
       }
       if (open)

@@ -68,5 +68,3 @@ export async function located<T>(source: Source, request: () => Promise<T>): Pro
     throw source.refusal(inFile(error.issues));
   }
 }
-
-

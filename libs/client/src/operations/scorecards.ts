@@ -10,8 +10,10 @@ export const Pause = graphql(
 );
 
 export const Resume = graphql(
-  `mutation Resume($id: ID!, $budgetUsd: Float) {
-    result: scorecardResume(id: $id, budgetUsd: $budgetUsd) { __typename ...ProblemFields }
+  `mutation Resume($id: ID!, $budgetUsd: Float, $noBudget: Boolean) {
+    result: scorecardResume(id: $id, budgetUsd: $budgetUsd, noBudget: $noBudget) {
+      __typename ...ProblemFields
+    }
   }`,
   [ProblemFields],
 );
@@ -38,8 +40,10 @@ export const Started = graphql(`
 `);
 
 export const Retry = graphql(
-  `mutation Retry($id: ID!, $budgetUsd: Float) {
-    result: scorecardRetry(id: $id, budgetUsd: $budgetUsd) { __typename ...Started ...ProblemFields }
+  `mutation Retry($id: ID!, $budgetUsd: Float, $noBudget: Boolean, $key: String) {
+    result: scorecardRetry(id: $id, budgetUsd: $budgetUsd, noBudget: $noBudget, idempotencyKey: $key) {
+      __typename ...Started ...ProblemFields
+    }
   }`,
   [Started, ProblemFields],
 );

@@ -1,5 +1,13 @@
 import { batchesWithin, type Case, limits } from "@scorecast/core";
-import { caseOrdinals, findReading, type CaseRow, type Db, pageCases, readCases, type VersionRow } from "@scorecast/store";
+import {
+  type CaseRow,
+  caseOrdinals,
+  type Db,
+  findReading,
+  pageCases,
+  readCases,
+  type VersionRow,
+} from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import {

@@ -1,8 +1,16 @@
-import { casesIn, choicesOf, InvalidSpec, parseSpec, runSchema } from "@scorecast/core";
+import {
+  casesIn,
+  choicesOf,
+  EntryNotFound,
+  InvalidSpec,
+  parseSpec,
+  runSchema,
+} from "@scorecast/core";
 import {
   copyBaselineCases,
   copyObservations,
   createUpload,
+  lockScorecard,
   readBaseline,
   type ScorecardRow,
 } from "@scorecast/store";
@@ -11,6 +19,7 @@ import type { Engine } from "../engine.ts";
 import { hasEnded } from "./change-run.ts";
 import { createScorecard, type Settings, type Subject } from "./create-scorecard.ts";
 import { requireScorecard } from "./queries.ts";
+import { startedBefore } from "./start-scorecard.ts";
 import { type Started, submit } from "./submit.ts";
 
 const rescoreSchema = runSchema.omit({
@@ -26,7 +35,6 @@ const rescoreSchema = runSchema.omit({
   limit: true,
   trials: true,
   reuseOutputs: true,
-  idempotencyKey: true,
 });
 
 /**
@@ -41,6 +49,8 @@ export function rescoreScorecard(
 ): Promise<Started> {
   return submit(outer, actor, request.bundle, async ({ engine, pinner, bundleWarnings }) => {
     const given = parseSpec(rescoreSchema, request.settings);
+    const first = await startedBefore(engine.db, actor.workspaceId, given.idempotencyKey);
+    if (first) return { scorecard: first, warnings: first.warnings };
     const parent = await finishedScorecard(engine, actor, id);
     const { judges, addGraders, ...inherited } = settingsOf(parent);
     const selection = given.graders ? {} : { judges, addGraders };
@@ -76,11 +86,16 @@ export function retryScorecard(
   outer: Engine,
   actor: Actor,
   id: string,
-  budgetUsd?: number,
+  /** The parent's budget holds unless one is given, or null for none. */
+  { budgetUsd, idempotencyKey }: { budgetUsd?: number | null; idempotencyKey?: string } = {},
 ): Promise<Started> {
   return submit(outer, actor, null, async ({ engine, pinner }) => {
-    const budget = parseSpec(rescoreSchema, { budgetUsd });
+    parseSpec(rescoreSchema, { budgetUsd: budgetUsd ?? undefined, idempotencyKey });
+    const first = await startedBefore(engine.db, actor.workspaceId, idempotencyKey);
+    if (first) return { scorecard: first, warnings: first.warnings };
     const parent = await finishedScorecard(engine, actor, id);
+    if (!(await lockScorecard(engine.db, parent)))
+      throw new EntryNotFound(`The scorecard "${id}" was deleted.`);
     const subject: Subject = { ...subjectOf(parent), origin: "RETRY", earlier: parent.plan };
     if (parent.plan.harness) {
       subject.outputsUploadId = await createUpload(engine.db, actor.workspaceId);
@@ -91,7 +106,8 @@ export function retryScorecard(
     const baseline = gate?.baseline === "saved" ? undefined : (gate?.baseline ?? undefined);
     const scorecard = await createScorecard(await pinner(), actor, subject, {
       ...settingsOf(parent),
-      budgetUsd: budget.budgetUsd ?? parent.budgetUsd ?? undefined,
+      budgetUsd: (budgetUsd === undefined ? parent.budgetUsd : budgetUsd) ?? undefined,
+      idempotencyKey,
       gate: gate ? { ...gate.spec, baseline } : undefined,
       savedBaseline: await readBaseline(engine.db, parent),
     });

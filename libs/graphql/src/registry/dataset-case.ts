@@ -1,5 +1,11 @@
 import type { Case } from "@scorecast/core";
-import { readingOf, type CaseRow, caseChangeKinds, caseContents, listCases } from "@scorecast/engine";
+import {
+  type CaseRow,
+  caseChangeKinds,
+  caseContents,
+  listCases,
+  readingOf,
+} from "@scorecast/engine";
 import { builder, type Context } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { batchedOnce } from "../entity.ts";

@@ -9,7 +9,7 @@ import {
 } from "@scorecast/engine";
 import { builder } from "../builder.ts";
 import { resultOf } from "../problem.ts";
-import { given, RecordedOutputInput } from "./inputs.ts";
+import { budgetOf, given, RecordedOutputInput } from "./inputs.ts";
 import { ScorecardRef } from "./scorecard.ts";
 
 const ChangeResult = resultOf("ScorecardChangeResult", ScorecardRef, [
@@ -50,9 +50,10 @@ builder.mutationFields((t) => {
       args: {
         id: id(),
         budgetUsd: t.arg.float({ description: "The new total, what is spent included." }),
+        noBudget: t.arg.boolean({ description: "Lifts the budget." }),
       },
       resolve: (_root, args, { engine, actor }) =>
-        resumeScorecard(engine, actor, args.id, args.budgetUsd ?? undefined),
+        resumeScorecard(engine, actor, args.id, budgetOf(args)),
     }),
     scorecardOutputsAdd: t.field({
       type: ChangeResult,

@@ -1,3 +1,4 @@
+import { InvalidSpec } from "@scorecast/core";
 import { builder } from "../builder.ts";
 import { UserInput } from "./conversation.ts";
 
@@ -97,6 +98,9 @@ function gradingFields(t: InputFields) {
       description: "The contents of a saved scorecard, as the gate's baseline.",
     }),
     allowMissingBaseline: t.boolean(),
+    idempotencyKey: t.string({
+      description: "Starting again with the same key gives the first scorecard back.",
+    }),
     dir: t.string({ description: "The eval file's folder. Personal mode only." }),
   };
 }
@@ -124,9 +128,7 @@ export const StartInput = builder.inputType("ScorecardStartInput", {
     }),
     trials: t.int(),
     limit: t.int({ description: "Makes the first cases the whole run." }),
-    idempotencyKey: t.string({
-      description: "Starting again with the same key gives the first scorecard back.",
-    }),
+
     ...gradingFields(t),
   }),
 });
@@ -147,6 +149,13 @@ export const RescoreInput = builder.inputType("ScorecardRescoreInput", {
 /** To GraphQL, null means "not given". The specs know only the latter. */
 export function given<T extends object>(input: T): { [K in keyof T]?: NonNullable<T[K]> } {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value != null)) as never;
+}
+
+/** Null for no budget, and undefined to keep the one there is. */
+export function budgetOf(args: { budgetUsd?: number | null; noBudget?: boolean | null }) {
+  if (!args.noBudget) return args.budgetUsd ?? undefined;
+  if (args.budgetUsd == null) return null;
+  throw InvalidSpec.at("budgetUsd", "Give a budget or lift it, not both.");
 }
 
 export function runSpecOf(input: {

@@ -11,7 +11,7 @@ import {
 } from "@scorecast/engine";
 import { builder, orNull } from "../builder.ts";
 import { resultOf } from "../problem.ts";
-import { RescoreInput, runSpecOf, StartInput } from "./inputs.ts";
+import { budgetOf, RescoreInput, runSpecOf, StartInput } from "./inputs.ts";
 import { ScorecardRef } from "./scorecard.ts";
 
 const StartedRef = builder.objectRef<Started>("ScorecardStarted").implement({
@@ -124,8 +124,16 @@ builder.mutationFields((t) => ({
     type: StartResult,
     role: "member",
     description: "A new scorecard that keeps the measured scores and tries the rest again.",
-    args: { id: t.arg.id({ required: true }), budgetUsd: t.arg.float() },
-    resolve: (_root, { id, budgetUsd }, { engine, actor }) =>
-      retryScorecard(engine, actor, id, budgetUsd ?? undefined),
+    args: {
+      id: t.arg.id({ required: true }),
+      budgetUsd: t.arg.float({ description: "By default, the first scorecard's." }),
+      noBudget: t.arg.boolean({ description: "Lifts that budget." }),
+      idempotencyKey: t.arg.string(),
+    },
+    resolve: (_root, args, { engine, actor }) =>
+      retryScorecard(engine, actor, args.id, {
+        budgetUsd: budgetOf(args),
+        idempotencyKey: args.idempotencyKey ?? undefined,
+      }),
   }),
 }));

@@ -11,8 +11,10 @@ const LastReading = graphql(`
 type Settings = Omit<Reading, "file"> & { columns: string[] };
 
 function hasChoices(settings: Settings | null | undefined) {
-const { columns = [], fields = {}, sheet, header, rows } = settings ?? {};
-return columns.length > 0 && (Object.keys(fields).length > 0 || sheet || header === false || rows);
+  const { columns = [], fields = {}, sheet, header, rows } = settings ?? {};
+  return (
+    columns.length > 0 && (Object.keys(fields).length > 0 || sheet || header === false || rows)
+  );
 }
 
 /** A dataset's file, which is read as the one before it was if it has that one's columns. */
@@ -32,11 +34,11 @@ export function useDatasetFile({ mode, name, version }: Target) {
 
   function choose(file: File) {
     const stored = data?.datasetVersion?.reading as Settings | null | undefined;
-const last = [reading && { ...reading, columns: table.columns }, stored].find(hasChoices);
-if (!last) return change({ file, fields: {} });
-// Not the encoding: a wrong one is no error, and would garble the text.
-const { columns, fields = {}, sheet, header, rows } = last;
-setState({ reading: { file, fields, sheet, header, rows }, carriedFrom: columns });
+    const last = [reading && { ...reading, columns: table.columns }, stored].find(hasChoices);
+    if (!last) return change({ file, fields: {} });
+    // Not the encoding: a wrong one is no error, and would garble the text.
+    const { columns, fields = {}, sheet, header, rows } = last;
+    setState({ reading: { file, fields, sheet, header, rows }, carriedFrom: columns });
   }
   const carried = Boolean(state?.carriedFrom);
   return { ready: !fetching || Boolean(data), reading, table, carried, choose, change, afresh };

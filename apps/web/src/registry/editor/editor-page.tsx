@@ -1,4 +1,5 @@
 import { Lock, SearchX } from "lucide-react";
+import { useState } from "react";
 import { refresh } from "../../lib/refresh.ts";
 import { useViewer } from "../../shell/viewer.tsx";
 import {
@@ -10,7 +11,7 @@ import {
   TableSkeleton,
 } from "../../ui/index.ts";
 import { DatasetUpload } from "../dataset/dataset-upload.tsx";
-import { findVersion, useEntry } from "../entry/use-entry.ts";
+import { findVersion, useEntry, type Version } from "../entry/use-entry.ts";
 import { kinds, parentOf, registryHref } from "../kinds.ts";
 import { type Spec, specOf } from "../spec.ts";
 import { SpecEditor } from "./spec-editor.tsx";
@@ -29,7 +30,10 @@ export default function EditorPage(target: Target) {
   const { kind, mode, name } = target;
   const { viewer, canWrite } = useViewer();
   const { entry, error } = useEntry(kind, mode === "new" ? null : name);
-  const source = entry ? findVersion(entry, target.version) : undefined;
+  // Kept as it was first found, whatever others add, tag or delete meanwhile.
+  const [source, setSource] = useState<Version>();
+  const found = entry && findVersion(entry, target.version);
+  if (found && !source) setSource(found);
   const ref = source ? `${name}@${source.version}` : (name ?? "");
   const verb = mode === "copy" ? "Copy" : kind === "dataset" ? "New version after" : "Edit";
   const title = mode === "new" ? kinds[kind].create : `${verb} ${ref}`;

@@ -1,6 +1,10 @@
 import type { ReactNode } from "react";
+import { labelOf } from "../../lib/page-words.ts";
 import { Button, Disclosure, Notice } from "../../ui/index.ts";
 import { VersionDiff } from "../entry/version-diff.tsx";
+import { specOf } from "../spec.ts";
+import { mergeEdits } from "./draft.ts";
+import type { Editor } from "./use-editor.ts";
 import type { Newer } from "./use-register.ts";
 
 /** Stands between an edit and its button until the person has said what becomes of a newer version. */
@@ -19,5 +23,38 @@ export function NewerVersion({ newer, children }: { newer: Newer; children?: Rea
         {children}
       </div>
     </Notice>
+  );
+}
+
+export function Merge({
+  newer,
+  editor,
+  onMerged,
+}: {
+  newer: Newer;
+  editor: Editor;
+  onMerged: () => void;
+}) {
+  const { merged, clashes } = mergeEdits(
+    specOf(newer.seen.spec),
+    editor.spec,
+    specOf(newer.latest.spec),
+  );
+  const merge = () => {
+    editor.replace(merged);
+    newer.accept();
+    onMerged();
+  };
+  return (
+    <>
+      <Button size="sm" disabled={editor.unreadable} onClick={merge}>
+        Add their changes to mine
+      </Button>
+      {clashes.length > 0 && (
+        <span className="text-xs">
+          You both changed {clashes.map(labelOf).join(", ")}. There, yours holds.
+        </span>
+      )}
+    </>
   );
 }

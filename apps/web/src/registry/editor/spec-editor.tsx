@@ -3,6 +3,7 @@ import { CircleAlert, CircleCheck } from "lucide-react";
 import { type FormEvent, lazy, Suspense, useState } from "react";
 import { describeIssues, isWithin } from "../../lib/error-message.ts";
 import { countOf } from "../../lib/format.ts";
+import { ignoreEnter } from "../../lib/ignore-enter.ts";
 import { useAction } from "../../lib/use-action.ts";
 import { ErrorNotice, Notice, Segmented, Skeleton } from "../../ui/index.ts";
 import { TryPanel } from "../judge/try-panel.tsx";
@@ -12,6 +13,7 @@ import { HarnessForm } from "./harness-form.tsx";
 import { JudgeForm, RubricForm } from "./judging-forms.tsx";
 import { ModelForm } from "./model-form.tsx";
 import { MonitorForm } from "./monitor-form.tsx";
+import { Merge, NewerVersion } from "./newer-version.tsx";
 import { SaveBar } from "./save-bar.tsx";
 import { TextField, Warning } from "./spec-fields.tsx";
 import { type Editor, EditorContext, useEditor } from "./use-editor.ts";
@@ -29,17 +31,18 @@ export function SpecEditor(props: { target: Target; initial: Spec; back: string 
   const { kind } = target;
   const editor = useEditor(target, props.initial);
   const { spec, validation } = editor;
-  const { register, taken } = useRegister(target, spec.id);
-  const { run, busy, error } = useAction();
+  const { register, taken, newer } = useRegister(target, spec.id);
+  const { run, busy, error } = useAction(spec);
   const [view, setView] = useState<"form" | "yaml">("form");
 
-  const [sent, setSent] = useState<Spec>();
+  // Fields that hold text of their own read the spec anew after a merge.
+  const [merges, setMerges] = useState(0);
 
   const save = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
     const form = event.currentTarget;
     editor.submit();
-    setSent(spec);
+
     run((mutate) => register(mutate, spec).then(editor.forget)).then(() =>
       form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus(),
     );
@@ -50,17 +53,17 @@ export function SpecEditor(props: { target: Target; initial: Spec; back: string 
     kind === "judge" ? { draft: content } : kind === "rubric" && { rubricDraft: content };
   // What validation found too is shown at its fields, and not a second time.
   const explained =
-    Boolean(error?.issues.length) && (!validation.current || validation.issues.length > 0);
-  const refusal = sent === spec && !explained ? error : null;
+    error?.kind === "InvalidSpec" && (!validation.current || validation.issues.length > 0);
   return (
     <div className={clsx("grid items-start gap-4", subject && "@4xl:grid-cols-2")}>
       <form
         noValidate
         aria-label="Definition"
         onSubmit={save}
+        onKeyDown={ignoreEnter}
         className="@container min-w-0 rounded-lg border bg-surface **:scroll-mb-24"
       >
-        <div className="space-y-4 p-4">
+        <div key={merges} className="space-y-4 p-4">
           <div className="flex items-center justify-between gap-3">
             <h2 className="font-semibold">Definition</h2>
             <fieldset disabled={editor.unreadable} className="flex disabled:opacity-60">
@@ -97,9 +100,23 @@ export function SpecEditor(props: { target: Target; initial: Spec; back: string 
               <BeyondTheForm editor={editor} />
             </EditorContext>
           )}
-          <ErrorNotice error={refusal ?? validation.error} />
+          <ErrorNotice error={validation.error} />
         </div>
-        <SaveBar {...props} busy={busy} disabled={editor.unreadable} onCancel={editor.forget}>
+        <SaveBar
+          {...props}
+          busy={busy}
+          disabled={editor.unreadable}
+          onCancel={editor.forget}
+          error={explained ? null : error}
+          obstacle={
+            newer &&
+            !busy && (
+              <NewerVersion newer={newer}>
+                <Merge {...{ newer, editor }} onMerged={() => setMerges(merges + 1)} />
+              </NewerVersion>
+            )
+          }
+        >
           <Status editor={editor} />
         </SaveBar>
       </form>
