@@ -4,6 +4,7 @@ import { gate } from "./gate.ts";
 import type { Figure } from "./measure.ts";
 import { importing, instant, mixed, scale, slow, start } from "./runs.ts";
 import { subscribers } from "./subscribers.ts";
+import { traces } from "./traces.ts";
 import { largeTranscripts } from "./transcripts.ts";
 import { limited, outage } from "./trouble.ts";
 import { web } from "./web.ts";
@@ -19,6 +20,7 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   start,
   evaluate: fromCode,
   transcripts: largeTranscripts,
+  traces,
   subscribers,
   workers,
   web,

@@ -9,7 +9,7 @@ export interface Figure {
   /** What was measured, and what it is set against. */
   measured: string;
   value: number;
-  unit: "×" | "MiB" | "ms" | "%" | "scores" | "calls";
+  unit: "×" | "MiB" | "ms" | "%" | "scores" | "calls" | "a second";
   atMost?: number;
   atLeast?: number;
 }
