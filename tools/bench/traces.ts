@@ -8,15 +8,18 @@ const total = Number(process.env.BENCH_TRACES ?? 50_000);
 const perExport = 170;
 const senders = 2;
 
-function anExport(first: number): string {
-  const spans = Array.from({ length: perExport }, (_, index) => {
-    const n = first + index;
+function anExport(first: number, late: object[]): string {
+  // A root span ends last, so the next export brings those of a quarter of the traces.
+  const spans = late.splice(0);
+  for (let n = first; n < first + perExport; n++) {
     const attributes = { "user.id": `u${n % 5000}`, "session.id": `s${n >> 2}`, "order.id": n };
     const task = `Where is order ${n}? ${"It was due on Monday. ".repeat(10)}`;
     const answer = `Order ${n} is on its way. ${"It left the depot today. ".repeat(20)}`;
-    return agentSpans(newTraceId(), task, answer, { second: n, attributes });
-  });
-  return JSON.stringify(exportOf(spans.flat(), { "service.version": "1.4.0" }));
+    const own = agentSpans(newTraceId(), task, answer, { second: n, attributes });
+    if (n % 4 === 0) late.push(...own.splice(0, 1));
+    spans.push(...own);
+  }
+  return JSON.stringify(exportOf(spans, { "service.version": "1.4.0" }));
 }
 
 /** How fast one server takes traces in, and how long it then takes to find an old one. */
@@ -27,10 +30,11 @@ export async function traces(): Promise<Figure[]> {
     try {
       const { api } = await installation.serve();
       const started = performance.now();
+      const late: object[] = [];
       let sent = 0;
       const send = async () => {
         while (sent < total) {
-          const body = anExport(sent);
+          const body = anExport(sent, late);
           sent += perExport;
           const headers = { "content-type": "application/json" };
           const answer = await api.fetch("/v1/traces", { method: "POST", headers, body });

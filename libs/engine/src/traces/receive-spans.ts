@@ -13,7 +13,7 @@ import {
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { summarize } from "./trace-summaries.ts";
+import { bytesOf, summarize } from "./trace-summaries.ts";
 
 /** A larger trace is not read again for each span. Its summary waits until it is quiet, or wanted. */
 const rereadBytes = 32 * 1024;
@@ -61,13 +61,16 @@ async function merge(tx: Db, workspaceId: string, arrivals: Arrival[]): Promise<
   const sizes: TraceSize[] = [];
   const born: string[] = [];
   const summaries: TraceSummary[] = [];
-  for (const before of await lockTraces(tx, workspaceId, [...receivedBy.keys()])) {
+  const locked = await lockTraces(tx, workspaceId, [...receivedBy.keys()]);
+  const begun = locked.filter(({ spanCount, bytes }) => spanCount > 0 && bytes <= rereadBytes);
+  const earlier = spansByTrace(await readSpans(tx, workspaceId, ...begun.map(({ id }) => id)));
+  for (const before of locked) {
     const { id } = before;
     const received = receivedBy.get(id) ?? [];
     const whole = before.bytes <= rereadBytes;
-    let stored: Span[] = [];
-    if (!whole) stored = await readSameSpans(tx, workspaceId, new SpanTree(received).spans);
-    else if (before.spanCount > 0) stored = await readSpans(tx, workspaceId, id);
+    const stored = whole
+      ? (earlier.get(id) ?? [])
+      : await readSameSpans(tx, workspaceId, new SpanTree(received).spans);
 
     const { spans } = new SpanTree([...stored, ...received]);
     const known = new Set(stored);
@@ -90,15 +93,12 @@ async function merge(tx: Db, workspaceId: string, arrivals: Arrival[]): Promise<
   }
   if (changed.length > 0) {
     await saveSpans(tx, workspaceId, changed);
-    await saveTraceSizes(tx, workspaceId, sizes);
+    const unsummarised = sizes.filter(({ id }) => !summaries.some((summary) => summary.id === id));
+    if (unsummarised.length > 0) await saveTraceSizes(tx, workspaceId, unsummarised);
   }
   if (summaries.length > 0) await saveTraceSummaries(tx, workspaceId, summaries);
   await queueForMonitors(tx, workspaceId, born);
   return rejected;
-}
-
-function bytesOf(spans: readonly Span[]): number {
-  return spans.reduce((sum, span) => sum + Buffer.byteLength(JSON.stringify(span)), 0);
 }
 
 function pastLimit({ id, spanCount, bytes }: TraceSize): string | undefined {

@@ -42,6 +42,8 @@ export function summarize(id: string, spans: readonly Span[]): TraceSummary {
   const integer = (count: number) => Math.min(Math.round(count), 2 ** 31 - 1);
   return {
     id,
+    spanCount: spans.length,
+    bytes: bytesOf(spans),
     name: start(trace.name) ?? "",
     service: start(trace.service),
     startedAt: new Date(trace.startedAt),
@@ -54,4 +56,15 @@ export function summarize(id: string, spans: readonly Span[]): TraceSummary {
     ...facets,
     error: start(facets.error),
   };
+}
+
+const spanBytes = new WeakMap<Span, number>();
+
+/** As they are stored. */
+export function bytesOf(spans: readonly Span[]): number {
+  return spans.reduce((sum, span) => {
+    const bytes = spanBytes.get(span) ?? Buffer.byteLength(JSON.stringify(span));
+    spanBytes.set(span, bytes);
+    return sum + bytes;
+  }, 0);
 }

@@ -2,9 +2,9 @@ import type { CaseVerdict, MetricPlan, Score, TraceAttributes } from "@scorecast
 import type { Db } from "../db/db.ts";
 import { storableText } from "../db/storable.ts";
 import { filterSql, type TraceFilter } from "./trace-filter.ts";
-import { type TraceSize, type TraceSummary, traceBytes } from "./traces.ts";
+import { type TraceSummary, traceBytes } from "./traces.ts";
 
-export interface TraceRow extends Omit<TraceSummary, "attributes" | "words">, TraceSize {
+export interface TraceRow extends Omit<TraceSummary, "attributes" | "words"> {
   workspaceId: string;
 }
 

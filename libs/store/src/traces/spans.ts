@@ -1,10 +1,18 @@
 import type { Span } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 
-export async function readSpans(db: Db, workspaceId: string, traceId: string): Promise<Span[]> {
+/** Of these traces. */
+export async function readSpans(
+  db: Db,
+  workspaceId: string,
+  ...traceIds: string[]
+): Promise<Span[]> {
+  if (traceIds.length === 0) return [];
+  // With `offset`, each is looked up by the key, whatever the statistics of a young table say.
   const rows = await db.query<{ data: string }>(
-    "select data from trace_spans where workspace_id = $1 and trace_id = $2",
-    [workspaceId, traceId],
+    `select data from unnest($2::text[]) as wanted (id) cross join lateral (
+       select data from trace_spans where workspace_id = $1 and trace_id = wanted.id offset 0) as stored`,
+    [workspaceId, traceIds],
   );
   return rows.map(({ data }) => JSON.parse(data) as Span);
 }

@@ -2,8 +2,7 @@ import type { TraceFacets } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableJson, storableText } from "../db/storable.ts";
 
-export interface TraceSummary extends TraceFacets {
-  id: string;
+export interface TraceSummary extends TraceSize, TraceFacets {
   name: string;
   service: string | null;
   startedAt: Date;
@@ -34,8 +33,8 @@ export function lockTraces(
   ids: readonly string[],
 ): Promise<TraceSize[]> {
   return tx.query(
-    `insert into traces (workspace_id, id, bytes)
-     select $1, id, 0 from unnest($2::text[]) as id order by id
+    `insert into traces (workspace_id, id, bytes, stale)
+     select $1, id, 0, false from unnest($2::text[]) as id order by id
      on conflict (workspace_id, id) do update set received_at = now()
      returning id, span_count as "spanCount", ${traceBytes} as bytes`,
     [workspaceId, ids],
@@ -107,10 +106,12 @@ export async function saveTraceSummaries(
        duration_ms = "durationMs", task = given.task, output = given.output,
        input_tokens = "inputTokens", output_tokens = "outputTokens", tool_calls = "toolCalls",
        error = given.error, user_id = "userId", session_id = "sessionId",
-       attributes = given.attributes, words = given.words, stale = false
+       attributes = given.attributes, words = given.words,
+       span_count = "spanCount", bytes = given.bytes, stale = false
      from json_to_recordset($3) as given (id text, name text, service text, "startedAt" timestamptz,
        "durationMs" float8, task text, output text, "inputTokens" int, "outputTokens" int,
-       "toolCalls" int, error text, "userId" text, "sessionId" text, attributes jsonb, words text)
+       "toolCalls" int, error text, "userId" text, "sessionId" text, attributes jsonb, words text,
+       "spanCount" int, bytes int)
      where workspace_id = $1 and traces.id = any($2) and traces.id = given.id`,
     [workspaceId, summaries.map(({ id }) => id), storableJson(summaries)],
   );
