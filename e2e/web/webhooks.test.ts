@@ -13,7 +13,13 @@ afterAll(() => Promise.all([installation.close(), receiver.down()]));
 
 test("with no server, a run reports itself before its command ends", async () => {
   const json = async (...args) => JSON.parse((await installation.run([...args, "--json"])).stdout);
-  const { id, secret } = await json("webhook", "create", receiver.url, "--event", "scorecard.finished");
+  const { id, secret } = await json(
+    "webhook",
+    "create",
+    receiver.url,
+    "--event",
+    "scorecard.finished",
+  );
   installation.folder.write({ "cases.csv": "task,expected,output\n1+1,2,2\n" });
   await installation.run(["run", "cases.csv"]);
   expect(receiver.events(secret)).toMatchObject([
@@ -27,7 +33,10 @@ describe.skipIf(lacksBrowser())("the webhooks page", () => {
   let browser, api;
   beforeAll(async () => {
     const env = { SCORECAST_ALLOW_HOSTS: receiver.host };
-    [browser, { api }] = await Promise.all([launchBrowser(), installation.serve(["--shared"], env)]);
+    [browser, { api }] = await Promise.all([
+      launchBrowser(),
+      installation.serve(["--shared"], env),
+    ]);
     receiver.requests.length = 0;
   });
   afterAll(() => browser.close());

@@ -38,7 +38,13 @@ export function TraceFilterForm({ traces }: { traces: ResultOf<typeof ListedTrac
   );
   const number = (label: string, name: "atLeast" | "below") => (
     <Field label={label}>
-      <Input type="number" step="any" name={name} defaultValue={filter[name]} />
+      <Input
+        type="number"
+        step="any"
+        placeholder="0.5 for 50%"
+        name={name}
+        defaultValue={filter[name]}
+      />
     </Field>
   );
   const choice = (

@@ -1,7 +1,13 @@
 import { createHmac } from "node:crypto";
 import { retryAfterMs } from "@scorecast/adapters";
 import { NotMeasured } from "@scorecast/core";
-import { type ClaimedDelivery, findWebhook, fixBody, saveAttempt } from "@scorecast/store";
+import {
+  type ClaimedDelivery,
+  findWebhook,
+  fixBody,
+  isTransient,
+  saveAttempt,
+} from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { type Destination, destinationOf } from "../webhooks/destination.ts";
 import { type Answer, nextStep } from "./next-step.ts";
@@ -15,22 +21,41 @@ const unreadable: Answer = {
     "The webhook cannot be decrypted. Restore the SCORECAST_SECRET_KEY that it was made with, or create it again.",
 };
 
+interface Sending {
+  site: string | null;
+  signal?: AbortSignal;
+}
+
 /** Sends it once, and records what came of that. */
 export async function attemptDelivery(
   engine: Engine,
   delivery: ClaimedDelivery,
-  { site, signal }: { site: string | null; signal?: AbortSignal },
+  sending: Sending,
 ): Promise<void> {
+  // A fault of ours counts as an attempt too, or its event would hold the others back for ever.
+  const answer = await send(engine, delivery, sending).catch((err: unknown) => {
+    if (isTransient(err)) throw err;
+    engine.config.log.error({ err, delivery: delivery.id }, "A webhook's event could not be sent");
+    return { responseStatus: null, error: "Scorecast could not send it. Its log has the cause." };
+  });
+  if (answer) await saveAttempt(engine.db, delivery, nextStep(answer, delivery.waitedMs));
+}
+
+/** Null if the webhook has been deleted. */
+async function send(
+  engine: Engine,
+  delivery: ClaimedDelivery,
+  { site, signal }: Sending,
+): Promise<Answer | null> {
   const { db } = engine;
   const webhook = await findWebhook(db, delivery.workspaceId, delivery.webhookId);
-  if (!webhook) return;
+  if (!webhook) return null;
   const body =
     delivery.body ??
     (await fixBody(db, delivery.id, await writeBody(engine, delivery, webhook.format, site)));
-  if (body === undefined) return;
+  if (body === undefined) return null;
   const to = destinationOf(engine, webhook);
-  const answer = to ? await post(engine, to, { id: delivery.id, body }, signal) : unreadable;
-  await saveAttempt(db, delivery, nextStep(answer, delivery.waitedMs));
+  return to ? post(engine, to, { id: delivery.id, body }, signal) : unreadable;
 }
 
 async function post(
@@ -53,7 +78,7 @@ async function post(
       status >= 300 && status < 400
         ? "Redirects are not followed. Create the webhook with the final address."
         : text.trim().slice(0, 300);
-    const error = `The receiver answered ${status}. ${said}`.trim();
+    const error = `The receiver answered ${status}${said ? `: ${said}` : "."}`;
     return { responseStatus: status, error, askedMs: retryAfterMs(headers) };
   } catch (error) {
     if (signal?.aborted) return { responseStatus: null, error: "Scorecast stopped meanwhile." };

@@ -137,7 +137,7 @@ describe.each(databases)("on $name", (database) => {
       await alert("second");
       await sendWhatIsDue();
       expect(heard(hook)).toEqual(["second"]);
-      expect((await log(hook))[0].error).toBe("The receiver answered 400. not now");
+      expect((await log(hook))[0].error).toBe("The receiver answered 400: not now");
 
       await kit.engine.db.query(
         "update webhook_deliveries set queued_at = now() - interval '3 days'",
