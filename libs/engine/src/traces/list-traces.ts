@@ -51,7 +51,9 @@ export const traceFilterSchema = z
 
 const tracePosition = z.object({ startedAt: z.coerce.date(), id: z.hex() });
 
-/** No index helps a search, so it reads this much at a time, and lets other queries in between. */
+/** The conditions that no index helps with. */
+const scanned = ["search", "service", "scored", "metric", "pass"] as const;
+/** A search by those reads this much at a time, and lets other queries in between. */
 const searchStep = { traces: 5000, bytes: 32 * 2 ** 20 };
 
 interface TraceQuery extends PageRequest {
@@ -75,7 +77,8 @@ export async function listTraces(
     key: tracePosition,
     keyOf: ({ startedAt, id }: TraceRow) => ({ startedAt, id }),
     async fetch(page) {
-      if (!filter.search) return pageTraces(db, workspaceId, filter, { ...page, oldestFirst });
+      if (scanned.every((name) => filter[name] === undefined))
+        return pageTraces(db, workspaceId, filter, { ...page, oldestFirst });
       const found = await search(db, workspaceId, filter, { ...page, oldestFirst }, searchMs);
       stoppedAt = found.stoppedAt;
       return found.rows;
@@ -94,9 +97,11 @@ async function search(
 ): Promise<{ rows: TraceRow[]; stoppedAt?: TracePosition }> {
   const deadline = performance.now() + withinMs;
   const rows: TraceRow[] = [];
-  const others = { ...filter, search: undefined };
+  const { from, to, userId, sessionId, error, attributes, scored, monitor, verdict } = filter;
+  const ofScoring = scored === false ? {} : { monitor, verdict };
+  const indexed = { from, to, userId, sessionId, error, attributes, ...ofScoring };
   for (;;) {
-    const through = await stretchEnd(db, workspaceId, others, stretch, searchStep);
+    const through = await stretchEnd(db, workspaceId, indexed, stretch, searchStep);
     const page = { ...stretch, through, limit: limit - rows.length };
     rows.push(...(await pageTraces(db, workspaceId, filter, page)));
     if (!through || rows.length === limit) return { rows };
