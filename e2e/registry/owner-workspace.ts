@@ -43,7 +43,7 @@ export const run = { name: mark, dataset: "prize", graders: [{ id: "answer-match
 export async function ownersRows() {
   const { rows: tables } = await db.query(
     `select table_name as name from information_schema.columns
-     where column_name = 'workspace_id' and table_name <> 'sessions' order by 1`,
+     where column_name = 'workspace_id' and table_name not in ('sessions', 'score_searches') order by 1`,
   );
   const rows = [(await db.query("select * from workspaces where id = 'owner'")).rows];
   for (const { name } of tables) {

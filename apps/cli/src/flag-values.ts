@@ -18,6 +18,11 @@ export const seed = numberWhere(
   "Give a whole number from 0 to 2147483647.",
 );
 
+export const trial = numberWhere(
+  (value) => Number.isInteger(value) && value >= 0 && value < 2 ** 31,
+  "Give a whole number. Trials count from 0.",
+);
+
 export const dollars = numberWhere((value) => value > 0, "Give an amount above 0, such as 2.50.");
 
 export const kappa = numberWhere((value) => Math.abs(value) <= 1, "Give a number from -1 to 1.");

@@ -7,6 +7,7 @@ export * from "./graders/index.ts";
 export * from "./harness/index.ts";
 export * from "./json.ts";
 export * from "./judging/index.ts";
+export * from "./label-changes.ts";
 export * from "./limits.ts";
 export * from "./lists.ts";
 export * from "./monitors/index.ts";

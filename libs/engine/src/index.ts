@@ -29,6 +29,7 @@ export type { ScorecardUpdate } from "./feed/scorecard-reader.ts";
 export * from "./feed/scorecard-updates.ts";
 export * from "./feed/scorecards-changed.ts";
 export * from "./grid/index.ts";
+export * from "./labels/index.ts";
 export * from "./monitors/index.ts";
 export * from "./paginate.ts";
 export * from "./registry/index.ts";

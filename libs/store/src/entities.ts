@@ -7,6 +7,7 @@ import {
   workspaceEntity,
 } from "./access/index.ts";
 import { protectionEntity } from "./decisions/tag-protections.ts";
+import { labelChangeEntity } from "./labels/label-changes.ts";
 import { runtimeEntity, workerEntity } from "./queue/workers.ts";
 import { tagChangeEntity, tagEntity } from "./registry/version-tags.ts";
 import { versionEntity } from "./registry/versions.ts";
@@ -27,6 +28,7 @@ export const entities: EntitySchema[] = [
   tagEntity,
   tagChangeEntity,
   protectionEntity,
+  labelChangeEntity,
   scorecardEntity,
   egressSlotEntity,
   runtimeEntity,

@@ -5,6 +5,7 @@ export { type Notifications, notify } from "./db/notifications.ts";
 export * from "./db/storable.ts";
 export * from "./decisions/index.ts";
 export * from "./embedded/index.ts";
+export * from "./labels/index.ts";
 export * from "./monitors/index.ts";
 export * from "./open-database.ts";
 export { dropWaitingJobs, freeStrayJobs } from "./queue/graphile-internals.ts";

@@ -1,4 +1,4 @@
-import { limits } from "@scorecast/core";
+import { limits, nearest } from "@scorecast/core";
 import { openRows } from "./formats/open-rows.ts";
 import { type Column, filledAt, plainName } from "./mapping/column.ts";
 import { readId, readTrial } from "./mapping/row-reader.ts";
@@ -38,6 +38,14 @@ export async function readLabelTable(
   }
   if (!roles.case || !roles.label)
     await fail(`Labels need the columns "case" and "label", but it has ${quoted(columns)}.`);
+
+  // A role that is not found has a default, so its labels would go elsewhere unnoticed.
+  const lacking = Object.keys(usualNames).filter((role) => !roles[role]);
+  for (const column of columns.filter((name) => !known.has(plainName(name)))) {
+    const role = nearest(plainName(column), lacking);
+    if (role)
+      warn(source.name, `The column ${quoted([column])} is not read. Did you mean "${role}"?`);
+  }
 
   async function* rows(): AsyncIterable<LabelRow> {
     let count = 0;

@@ -2,17 +2,19 @@ import { type Client, graphql, type ResultOf } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable, webStream } from "../files.ts";
-import { type Block, lines, list, table, toned } from "../report/blocks.ts";
+import { type Block, lines, list, type Span, table, toned } from "../report/blocks.ts";
 import { shorten } from "../report/printable.ts";
 import { plural } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
 
 const Calibrate = graphql(`
-  query Calibrate($id: ID!, $metric: String!) {
-    calibration(scorecardId: $id, metric: $metric) {
+  query Calibrate($id: ID!, $metric: String!, $question: String) {
+    calibration(scorecardId: $id, metric: $metric, question: $question) {
       metric question labelled unmeasured tied agreement kappa
       interval { low high }
+      people { outputs agreement kappa interval { low high } }
+      warnings
       classes
       confusion { label predicted count }
       disagreements { caseId trial label predicted }
@@ -26,8 +28,19 @@ const Calibrate = graphql(`
 
 type Calibration = NonNullable<ResultOf<typeof Calibrate>["calibration"]>;
 
+function kappaLine(
+  name: string,
+  { kappa, interval, agreement }: Pick<Calibration, "kappa" | "interval" | "agreement">,
+): Span[] {
+  return [
+    toned("strong", `${name} ${kappa === null ? "is undefined" : kappa.toFixed(4)}`),
+    interval ? ` (95% interval ${interval.low.toFixed(2)} to ${interval.high.toFixed(2)})` : "",
+    `, agreement ${formatValue(agreement, "RATIO")}`,
+  ];
+}
+
 function calibrationReport(calibration: Calibration): Block[] {
-  const { metric, labelled, unmeasured, agreement, kappa, interval, classes } = calibration;
+  const { metric, labelled, unmeasured, people, warnings, classes } = calibration;
   const { tied, confusion, disagreements, shown } = calibration;
   const count = (label: string, predicted: string) =>
     String(
@@ -43,11 +56,16 @@ function calibrationReport(calibration: Calibration): Block[] {
         unmeasured > 0 ? toned("warning", `; ${unmeasured} more had no measured score`) : "",
         tied > 0 ? toned("warning", `; ${tied} more left out, as their authors are tied`) : "",
       ],
-      [
-        toned("strong", `Kappa ${kappa === null ? "is undefined" : kappa.toFixed(4)}`),
-        interval ? ` (95% interval ${interval.low.toFixed(2)} to ${interval.high.toFixed(2)})` : "",
-        `, agreement ${formatValue(agreement, "RATIO")}`,
-      ],
+      kappaLine("Kappa", calibration),
+      ...(people
+        ? [
+            [
+              ...kappaLine("Between people, kappa", people),
+              ` on ${plural(people.outputs, "output")}`,
+            ],
+          ]
+        : []),
+      ...warnings.map((warning) => [toned("warning", warning)]),
     ),
     table(
       ["Label", ...classes.map((name) => `>Scored ${name}`)],
@@ -71,33 +89,54 @@ function calibrationReport(calibration: Calibration): Block[] {
 interface CalibrateFlags extends JsonFlag {
   metric: string;
   labels?: string;
+  question?: string;
+  author?: string;
+  dryRun?: boolean;
   encoding?: string;
 }
 
-async function storeLabels(
-  client: Client,
-  id: string,
-  { metric, labels, encoding }: CalibrateFlags,
-) {
-  if (!labels) return;
-  const query = new URLSearchParams({ filename: labels, metric, ...(encoding && { encoding }) });
+interface Stored extends Record<"added" | "replaced" | "unchanged", number> {
+  changeId: string | null;
+  warnings: string[];
+}
+
+async function storeLabels(client: Client, id: string, file: string, flags: CalibrateFlags) {
+  const { metric, question, author, dryRun, encoding } = flags;
+  const query = new URLSearchParams({ filename: file });
+  for (const [name, value] of Object.entries({ metric, question, author, dryRun, encoding }))
+    if (value) query.set(name, String(value));
   const route = `/api/scorecards/${encodeURIComponent(id)}/labels?${query}`;
-  const response = await client.fetch(route, { method: "POST", body: await webStream(labels) });
-  warn(((await response.json()) as { warnings: string[] }).warnings);
+  const response = await client.fetch(route, { method: "POST", body: await webStream(file) });
+  const stored = (await response.json()) as Stored;
+  warn(stored.warnings);
+  return stored;
+}
+
+function storedLine({ added, replaced, unchanged, changeId }: Stored): string {
+  const undo = changeId && replaced > 0 ? ` To go back: scorecast labels undo ${changeId}` : "";
+  return `${plural(added, "label")} added, ${replaced} replaced, ${unchanged} unchanged.${undo}`;
 }
 
 export async function calibrate(id: string, flags: CalibrateFlags): Promise<void> {
-  const { metric, labels } = flags;
+  const { metric, question, labels, dryRun } = flags;
   if (labels) await checkReadable(labels);
-  const { calibration } = await withSession(async ({ client }) => {
+  else if (dryRun || flags.author)
+    throw new UsageError("--author and --dry-run are about a file. Add --labels.");
+  await withSession(async ({ client }) => {
     const metrics = (await client.scorecard(id)).metrics.map((each) => each.metric);
     if (!metrics.includes(metric))
       throw new UsageError(`${id} has no metric "${metric}". It has: ${metrics.join(", ")}.`);
-    await storeLabels(client, id, flags);
-    return client.request(Calibrate, { id, metric });
+    const stored = labels ? await storeLabels(client, id, labels, flags) : null;
+    if (stored && dryRun)
+      return print(flags, { stored }, `Nothing was stored. It would be: ${storedLine(stored)}`);
+
+    const { calibration } = await client.request(Calibrate, { id, metric, question });
+    if (!calibration)
+      throw new UsageError(`${metric} has no labels to be set against. Add --labels.`);
+    const { shown: _shown, ...figures } = calibration;
+    print(flags, { ...figures, stored }, [
+      ...(stored ? [lines([storedLine(stored)])] : []),
+      ...calibrationReport(calibration),
+    ]);
   });
-  if (!calibration)
-    throw new UsageError(`${metric} has no labels to be set against. Add --labels.`);
-  const { shown: _shown, ...figures } = calibration;
-  print(flags, figures, calibrationReport(calibration));
 }

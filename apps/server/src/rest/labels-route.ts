@@ -11,6 +11,7 @@ const querySchema = z.strictObject({
   metric: z.string().optional(),
   question: z.string().optional(),
   author: z.string().optional(),
+  dryRun: z.stringbool().optional(),
 });
 
 /** The body is a table of labels. */

@@ -1,5 +1,11 @@
 import { graphql, type ResultOf } from "@scorecast/client";
-import { type Case, formatValue, type Observation, type Snapshot } from "@scorecast/core";
+import {
+  type Case,
+  formatValue,
+  labelEndings,
+  type Observation,
+  type Snapshot,
+} from "@scorecast/core";
 import { memo } from "react";
 import { countOf, formatJson } from "../lib/format.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
@@ -17,6 +23,7 @@ export const CaseFields = graphql(
     retrieved relevant: caseField(name: "relevant")
     trace snapshot durationMs costUsd reused
     labels { question label author }
+    pastLabels { endedWith endedBy label { question label author } }
     turns { ...TurnFields }
     scores { ...ScoreFields }
   }`,
@@ -25,6 +32,9 @@ export const CaseFields = graphql(
 export type CaseFields = ResultOf<typeof CaseFields>;
 
 const hasEntries = (value: unknown) => Object.keys(value ?? {}).length > 0;
+
+const labelText = ({ question, label, author }: CaseFields["labels"][number]) =>
+  `${question}: ${label} (${author})`;
 
 export const CaseDetails = memo(function CaseDetails(props: {
   result: CaseFields;
@@ -44,9 +54,15 @@ export const CaseDetails = memo(function CaseDetails(props: {
             ["Output", result.reused && "Reused from an earlier run"],
             ["Harness time", durationMs !== null && formatValue(durationMs / 1000, "SECONDS")],
             ["Harness cost", costUsd !== null && formatValue(costUsd, "USD")],
+            ["Labels", result.labels.map(labelText).join(", ")],
             [
-              "Labels",
-              result.labels.map((l) => `${l.question}: ${l.label} (${l.author})`).join(", "),
+              "Earlier labels",
+              result.pastLabels
+                .map(
+                  (past) =>
+                    `${labelText(past.label)}, ${labelEndings[past.endedWith]} by ${past.endedBy}`,
+                )
+                .join("; "),
             ],
           ]}
         />

@@ -45,10 +45,13 @@ export function refusalOf(error: Error): ClientError {
 
 export const errorMessage = (error: Error) => refusalOf(error).message;
 
-/** For issues that no field shows. One that names its subject needs no place before it. */
+/**
+ * For issues that no field shows. One that names its subject needs no place before it, unless that
+ * is a place in a file, such as `labels.csv, line 3`.
+ */
 export function describeIssues(issues: readonly Issue[]): string {
   const lines = issues.map(({ path, message }) =>
-    /^(id|ref)?$/.test(path) || /^(The|There) /.test(message)
+    /^(id|ref)?$/.test(path) || (/^(The|There) /.test(message) && !path.includes(" "))
       ? message
       : `${placeOf(path)}: ${message}`,
   );

@@ -1,20 +1,18 @@
 import { graphql, type ResultOf } from "@scorecast/client";
-import { formatValue, limits } from "@scorecast/core";
+import { limits } from "@scorecast/core";
 import { Scale } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { useQuery } from "urql";
-import { countOf, formatCount } from "../lib/format.ts";
+import { countOf } from "../lib/format.ts";
 import { refresh } from "../lib/refresh.ts";
 import { href } from "../lib/use-url-state.ts";
 import {
   Button,
-  Card,
   EmptyNote,
   EmptyState,
   ErrorNotice,
-  Facts,
-  IntervalBar,
+  Notice,
   Section,
   Table,
   TableSkeleton,
@@ -23,12 +21,14 @@ import {
   Tr,
 } from "../ui/index.ts";
 import { ConfusionMatrix } from "./confusion-matrix.tsx";
+import { KappaCard, PeopleCard } from "./kappa-cards.tsx";
 import type { Sitting } from "./review.ts";
 
 const CalibrationQuery = graphql(`
-  query ReviewCalibration($id: ID!, $metric: String!, $first: Int!) {
-    calibration(scorecardId: $id, metric: $metric) {
+  query ReviewCalibration($id: ID!, $metric: String!, $question: String, $first: Int!) {
+    calibration(scorecardId: $id, metric: $metric, question: $question) {
       labelled unmeasured tied agreement kappa interval { low high }
+      people { outputs agreement kappa interval { low high } } warnings
       classes confusion { label predicted count }
       disagreementCount
       disagreements(first: $first) {
@@ -38,13 +38,14 @@ const CalibrationQuery = graphql(`
     }
   }
 `);
-type Calibration = NonNullable<ResultOf<typeof CalibrationQuery>["calibration"]>;
+export type Calibration = NonNullable<ResultOf<typeof CalibrationQuery>["calibration"]>;
 
-export function CalibrationView({ scorecard: { id }, choices: { metric } }: Sitting) {
+export function CalibrationView({ scorecard: { id }, choices, question }: Sitting) {
+  const { metric, ownQuestion } = choices;
   const [first, setFirst] = useState(50);
   const [{ data, error }] = useQuery({
     query: CalibrationQuery,
-    variables: { id, metric, first },
+    variables: { id, metric, question: question === ownQuestion ? null : question, first },
   });
   if (!data || error)
     return error ? <ErrorNotice error={error} retry={refresh} /> : <TableSkeleton />;
@@ -63,8 +64,12 @@ export function CalibrationView({ scorecard: { id }, choices: { metric } }: Sitt
   const { disagreements, disagreementCount } = calibration;
   return (
     <div className="space-y-4">
+      {calibration.warnings.length > 0 && (
+        <Notice tone="warn">{calibration.warnings.join("\n")}</Notice>
+      )}
       <div className="grid gap-4 @2xl:grid-cols-2">
         <KappaCard calibration={calibration} />
+        <PeopleCard people={calibration.people} />
         <ConfusionMatrix {...calibration} />
       </div>
       <Section title={countOf(disagreementCount, "disagreement")}>
@@ -87,43 +92,6 @@ export function CalibrationView({ scorecard: { id }, choices: { metric } }: Sitt
         )}
       </Section>
     </div>
-  );
-}
-
-function KappaCard({ calibration }: { calibration: Calibration }) {
-  const { kappa, interval, agreement, labelled, unmeasured, tied } = calibration;
-  return (
-    <Card role="group" aria-label="Kappa" className="space-y-2">
-      <h2 className="font-semibold">Cohen's kappa</h2>
-      <p className="flex flex-wrap items-baseline gap-x-2 tabular-nums">
-        <span className="font-semibold text-xl tracking-tight">
-          {kappa?.toFixed(4) ?? "Undefined"}
-        </span>
-        {interval && (
-          <span className="text-muted text-xs">
-            95% interval {interval.low.toFixed(2)} to {interval.high.toFixed(2)}
-          </span>
-        )}
-      </p>
-      {interval && (
-        <IntervalBar value={kappa} interval={interval} min={Math.min(0, interval.low)} mark={0} />
-      )}
-      <p className="text-muted text-xs">
-        {kappa !== null
-          ? "0 is the agreement that chance would give, and 1 is perfect."
-          : labelled === 0
-            ? "No labelled output has a score to set against its label."
-            : "Every label and every score is the same, so chance explains the agreement."}
-      </p>
-      <Facts
-        facts={[
-          ["Agreement", formatValue(agreement, "RATIO")],
-          ["Labelled outputs", formatCount(labelled)],
-          ["Left out, not measured", unmeasured > 0 && formatCount(unmeasured)],
-          ["Left out, labels tied", tied > 0 && formatCount(tied)],
-        ]}
-      />
-    </Card>
   );
 }
 

@@ -1,11 +1,9 @@
 import { FileUp, Tags } from "lucide-react";
 import { useState } from "react";
-import { useQuery } from "urql";
-import { countOf } from "../lib/format.ts";
 import { refresh } from "../lib/refresh.ts";
-import { useDebounced } from "../lib/use-debounced.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { NoSuchScorecard } from "../scorecard/no-such-scorecard.tsx";
+import { usePolledQuery } from "../scorecard/use-live-query.ts";
 import { useViewer } from "../shell/viewer.tsx";
 import {
   Button,
@@ -13,8 +11,6 @@ import {
   EmptyState,
   ErrorNotice,
   Field,
-  Input,
-  Notice,
   Page,
   PageHeader,
   Select,
@@ -22,19 +18,21 @@ import {
   Tabs,
 } from "../ui/index.ts";
 import { CalibrationView } from "./calibration-view.tsx";
-import { ImportDialog, type Imported } from "./import-dialog.tsx";
+import { ChangesView } from "./changes-view.tsx";
+import { ImportDialog, type Imported, ImportNotice } from "./import-dialog.tsx";
 import { Labeller } from "./labeller.tsx";
 import { type Choices, type Reviewed, ReviewQuery } from "./review.ts";
 
 const tabs = [
-  { value: "label", label: "Label" },
-  { value: "calibration", label: "Calibration" },
+  { value: "label", label: "Label", writes: true },
+  { value: "calibration", label: "Calibration", writes: false },
+  { value: "history", label: "History", writes: false },
 ] as const;
 
 export function ReviewPage({ id }: { id: string }) {
   const [params] = useUrlState();
   const { viewer } = useViewer();
-  const [{ data, error }] = useQuery({ query: ReviewQuery, variables: { id } });
+  const { data, error } = usePolledQuery(ReviewQuery, { id });
   const scorecard = data?.scorecard;
   const all = scorecard?.labelChoices ?? [];
   const choices =
@@ -42,7 +40,7 @@ export function ReviewPage({ id }: { id: string }) {
     all.find(({ metric }) => metric.startsWith("judge:")) ??
     all[0];
   if (scorecard && choices && viewer)
-    return <Review scorecard={scorecard} choices={choices} keyName={viewer.name} />;
+    return <Review scorecard={scorecard} choices={choices} name={viewer.name} />;
   return (
     <Page narrow title="Review">
       <PageHeader title="Review" parent={{ href: "/", label: "Scorecards" }} />
@@ -66,25 +64,25 @@ export function ReviewPage({ id }: { id: string }) {
   );
 }
 
-function Review(props: { scorecard: Reviewed; choices: Choices; keyName: string }) {
+function Review(props: { scorecard: Reviewed; choices: Choices; name: string }) {
   const { scorecard, choices } = props;
   const [params, setParams] = useUrlState();
   const { canWrite } = useViewer();
-  // Kept out of the address, so that a shared link does not label in the sender's name.
-  const [name, setName] = useState(() => localStorage.getItem("author") ?? "");
-  const author = useDebounced(name.trim(), 200) || props.keyName;
   const [importing, setImporting] = useState(false);
-  const [imports, setImports] = useState<Imported[]>([]);
-  const imported = imports.at(-1);
-  const tab = !canWrite || params.get("tab") === "calibration" ? "calibration" : "label";
-  const sitting = { scorecard, choices, author };
-  const key = `${choices.metric} ${author} ${imports.length}`;
+  const [imported, setImported] = useState<Imported | null>(null);
+  const offered = tabs.filter(({ writes }) => canWrite || !writes);
+  const tab =
+    offered.find(({ value }) => value === params.get("tab"))?.value ??
+    (canWrite ? "label" : "calibration");
+  const question = params.get("shared") ? choices.question : choices.ownQuestion;
+  const sitting = { scorecard, choices, question };
+  const key = `${choices.metric} ${question} ${tab}`;
   return (
     <Page narrow title={`Review ${scorecard.name}`}>
       <PageHeader
         title="Review"
         parent={{ href: href("/scorecard", { id: scorecard.id }), label: scorecard.name }}
-        description="Label outputs without seeing their scores, then see how far the metric agrees."
+        description={`Label outputs without seeing their scores, then see how far the metric agrees.${canWrite ? ` You label as ${props.name}.` : ""}`}
         actions={
           canWrite && (
             <Button icon={FileUp} onClick={() => setImporting(true)}>
@@ -104,38 +102,31 @@ function Review(props: { scorecard: Reviewed; choices: Choices; keyName: string 
             ))}
           </Select>
         </Field>
-        {canWrite && (
-          <Field label="Your name">
-            <Input
-              value={name}
-              maxLength={100}
-              placeholder={props.keyName}
-              onChange={({ target }) => {
-                setName(target.value);
-                localStorage.setItem("author", target.value);
-              }}
-            />
-          </Field>
-        )}
+        <Field label="Question">
+          <Select
+            value={params.get("shared") ? "true" : ""}
+            onChange={({ target }) => setParams({ shared: target.value, at: null })}
+          >
+            <option value="">This metric's own</option>
+            <option value="true">{choices.question}, shared between judges</option>
+          </Select>
+        </Field>
       </div>
-      {imported && (
-        <Notice
-          tone={imported.warnings.length > 0 ? "warn" : "pass"}
-          title={`Imported ${countOf(imported.count, "label")}`}
-        >
-          {imported.warnings.join("\n")}
-        </Notice>
-      )}
+      {imported && <ImportNotice imported={imported} onUndone={() => setImported(null)} />}
       <Tabs
         label="Review"
         value={tab}
-        options={canWrite ? tabs : tabs.slice(1)}
-        onChange={(next) => setParams({ tab: next === "label" ? null : next })}
+        options={offered}
+        onChange={(next) =>
+          setParams({ tab: next === "label" ? null : next, at: null, after: null })
+        }
       >
-        {tab === "label" ? (
-          <Labeller key={key} {...sitting} />
-        ) : (
+        {tab === "calibration" ? (
           <CalibrationView key={key} {...sitting} />
+        ) : tab === "history" ? (
+          <ChangesView dataset={scorecard.plan.dataset.name} />
+        ) : (
+          <Labeller key={key} {...sitting} />
         )}
       </Tabs>
       {importing && (
@@ -143,7 +134,7 @@ function Review(props: { scorecard: Reviewed; choices: Choices; keyName: string 
           {...sitting}
           onClose={() => setImporting(false)}
           onImported={(answer) => {
-            setImports([...imports, answer]);
+            setImported(answer);
             setParams({ tab: "calibration", at: null });
           }}
         />

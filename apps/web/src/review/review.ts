@@ -1,11 +1,12 @@
-import { graphql, type ResultOf } from "@scorecast/client";
+import { graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client";
+import type { Mutate } from "../lib/use-action.ts";
 
 export const ReviewQuery = graphql(`
   query Review($id: ID!) {
     scorecard(id: $id) {
-      id name resultCount
+      id name status resultCount progress { total }
       plan { trials dataset { name } }
-      labelChoices { metric question description labels }
+      labelChoices { metric question ownQuestion description labels }
     }
   }
 `);
@@ -13,9 +14,18 @@ export const ReviewQuery = graphql(`
 export type Reviewed = NonNullable<ResultOf<typeof ReviewQuery>["scorecard"]>;
 export type Choices = Reviewed["labelChoices"][number];
 
-/** Who labels what. */
+/** What is being labelled. */
 export interface Sitting {
   scorecard: Reviewed;
   choices: Choices;
-  author: string;
+  question: string;
+}
+
+const Undo = graphql(
+  `mutation UndoLabels($id: ID!) { labelChangeUndo(id: $id) { __typename ...ProblemFields } }`,
+  [ProblemFields],
+);
+
+export async function undoChange(mutate: Mutate, id: string): Promise<void> {
+  unwrap((await mutate(Undo, { id })).labelChangeUndo, "LabelChange");
 }

@@ -1,94 +1,158 @@
 import { graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client";
-import { pairwiseQuestion } from "@scorecast/core";
-import { useEffect } from "react";
-import { useQuery } from "urql";
-import { useAction } from "../lib/use-action.ts";
+import { isPairQuestion } from "@scorecast/core";
+import { useEffect, useRef, useState } from "react";
+import { refresh } from "../lib/refresh.ts";
+import { type Mutate, useAction } from "../lib/use-action.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
-import type { Sitting } from "./review.ts";
+import { useLiveQuery } from "../scorecard/use-live-query.ts";
+import { type Sitting, undoChange } from "./review.ts";
 
 // It asks for no score and no verdict: the person must not see the judge's answer first.
-const Output = graphql(`
-  query OutputToLabel($id: ID!, $skip: Int!) {
+const Step = graphql(`
+  query OutputToLabel($id: ID!, $at: Int!) {
     scorecard(id: $id) {
-      results(first: 1, skip: $skip) {
-        nodes {
+      reviewStep(at: $at) {
+        at previous next
+        result {
           id caseId trial task expected output againstOutput context trace snapshot
-          labels { question author label }
+          labels { question label mine }
         }
       }
     }
   }
 `);
-export type Output = NonNullable<ResultOf<typeof Output>["scorecard"]>["results"]["nodes"][number];
-
-const Progress = graphql(`
-  query LabelProgress($id: ID!, $question: String!, $author: String!) {
-    scorecard(id: $id) { labelProgress(question: $question, author: $author) { labelled firstOpen } }
-  }
-`);
+type Step = NonNullable<NonNullable<ResultOf<typeof Step>["scorecard"]>["reviewStep"]>;
+export type Output = Step["result"];
 
 const SetLabels = graphql(
   `mutation SetLabels($input: LabelsSetInput!) {
-    labelsSet(input: $input) { __typename ...ProblemFields }
+    labelsSet(input: $input) { __typename ... on LabelsStored { changeId } ...ProblemFields }
   }`,
   [ProblemFields],
 );
 
-/** Steps through a scorecard's outputs, from the first that the author has not labelled. */
-export function useLabelling({ scorecard, choices, author }: Sitting) {
-  const { id, resultCount: total } = scorecard;
-  const { metric, question } = choices;
+const Withdraw = graphql(
+  `mutation WithdrawLabel($input: LabelsWithdrawInput!) {
+    labelsWithdraw(input: $input) { __typename ... on LabelChange { id } ...ProblemFields }
+  }`,
+  [ProblemFields],
+);
+
+const placeIn = (params: Pick<URLSearchParams, "get">) => {
+  const at = Math.floor(Number(params.get("at")));
+  return at >= 1 && at < 2 ** 31 ? at - 1 : null;
+};
+
+/**
+ * Steps through a scorecard's outputs from `start`. Every key acts on the output that is on the
+ * screen, whatever is still on its way.
+ */
+export function useLabelling({ scorecard, choices, question }: Sitting, start: number) {
+  const { id: scorecardId, resultCount, status } = scorecard;
   const [params, setParams] = useUrlState();
-  const [counted] = useQuery({
-    query: Progress,
-    variables: { id, question, author },
-  });
-  const progress = counted.data?.scorecard?.labelProgress;
+  const [first] = useState(start);
+  const wanted = placeIn(params) ?? first;
+  const goTo = (at: number) => setParams({ at: at + 1 });
 
-  const asked = Math.floor(Number(params.get("at")));
-  const place = asked >= 1 ? Math.min(asked, total) - 1 : null;
-  const goTo = (next: number) => setParams({ at: Math.max(0, Math.min(total - 1, next)) + 1 });
+  const read = useLiveQuery(Step, { id: scorecardId, at: wanted }, `${resultCount} ${status}`, 1);
+  const step = read.data?.scorecard?.reviewStep;
+  const arrived = read.variables.at === wanted;
+  // The address names the output that is shown, so that a result which comes later does not take its place.
+  const shownAt = arrived ? step?.at : undefined;
   useEffect(() => {
-    if (place === null && progress) setParams({ at: (progress.firstOpen ?? 0) + 1 });
-  }, [place, progress, setParams]);
+    if (shownAt !== undefined && placeIn(params) !== shownAt) setParams({ at: shownAt + 1 });
+  }, [shownAt, params, setParams]);
 
-  const [read] = useQuery({
-    query: Output,
-    variables: { id, skip: Math.max(0, place ?? 0) },
-    pause: place === null,
-  });
-  const output = read.data?.scorecard?.results.nodes[0];
-  const { run, busy, error } = useAction();
-  // A key that is pressed early must not label an output that the person has not seen.
-  const ready = place !== null && !read.fetching && !read.error && !busy;
-
-  const pairwise = question === pairwiseQuestion;
+  const { run, busy, error } = useAction(wanted);
+  const saving = useRef<{ stay: boolean } | null>(null);
+  const again = useRef(() => {});
+  const [done, setDone] = useState<{ changeId: string; at: number }[]>([]);
+  const pairwise = isPairQuestion(question);
+  const output = step?.result;
   const labellable = output?.output != null && (!pairwise || output.againstOutput !== null);
+  const own = output?.labels.find((each) => each.question === question && each.mine);
 
-  function label(label: string) {
-    if (!ready || !output || !labellable) return;
-    // The address changes a moment before the page does.
-    if (new URLSearchParams(location.search).get("at") !== params.get("at")) return;
-    const labels = [{ caseId: output.caseId, trial: output.trial, label }];
+  // The address changes a moment before the page does, so it is read anew.
+  const isSettled = (at: number) => at === (placeIn(new URLSearchParams(location.search)) ?? at);
+
+  /** One change at a time. `work` answers with the place to go to. */
+  function change(work: (mutate: Mutate, step: Step) => Promise<number | null>) {
+    if (!step || saving.current || !isSettled(step.at)) return;
+    again.current = () => change(work);
+    const under = { stay: false };
+    saving.current = under;
     run(async (mutate) => {
-      const input = { scorecardId: id, metric, author, labels };
-      unwrap((await mutate(SetLabels, { input })).labelsSet, "LabelsStored");
-      if (place + 1 < total) goTo(place + 1);
+      const to = await work(mutate, step);
+      if (to !== null && !under.stay && isSettled(step.at)) goTo(to);
+    }).finally(() => {
+      saving.current = null;
     });
   }
 
-  const own = output?.labels.find((each) => each.question === question && each.author === author);
-  const fault = error ?? read.error ?? counted.error;
+  const remember = (changeId: string | null, at: number) =>
+    changeId && setDone((earlier) => [...earlier, { changeId, at }]);
+
+  function label(label: string) {
+    if (!labellable) return;
+    change(async (mutate, { at, next, result: { caseId, trial } }) => {
+      const input = {
+        scorecardId,
+        metric: choices.metric,
+        question,
+        labels: [{ caseId, trial, label }],
+      };
+      remember(unwrap((await mutate(SetLabels, { input })).labelsSet, "LabelsStored").changeId, at);
+      return next;
+    });
+  }
+
+  function withdraw() {
+    change(async (mutate, { at, result: { caseId, trial } }) => {
+      const input = { scorecardId, question, output: { caseId, trial } };
+      remember(unwrap((await mutate(Withdraw, { input })).labelsWithdraw, "LabelChange").id, at);
+      return null;
+    });
+  }
+
+  function undo() {
+    const last = done.at(-1);
+    if (!last) return;
+    change(async (mutate) => {
+      await undoChange(mutate, last.changeId).catch((fault) => {
+        // Somebody has undone it elsewhere, or the reply to the first try was lost.
+        if (fault.kind !== "InvalidState") throw fault;
+      });
+      setDone((earlier) => earlier.filter((each) => each !== last));
+      return last.at;
+    });
+  }
+
+  /** Right after a label, the output to go back to is the one that is still shown. */
+  function back() {
+    if (!step) return;
+    if (saving.current) saving.current.stay = true;
+    if (!isSettled(step.at)) goTo(step.at);
+    else if (!saving.current && step.previous !== null) goTo(step.previous);
+  }
+
+  function skip() {
+    if (step?.next != null && !saving.current && isSettled(step.at)) goTo(step.next);
+  }
+
   return {
-    output,
-    place: place ?? 0,
-    progress,
+    step,
     given: own?.label,
     pairwise,
     labellable,
-    ready,
-    fault,
+    ready: step?.at === wanted && !busy,
+    fault: error ?? read.error,
+    retry: error ? () => again.current() : refresh,
+    canUndo: done.length > 0,
     label,
+    withdraw,
+    undo,
+    back,
+    skip,
     goTo,
   };
 }

@@ -38,7 +38,7 @@ function ownLabel(text: string, labels: readonly string[]): string | undefined {
   return labels.includes(text) ? text : labels.find((label) => folded(label) === folded(text));
 }
 
-function passLabel(text: string): string | undefined {
+export function passLabel(text: string): string | undefined {
   if (/^(pass|yes|true|1(\.0+)?)$/i.test(text.trim())) return "pass";
   return /^(fail|no|false|0(\.0+)?)$/i.test(text.trim()) ? "fail" : undefined;
 }
@@ -58,7 +58,10 @@ export function normalizeLabel(
 /** The question whose labels are on a pair of outputs. No criterion's id has a space. */
 export const pairwiseQuestion = "which is better";
 
-/** What a label for this metric answers: the criterion's id, else `overall`. */
+/** A pairwise judge's own question starts with the one that all of them share. */
+export const isPairQuestion = (question: string) => question.startsWith(pairwiseQuestion);
+
+/** The question that this metric shares with those of other judges: the criterion's id, else `overall`. */
 export function questionOf(plan: Pick<MetricPlan, "metric" | "pairwise" | "question">): string {
   if (plan.pairwise) return pairwiseQuestion;
   return plan.question ?? /^judge:[^:]+:(.+)$/.exec(plan.metric)?.[1] ?? "overall";

@@ -13,6 +13,7 @@ export * from "./evaluate-gate.ts";
 export * from "./format.ts";
 export type { HistogramBin } from "./histogram.ts";
 export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
+export { fleissKappa, type PeopleAgreement } from "./kappa.ts";
 export * from "./pair-cases.ts";
 export {
   type CaseChange,

@@ -121,10 +121,10 @@ describe.each(databases)("calibration on $name", (database) => {
       await label(scorecard, labelsOf("-p"), { author: "a" });
       expect(await calibration(scorecard)).toMatchObject({ labelled: 3, tied: 0, kappa: 1 });
       const progress = (author: string) =>
-        labelProgress(kit.engine, scorecard, { question: "overall", author });
-      expect(await progress("c")).toEqual({ labelled: 1, firstOpen: 1 });
+        labelProgress(kit.engine, member(), scorecard, { question: "overall", author });
+      expect(await progress("c")).toEqual({ labelled: 1, firstOpen: 1, firstOpenAt: 1 });
       await label(scorecard, labelsOf("---f"), { author: "a" });
-      expect(await progress("a")).toEqual({ labelled: 4, firstOpen: null });
+      expect(await progress("a")).toEqual({ labelled: 4, firstOpen: null, firstOpenAt: null });
     });
 
     test("bad labels are refused by place, and nothing is stored", async () => {
@@ -184,6 +184,7 @@ describe.each(databases)("calibration on $name", (database) => {
       expect(labelChoices(scorecard).at(-1)).toEqual({
         metric: "judge:j:tone",
         question: "tone",
+        ownQuestion: "judge:j:tone",
         description: tone.description,
         labels: ["Curt", "Warm"],
       });

@@ -1,19 +1,30 @@
 import {
   type Calibration,
   calibrate,
-  type MetricPlan,
-  normalizeLabel,
-  questionOf,
+  fleissKappa,
+  isPairQuestion,
+  type PeopleAgreement,
 } from "@scorecast/core";
 import {
-  type AskedQuestion,
-  type LabelledOutput,
-  labelledOutputs,
+  type FoundScore,
+  findLabels,
+  firstScores,
+  type LabelRow,
+  labelScope,
   type ScorecardRow,
   type ScoreSource,
+  type SoughtScore,
 } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
-import { requireMetric } from "./label-metrics.ts";
+import { requireMetric } from "../labels/label-metrics.ts";
+import {
+  type Asked,
+  askedOf,
+  labelsByOutput,
+  questionsOf,
+  sharedLabelWarnings,
+} from "../labels/questions.ts";
+import { mostGiven, votesOf } from "../labels/votes.ts";
 
 export interface CalibrationDisagreement {
   resultId: string;
@@ -29,11 +40,16 @@ export interface MetricCalibration extends Omit<Calibration, "disagreements"> {
   /** The outputs that are left out because their authors' labels are tied. */
   tied: number;
   disagreements: CalibrationDisagreement[];
+  /** Null while no output has labels from two authors. */
+  people: PeopleAgreement | null;
+  warnings: string[];
 }
 
+type LabelledOutput = FoundScore & { caseId: string; labels: LabelRow[] };
+
 export function scoreSource(scorecard: ScorecardRow, metric: string): ScoreSource {
-  const { id, casesUploadId, outputsUploadId, againstUploadId, plan } = scorecard;
-  return { id, casesUploadId, outputsUploadId, againstUploadId, trials: plan.trials, metric };
+  const { id, seq, casesUploadId, outputsUploadId, againstUploadId, plan } = scorecard;
+  return { id, seq, casesUploadId, outputsUploadId, againstUploadId, trials: plan.trials, metric };
 }
 
 /** Null while none of the scorecard's outputs has a label for the question. */
@@ -43,45 +59,59 @@ export async function calibrationOf(
   metric: string,
   question?: string | null,
 ): Promise<MetricCalibration | null> {
-  const plan = requireMetric(scorecard, metric);
-  const scope = { workspaceId: scorecard.workspaceId, dataset: scorecard.plan.dataset.name };
-  const asked = { plan, question: question ?? questionOf(plan), suffix: "" };
+  const asked = askedOf(scorecard.plan, requireMetric(scorecard, metric), question);
+  const scope = labelScope(scorecard);
+  const labels = await findLabels(engine.db, scope, { questions: questionsOf(asked) });
   const sources = [scoreSource(scorecard, metric)];
-  return (await calibrateScores(engine, scope, [asked], sources))[0] ?? null;
+  const [calibration = null] = await calibrateScores(
+    [{ ...asked, suffix: "" }],
+    labels,
+    async (sought) => (await firstScores(engine.db, scope, sought, sources)).found,
+  );
+  return calibration;
 }
 
 /**
- * One for each question that has a labelled output. Such an output counts once, however many
+ * One for each metric that has a labelled output. Such an output counts once, however many
  * authors, trials or scorecards it has.
  */
 export async function calibrateScores(
-  engine: Engine,
-  scope: { workspaceId: string; dataset: string },
-  questions: readonly (AskedQuestion & { plan: MetricPlan })[],
-  sources: readonly ScoreSource[],
+  metrics: readonly (Asked & { suffix: string })[],
+  labels: readonly LabelRow[],
+  findScores: (sought: SoughtScore[]) => Promise<(FoundScore | null)[]>,
 ): Promise<MetricCalibration[]> {
-  const found = await labelledOutputs(engine.db, scope, questions, sources);
-  return questions.flatMap(({ plan, question }, index) =>
-    found[index]?.length ? calibrateOutputs(plan, question, found[index]) : [],
+  const outputs = metrics.flatMap((asked) =>
+    [...labelsByOutput(asked, labels).values()].map((group) => {
+      const { caseId, inputHash, outputHash, question } = group[0] as LabelRow;
+      const kind = { suffix: asked.suffix, pair: isPairQuestion(question) };
+      return { asked, labels: group, sought: { caseId, inputHash, outputHash, ...kind } };
+    }),
   );
+  if (outputs.length === 0) return [];
+  const scores = await findScores(outputs.map(({ sought }) => sought));
+  return metrics.flatMap((asked) => {
+    const scored = outputs.flatMap(({ asked: of, labels, sought: { caseId } }, at) =>
+      of === asked && scores[at] ? { ...scores[at], caseId, labels } : [],
+    );
+    scored.sort((a, b) => a.scorecardId.localeCompare(b.scorecardId) || a.ordinal - b.ordinal);
+    return scored.length > 0 ? calibrateOutputs(asked, scored) : [];
+  });
 }
 
-function calibrateOutputs(
-  plan: MetricPlan,
-  question: string,
-  outputs: readonly LabelledOutput[],
-): MetricCalibration {
+function calibrateOutputs(asked: Asked, outputs: readonly LabelledOutput[]): MetricCalibration {
+  const { plan } = asked;
+  const groups = outputs.map(({ labels }) => labels);
+  const votes = groups.map((labels) => votesOf(labels, plan));
   // A case may have several outputs, so their places stand in for its id.
   const items = outputs.flatMap(({ labels, score }, place) => {
-    // Another metric with the same question may have other labels, which have no vote here.
-    const votes = labels.flatMap((text) => normalizeLabel(text, plan) ?? []);
-    const label = mostGiven(votes.length > 0 ? votes : labels.slice(0, 1));
-    return label === null ? [] : [{ caseId: String(place), label, score: score ?? undefined }];
+    const label = votes[place]?.length ? mostGiven(votes[place]) : labels[0]?.label;
+    return label ? [{ caseId: String(place), label, score: score ?? undefined }] : [];
   });
   const { disagreements, ...figures } = calibrate(plan, items);
+  const answered = new Set(groups.map(([first]) => first?.question));
   return {
     metric: plan.metric,
-    question,
+    question: questionsOf(asked).find((question) => answered.has(question)) ?? "",
     tied: outputs.length - items.length,
     ...figures,
     disagreements: disagreements.flatMap(({ caseId: place, label, predicted }) => {
@@ -90,13 +120,7 @@ function calibrateOutputs(
       const { scorecardId, ordinal, caseId, trial } = output;
       return [{ resultId: `${scorecardId}:${ordinal}`, caseId, trial, label, predicted }];
     }),
+    people: fleissKappa(votes),
+    warnings: sharedLabelWarnings(asked, groups),
   };
-}
-
-/** Null on a tie. */
-function mostGiven(labels: readonly string[]): string | null {
-  const counts = new Map<string, number>();
-  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
-  const [first, second] = [...counts].sort((a, b) => b[1] - a[1]);
-  return first && first[1] !== second?.[1] ? first[0] : null;
 }

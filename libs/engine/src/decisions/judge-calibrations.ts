@@ -7,9 +7,17 @@ import {
   scorerIdentity,
   withMembers,
 } from "@scorecast/core";
-import { labelledQuestions, type ScoreSource, type VersionRow } from "@scorecast/store";
+import {
+  findLabels,
+  keptFirstScores,
+  type LabelScope,
+  labelledDatasets,
+  type ScoreSource,
+  type VersionRow,
+} from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { ownQuestions, questionsOf } from "../labels/questions.ts";
 import { calibrateScores, type MetricCalibration, scoreSource } from "./calibration.ts";
 import { eachScorecard } from "./each-scorecard.ts";
 
@@ -25,11 +33,9 @@ export async function judgeCalibrations(
   version: VersionRow,
 ): Promise<JudgeCalibration[]> {
   requireRole(actor, "viewer");
-  const labelled = await labelledQuestions(engine.db, actor.workspaceId);
   const found: JudgeCalibration[] = [];
-  for (const dataset of new Set(labelled.map((each) => each.dataset))) {
-    const questions = labelled.filter((each) => each.dataset === dataset).map((l) => l.question);
-    const scope = { workspaceId: actor.workspaceId, dataset, questions };
+  for (const dataset of await labelledDatasets(engine.db, actor.workspaceId)) {
+    const scope = { workspaceId: actor.workspaceId, dataset };
     for (const calibration of await calibrateVersion(engine, version, scope))
       found.push({ dataset, calibration });
   }
@@ -45,29 +51,34 @@ export async function judgeCalibrations(
 export async function calibrateVersion(
   engine: Engine,
   version: VersionRow,
-  scope: { workspaceId: string; dataset: string; questions: readonly string[] },
+  scope: LabelScope,
   resolved?: PinnedScorer,
 ): Promise<MetricCalibration[]> {
-  const { workspaceId, dataset, questions } = scope;
+  const { workspaceId, dataset } = scope;
   let judge = resolved;
   const uses: ScoreSource[] = [];
+  const panelQuestions = new Set<string>();
   const filter = { versionId: version.id, dataset };
   for await (const scorecard of eachScorecard(engine, workspaceId, filter)) {
     for (const used of scorecard.plan.steps.flatMap(withMembers)) {
       if (entryOf(used)?.versionId !== version.id || used.unavailable) continue;
       judge ??= used;
-      if (scorerIdentity(used) === scorerIdentity(judge))
-        uses.unshift(scoreSource(scorecard, used.metric));
+      if (scorerIdentity(used) !== scorerIdentity(judge)) continue;
+      uses.unshift(scoreSource(scorecard, used.metric));
+      const [, panels] = ownQuestions(scorecard.plan.steps, used);
+      if (panels) panelQuestions.add(panels);
     }
   }
-  if (!judge) return [];
+  if (!judge || uses.length === 0) return [];
 
-  const asked = ownMetrics({ ...judge, metric: judgeMetric(version.name) })
-    .map((plan) => ({
-      plan,
-      question: questionOf(plan),
-      suffix: plan.metric.slice(judgeMetric(version.name).length),
-    }))
-    .filter(({ question }) => questions.includes(question));
-  return calibrateScores(engine, { workspaceId, dataset }, asked, uses);
+  const alone = { ...judge, metric: judgeMetric(version.name) };
+  const metrics = ownMetrics(alone).map((plan) => {
+    const suffix = plan.metric.slice(alone.metric.length);
+    const own = [...ownQuestions([], plan), ...(suffix ? [] : panelQuestions)];
+    return { plan, own, shared: questionOf(plan), suffix };
+  });
+  const labels = await findLabels(engine.db, scope, { questions: metrics.flatMap(questionsOf) });
+  return calibrateScores(metrics, labels, (sought) =>
+    keptFirstScores(engine.db, scope, sought, uses, `${version.id} ${dataset}`),
+  );
 }

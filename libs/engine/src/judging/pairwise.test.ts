@@ -147,7 +147,7 @@ describe("a pairwise judge", () => {
     await label({ c0: "fail" }, null);
     await label({ c0: "win", c1: "Loss", c2: "loss" });
 
-    expect(await labelProgress(kit.engine, card, { question, author: "tester" })).toEqual({
+    expect(await labelProgress(kit.engine, kit.actor, card, { question })).toMatchObject({
       labelled: 3,
       firstOpen: null,
     });

@@ -5,10 +5,8 @@ import {
   InvalidSpec,
   judgeMetric,
   normalizeVersion,
-  ownMetrics,
   type PinnedScorer,
   parseRef,
-  questionOf,
   scorerRefs,
   withMembers,
 } from "@scorecast/core";
@@ -69,14 +67,7 @@ async function shortfall(
     return `could change after it was calibrated, as its refs are not exact. Register a version with ${loose.join(" and ")}, and run it.`;
 
   const metric = judgeMetric(name, criterion ?? undefined);
-  const scope = {
-    workspaceId,
-    dataset,
-    questions: ownMetrics(judge)
-      .filter((plan) => plan.metric === metric)
-      .map(questionOf),
-  };
-  const calibrations = await calibrateVersion(engine, version, scope, judge);
+  const calibrations = await calibrateVersion(engine, version, { workspaceId, dataset }, judge);
   const { kappa = null, labelled = 0 } = calibrations.find((each) => each.metric === metric) ?? {};
   if (labelled === 0)
     return `has no ${metric} score on a labelled output. Run it on that dataset, and label its outputs.`;

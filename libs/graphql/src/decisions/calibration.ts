@@ -1,3 +1,4 @@
+import type { PeopleAgreement } from "@scorecast/core";
 import {
   type CalibrationDisagreement,
   calibrationOf,
@@ -46,6 +47,16 @@ const DisagreementRef = builder
     }),
   });
 
+const PeopleRef = builder.objectRef<PeopleAgreement>("PeopleAgreement").implement({
+  description: "How far people agree with each other, on the outputs that several have labelled.",
+  fields: (t) => ({
+    outputs: t.exposeInt("outputs"),
+    agreement: t.exposeFloat("agreement", { description: "Between two people, on average." }),
+    kappa: t.exposeFloat("kappa", { nullable: true, description: "Fleiss's. Null if undefined." }),
+    interval: t.expose("interval", { type: IntervalRef, nullable: true, description: "Of kappa." }),
+  }),
+});
+
 const CalibrationRef = builder.objectRef<MetricCalibration>("Calibration").implement({
   description: "A metric against people's labels. Each labelled output counts once.",
   fields: (t) => ({
@@ -59,6 +70,12 @@ const CalibrationRef = builder.objectRef<MetricCalibration>("Calibration").imple
     agreement: t.exposeFloat("agreement", { nullable: true, description: "Null over nothing." }),
     kappa: t.exposeFloat("kappa", { nullable: true, description: "Cohen's. Null if undefined." }),
     interval: t.expose("interval", { type: IntervalRef, nullable: true, description: "Of kappa." }),
+    people: t.expose("people", {
+      type: PeopleRef,
+      nullable: true,
+      description: "Null while no output has labels from two authors.",
+    }),
+    warnings: t.exposeStringList("warnings"),
     classes: t.exposeStringList("classes"),
     confusion: t.expose("confusion", { type: [CellRef] }),
     disagreementCount: t.int({ resolve: ({ disagreements }) => disagreements.length }),
@@ -96,7 +113,9 @@ builder.queryField("calibration", (t) =>
     args: {
       scorecardId: t.arg.id({ required: true }),
       metric: t.arg.string({ required: true }),
-      question: t.arg.string({ description: "Default: the criterion's id, else overall." }),
+      question: t.arg.string({
+        description: "Default: the metric's own, and then the criterion's id or overall.",
+      }),
     },
     async resolve(_root, { scorecardId, metric, question }, { engine, actor }) {
       const scorecard = await getScorecard(engine, actor, scorecardId);

@@ -1,16 +1,19 @@
 import {
   type CaseResult,
+  isOwnLabel,
   type LabelChoices,
   type LabelProgress,
   type LabelRow,
   labelChoices,
   labelProgress,
+  type PastLabelRow,
+  type ReviewStep,
   resultLabels,
-  setLabels,
+  resultPastLabels,
+  reviewStep,
 } from "@scorecast/engine";
 import { builder } from "../builder.ts";
 import { batched } from "../entity.ts";
-import { resultOf } from "../problem.ts";
 import { CaseResultRef } from "../scorecards/case-result.ts";
 import { ScorecardRef } from "../scorecards/scorecard.ts";
 
@@ -19,7 +22,13 @@ const LabelRef = builder.objectRef<LabelRow>("CaseLabel").implement({
     question: t.exposeString("question"),
     label: t.exposeString("label"),
     author: t.exposeString("author"),
-    createdBy: t.exposeString("createdBy", { description: "The key that stored it." }),
+    ownerId: t.string({
+      nullable: true,
+      description: "The person or key whose own label it is. Null if it was entered under a name.",
+      resolve: ({ owner }) => owner || null,
+    }),
+    mine: t.boolean({ resolve: (label, _args, { actor }) => isOwnLabel(actor, label) }),
+    createdBy: t.exposeString("createdBy", { description: "The person or key that stored it." }),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
   }),
 });
@@ -36,10 +45,39 @@ builder.objectField(CaseResultRef, "labels", (t) =>
   }),
 );
 
+export const ChangeKindEnum = builder.enumType("LabelChangeKind", {
+  values: ["SET", "WITHDRAW", "UNDO"] as const,
+});
+
+const PastLabelRef = builder.objectRef<PastLabelRow>("PastLabel").implement({
+  fields: (t) => ({
+    label: t.field({ type: LabelRef, resolve: (label) => label }),
+    endedWith: t.expose("endedWith", {
+      type: ChangeKindEnum,
+      description: "SET: it was replaced.",
+    }),
+    endedBy: t.exposeString("endedBy"),
+    endedAt: t.expose("endedAt", { type: "DateTime" }),
+  }),
+});
+
+const loadPastLabels = batched((results: readonly CaseResult[], { engine }) =>
+  resultPastLabels(engine, results),
+);
+
+builder.objectField(CaseResultRef, "pastLabels", (t) =>
+  t.field({
+    type: [PastLabelRef],
+    description: "The labels that this output no longer has, oldest first.",
+    resolve: (result, _args, context) => loadPastLabels(result, context),
+  }),
+);
+
 const ChoicesRef = builder.objectRef<LabelChoices>("LabelChoices").implement({
   fields: (t) => ({
     metric: t.exposeString("metric"),
-    question: t.exposeString("question"),
+    question: t.exposeString("question", { description: "Shared with other judges' metrics." }),
+    ownQuestion: t.exposeString("ownQuestion", { description: "For labels that serve it alone." }),
     description: t.exposeString("description", {
       nullable: true,
       description: "What the judge was asked. Null for a grader.",
@@ -63,6 +101,10 @@ const ProgressRef = builder.objectRef<LabelProgress>("LabelProgress").implement(
       nullable: true,
       description: "The skip of results that leads to the first output without it. Null if none.",
     }),
+    firstOpenAt: t.exposeInt("firstOpenAt", {
+      nullable: true,
+      description: "That output's place for reviewStep.",
+    }),
   }),
 });
 
@@ -70,48 +112,29 @@ builder.objectField(ScorecardRef, "labelProgress", (t) =>
   t.field({
     type: ProgressRef,
     description: "How far one author has come with one question.",
-    args: { question: t.arg.string({ required: true }), author: t.arg.string({ required: true }) },
-    resolve: (scorecard, args, { engine }) => labelProgress(engine, scorecard, args),
+    args: {
+      question: t.arg.string({ required: true }),
+      author: t.arg.string({ description: "Everyone of this name. Default: whoever asks." }),
+    },
+    resolve: (scorecard, args, { engine, actor }) => labelProgress(engine, actor, scorecard, args),
   }),
 );
 
-const LabelInput = builder.inputType("CaseLabelInput", {
-  description: "Its own question and author beat those of the request.",
+const StepRef = builder.objectRef<ReviewStep>("ReviewStep").implement({
   fields: (t) => ({
-    caseId: t.string({ required: true }),
-    trial: t.int({ description: "Needed when the outputs of the case's trials differ." }),
-    label: t.string({ required: true }),
-    question: t.string(),
-    author: t.string(),
+    at: t.exposeInt("at", { description: "From 0. It stays the same while a run goes on." }),
+    previous: t.exposeInt("previous", { nullable: true, description: "Null at the first." }),
+    next: t.exposeInt("next", { nullable: true, description: "Null at the last so far." }),
+    result: t.expose("result", { type: CaseResultRef }),
   }),
 });
 
-const LabelsInput = builder.inputType("LabelsSetInput", {
-  fields: (t) => ({
-    scorecardId: t.id({ required: true }),
-    metric: t.string({
-      description: "The labels are read as answers for this metric; default: the verdict.",
-    }),
-    question: t.string({ description: "Default: the criterion's id, else overall." }),
-    author: t.string({ description: "Default: the name of the key." }),
-    labels: t.field({ type: [LabelInput], required: true }),
-  }),
-});
-
-const StoredRef = builder.objectRef<{ count: number }>("LabelsStored").implement({
-  fields: (t) => ({ count: t.exposeInt("count") }),
-});
-
-const LabelsSetResult = resultOf("LabelsSetResult", StoredRef, ["InvalidSpec", "EntryNotFound"]);
-
-builder.mutationField("labelsSet", (t) =>
+builder.objectField(ScorecardRef, "reviewStep", (t) =>
   t.field({
-    type: LabelsSetResult,
-    role: "member",
-    description: "Labels the outputs of a scorecard, all or nothing.",
-    args: { input: t.arg({ type: LabelsInput, required: true }) },
-    resolve: async (_root, { input }, { engine, actor }) => ({
-      count: await setLabels(engine, actor, input),
-    }),
+    type: StepRef,
+    nullable: true,
+    description: "The result at this place, or the nearest that there is. Null if there is none.",
+    args: { at: t.arg.int({ required: true }) },
+    resolve: (scorecard, { at }, { engine }) => reviewStep(engine, scorecard, at),
   }),
 );

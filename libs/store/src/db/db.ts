@@ -50,3 +50,11 @@ export function dbOf(root: EntityManager): Db {
   };
   return db;
 }
+
+/** For look-ups that Postgres overrates, and would take longer to compile than to make. */
+export function withoutJit<T>(db: Db, read: (tx: Db) => Promise<T>): Promise<T> {
+  return db.transaction(async (tx) => {
+    await tx.query("set local jit = off");
+    return read(tx);
+  });
+}

@@ -1,6 +1,4 @@
 export * from "./case-groups.ts";
 export * from "./compared-cases.ts";
-export * from "./labelled-scores.ts";
-export * from "./labels.ts";
 export * from "./tag-protections.ts";
 export * from "./trial-values.ts";

@@ -59,6 +59,9 @@ export const movedTables: readonly MovedTable[] = [
   { name: "saved_baseline_cases", refers: { scorecard_id: "scorecards" } },
   { name: "judge_replies", incidental: true },
   { name: "labels" },
+  { name: "label_changes", orderBy: "seq" },
+  { name: "past_labels" },
+  { name: "label_samples" },
   { name: "traces" },
   { name: "trace_spans" },
   { name: "trace_scores" },
@@ -76,5 +79,6 @@ export const tablesLeftBehind = {
   audit_entries: "An edited file must not rewrite the record. The log has an export of its own.",
   webhooks: "They hold secrets, and a copy of a workspace must not post to its receivers.",
   webhook_deliveries: "They belong to webhooks.",
+  score_searches: "They only save time, and are made again.",
   egress_slots: "They belong to calls in flight.",
 };

@@ -1,9 +1,10 @@
-import { InvalidSpec, questionOf } from "@scorecast/core";
+import { InvalidSpec } from "@scorecast/core";
 import type { LabelTable } from "@scorecast/tables";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { requireScorecard } from "../scorecards/queries.ts";
-import { type LabelsRequest, setLabels } from "./labels.ts";
+import { knownQuestions } from "./label-metrics.ts";
+import { type LabelsRequest, type LabelsStored, setLabels } from "./set-labels.ts";
 
 /** `setLabels` for a table, whose refusals name the rows of the file. */
 export async function importLabels(
@@ -11,7 +12,7 @@ export async function importLabels(
   actor: Actor,
   request: Omit<LabelsRequest, "labels">,
   table: LabelTable,
-): Promise<{ count: number; warnings: string[] }> {
+): Promise<LabelsStored> {
   const places: string[] = [];
   const labels: LabelsRequest["labels"] = [];
   for await (const { place, ...label } of table.rows) {
@@ -22,8 +23,8 @@ export async function importLabels(
     throw InvalidSpec.at("", 'The table holds no labels. Fill in its column "label".');
   if (request.metric != null) await checkQuestions(engine, actor, request, labels);
   try {
-    const count = await setLabels(engine, actor, { ...request, labels });
-    return { count, warnings: table.warnings };
+    const stored = await setLabels(engine, actor, { ...request, labels });
+    return { ...stored, warnings: [...stored.warnings, ...table.warnings] };
   } catch (error) {
     if (!(error instanceof InvalidSpec)) throw error;
     const placeOf = (path: string) => places[Number(/^labels\[(\d+)\]/.exec(path)?.[1])] ?? path;
@@ -38,8 +39,8 @@ async function checkQuestions(
   request: Omit<LabelsRequest, "labels">,
   labels: LabelsRequest["labels"],
 ): Promise<void> {
-  const { plan } = await requireScorecard(engine, actor, request.scorecardId);
-  const known = new Set([request.question ?? "overall", ...plan.metrics.map(questionOf)]);
+  const scorecard = await requireScorecard(engine, actor, request.scorecardId);
+  const known = new Set([request.question ?? "overall", ...knownQuestions(scorecard)]);
   if (labels.some(({ question }) => question == null || known.has(question))) return;
   throw InvalidSpec.at(
     "",

@@ -1,18 +1,17 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
 import { databases, serverDatabase } from "../../../../tools/testing/databases.ts";
 import { openDatabase } from "../open-database.ts";
-import { labelledOutputs } from "./labelled-scores.ts";
-import { outputHashSql } from "./labels.ts";
+import { keptFirstScores } from "./first-scores.ts";
 
-test("an output's first measured score counts, and later runs are then not read", async () => {
+test("an output's first measured score counts, and a run is searched for it only once", async () => {
   const { connection, drop } = await (serverDatabase.skip ? databases[0] : serverDatabase).open();
   const db = await openDatabase(connection);
   onTestFinished(() => db.close().then(drop));
   const casesUploadId = randomUUID();
   const sources = Array.from({ length: 365 }, () => {
     const id = randomUUID();
-    return { id, casesUploadId, outputsUploadId: id, trials: 1, metric: "judge:j" };
+    return { id, seq: 1, casesUploadId, outputsUploadId: id, trials: 1, metric: "judge:j" };
   });
   const runs =
     "from unnest($1::uuid[]) with ordinality as runs (id, run), generate_series(0, 1) as n";
@@ -30,12 +29,11 @@ test("an output's first measured score counts, and later runs are then not read"
          'status', case when run < 5 then 'ERROR' else 'MEASURED' end)) ${runs}`,
     ids,
   );
-  const label = (caseId, output) =>
-    db.query(
-      `insert into labels select 'w', 'd', $1, 'h', ${outputHashSql("'overall'", "null::uuid")}, 'overall', 'a', 'pass', 'a'
-       from (select $1::text as case_id, 0 as trial, $2::text as output) as o`,
-      [caseId, output],
-    );
+  const sought = [];
+  const label = (caseId, output) => {
+    const outputHash = createHash("sha256").update(output).digest("base64");
+    sought.push({ caseId, inputHash: "h", outputHash, suffix: "", pair: false });
+  };
   const read = new Set();
   const watched = {
     transaction: (work) => work(watched),
@@ -44,21 +42,23 @@ test("an output's first measured score counts, and later runs are then not read"
       return db.query(text, params);
     },
   };
-  const values = async () => {
-    const asked = [{ question: "overall", suffix: "" }];
-    const [found] = await labelledOutputs(
-      watched,
-      { workspaceId: "w", dataset: "d" },
-      asked,
-      sources,
-    );
-    return found.map(({ score }) => score.value);
+  const values = async (among) => {
+    read.clear();
+    const scope = { workspaceId: "w", dataset: "d" };
+    const found = await keptFirstScores(watched, scope, sought, among, "j");
+    return [found.map((each) => each?.score.value), read.size];
   };
+  const old = sources.slice(0, -1);
 
-  await label("0", "out 0");
-  expect([await values(), read.size]).toEqual([[5], 7]);
-  await label("1", "out 365");
-  await label("1", "out 200");
-  await label("1", "never given");
-  expect(await values()).toEqual([5, 200, 365]);
+  label("0", "out 0");
+  expect(await values(old)).toEqual([[5], 7]);
+  label("1", "out 200");
+  label("1", "out 365");
+  label("1", "never given");
+  expect(await values(old)).toEqual([[5, 200, undefined, undefined], 364]);
+  expect(await values(old)).toEqual([[5, 200, undefined, undefined], 0]);
+  expect(await values(sources)).toEqual([[5, 200, 365, undefined], 1]);
+  // The run with a first score is deleted, and then it is as if that run had only now come so far.
+  expect(await values(sources.toSpliced(4, 1))).toEqual([[6, 200, 365, undefined], 7]);
+  expect(await values(sources)).toEqual([[5, 200, 365, undefined], 1]);
 });

@@ -8,6 +8,7 @@ import {
 } from "@scorecast/core";
 import type { ScorecardRow } from "@scorecast/store";
 import { summaryOf, unknownMetric } from "../scorecards/queries.ts";
+import { ownQuestions } from "./questions.ts";
 
 /** A scorecard's metrics with their labels. A script's labels are those that it has given. */
 export function labelMetrics(scorecard: ScorecardRow): MetricPlan[] {
@@ -29,13 +30,24 @@ export function requireMetric(scorecard: ScorecardRow, name: string): MetricPlan
   throw unknownMetric("The scorecard has no metric", name, known);
 }
 
+/** Every question that one of the scorecard's metrics asks. */
+export function knownQuestions(scorecard: ScorecardRow): string[] {
+  const asked = labelMetrics(scorecard).flatMap((plan) => [
+    questionOf(plan),
+    ...ownQuestions(scorecard.plan.steps, plan),
+  ]);
+  return [...new Set(["overall", ...asked])];
+}
+
 export function answersTo({ labels }: Pick<MetricPlan, "labels">): string[] {
   return labels?.map(({ label }) => label) ?? ["pass", "fail"];
 }
 
 export interface LabelChoices {
   metric: string;
+  /** The question that it shares with other judges' metrics. */
   question: string;
+  ownQuestion: string;
   /** What the judge was asked, so that people answer the same question. */
   description: string | null;
   labels: string[];
@@ -51,6 +63,7 @@ export function labelChoices(scorecard: ScorecardRow): LabelChoices[] {
     .map((plan) => ({
       metric: plan.metric,
       question: questionOf(plan),
+      ownQuestion: ownQuestions(scorecard.plan.steps, plan)[0],
       description: descriptions.get(plan.metric) ?? null,
       labels: answersTo(plan),
     }));
