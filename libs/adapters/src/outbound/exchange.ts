@@ -1,5 +1,6 @@
 import { NotMeasured } from "@scorecast/core";
 import type { Dispatcher } from "undici";
+import { ReplyBody } from "./reply-body.ts";
 import type { Route } from "./routes.ts";
 
 export interface OutboundRequest {
@@ -37,7 +38,16 @@ export class Exchange {
     this.#controller?.abort(new Error("Aborted"));
   }
 
-  async send({ dispatcher, origin }: Route): Promise<OutboundResponse> {
+  async send(route: Route): Promise<OutboundResponse> {
+    const reply = new ReplyBody();
+    try {
+      return await this.#receive(route, reply);
+    } finally {
+      reply.close();
+    }
+  }
+
+  async #receive({ dispatcher, origin }: Route, reply: ReplyBody): Promise<OutboundResponse> {
     const { url } = this;
     const { method, headers, body, maxBytes = defaultMaxBytes } = this.request;
     const options = {
@@ -51,8 +61,7 @@ export class Exchange {
       bodyTimeout: 0,
     };
     const response: OutboundResponse = { status: 0, headers: {}, text: "" };
-    const chunks: Buffer[] = [];
-    let size = 0;
+
     await new Promise((resolve, reject) =>
       dispatcher.dispatch(options, {
         onRequestStart: (controller) => {
@@ -64,15 +73,18 @@ export class Exchange {
           response.headers = given;
         },
         onResponseData(controller, chunk) {
-          size += chunk.length;
-          if (size > maxBytes) controller.abort(tooLarge(url, maxBytes));
-          else chunks.push(chunk);
+          try {
+            if (reply.size + chunk.length > maxBytes) throw tooLarge(url, maxBytes);
+            reply.add(chunk);
+          } catch (error) {
+            controller.abort(error as Error);
+          }
         },
         onResponseEnd: resolve,
         onResponseError: (_, error) => reject(error),
       }),
     );
-    response.text = decode(Buffer.concat(chunks), String(response.headers["content-type"]), url);
+    response.text = decode(reply.read(), String(response.headers["content-type"]), url);
     return response;
   }
 }
