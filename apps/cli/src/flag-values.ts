@@ -36,3 +36,13 @@ export const repeated = (text: string, earlier: string[] = []) => [...earlier, t
 
 /** Cases mostly wait for a model or a harness, so a worker takes many more than it has cores. */
 export const defaultSlots = 64;
+
+/** A day is taken from its start in UTC, as the log's times are. */
+export function instant(text: string): string {
+  const date = new Date(/^\d{4}-\d\d-\d\d(T|$)/.test(text) ? text : Number.NaN);
+  if (Number.isNaN(date.getTime()))
+    throw new InvalidArgumentError(
+      "Give a day or a time, such as 2030-01-31 or 2030-01-31T12:00Z.",
+    );
+  return date.toISOString();
+}

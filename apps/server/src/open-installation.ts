@@ -45,6 +45,7 @@ export async function openInstallation(
     embedded: !databaseUrl,
     adminKey,
     secretKey,
+    singleSignOn: Boolean(settings.oidc),
     allowHosts,
     env,
     cacheDir: join(dataDir, "cache"),

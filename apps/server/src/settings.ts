@@ -7,6 +7,13 @@ import { createDataFolder } from "@scorecast/store/embedded";
 
 type Env = Record<string, string | undefined>;
 
+export interface OidcSettings {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+  groupsClaim: string;
+}
+
 export interface Settings {
   mode: "personal" | "shared";
   dataDir: string;
@@ -14,6 +21,8 @@ export interface Settings {
   databaseUrl: string | undefined;
   adminKey: string;
   secretKey: Buffer;
+  /** Undefined without single sign-on. */
+  oidc: OidcSettings | undefined;
   allowHosts: string[];
   /** The address that others reach this installation at, where that is not the one it listens on. */
   publicUrl: string | undefined;
@@ -92,12 +101,34 @@ export function readSettings(env: Env, { shared, host = "localhost" }: Overrides
     (value) => /^https?:\/\/[^/?#@]+\/?$/.test(value) && URL.canParse(value),
     "Expected an address with no path, such as https://scorecast.example.com.",
   );
+  const issuer = read(
+    "SCORECAST_OIDC_ISSUER",
+    isIssuer,
+    "Expected the provider's issuer, such as https://login.example.com, without /.well-known/…. Only a loopback address may use http.",
+  );
+  const clientId = env.SCORECAST_OIDC_CLIENT_ID?.trim();
+  const clientSecret = env.SCORECAST_OIDC_CLIENT_SECRET?.trim();
+  const groupsClaim = env.SCORECAST_OIDC_GROUPS_CLAIM?.trim() || "groups";
+  const oidc = issuer &&
+    clientId &&
+    clientSecret && { issuer, clientId, clientSecret, groupsClaim };
+  if (!oidc && (issuer || clientId || clientSecret)) {
+    throw InvalidSpec.at(
+      !issuer
+        ? "SCORECAST_OIDC_ISSUER"
+        : !clientId
+          ? "SCORECAST_OIDC_CLIENT_ID"
+          : "SCORECAST_OIDC_CLIENT_SECRET",
+      "Single sign-on needs the issuer, the client's id and its secret. Set all three, or none.",
+    );
+  }
   const workerTimeoutSec = positive("SCORECAST_WORKER_TIMEOUT_SEC", 86_400);
 
   return {
-    mode: shared || databaseUrl || !isLoopback(host) ? "shared" : "personal",
+    mode: shared || databaseUrl || oidc || !isLoopback(host) ? "shared" : "personal",
     dataDir,
     databaseUrl,
+    oidc: oidc || undefined,
     allowHosts: allowHosts?.split(/[\s,]+/).filter(Boolean) ?? [],
     publicUrl: publicUrl && new URL(publicUrl).origin,
     retentionDays: positive("SCORECAST_RETENTION_DAYS", 36_500),
@@ -120,6 +151,12 @@ export function readSettings(env: Env, { shared, host = "localhost" }: Overrides
 
 function is32Bytes(base64: string): boolean {
   return /^[\w+/-]{43}=?$/.test(base64);
+}
+
+function isIssuer(value: string): boolean {
+  const url = URL.parse(value);
+  if (!url || url.search || url.hash || url.pathname.includes("/.well-known/")) return false;
+  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.hostname));
 }
 
 function isLoopback(host: string): boolean {

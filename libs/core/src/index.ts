@@ -1,6 +1,7 @@
 export { gradesOf } from "./cases/relevant.ts";
 export * from "./cases/turns.ts";
 export * from "./conversations/index.ts";
+export * from "./describe-details.ts";
 export * from "./entry-findings.ts";
 export * from "./exact-json.ts";
 export * from "./graders/index.ts";

@@ -15,6 +15,8 @@ export interface EngineConfig {
   adminKey: string;
   /** 32 bytes that encrypt secrets. */
   secretKey: Buffer;
+  /** Whether people sign in through a provider. Without one, members and their keys let nobody in. */
+  singleSignOn?: boolean | undefined;
   allowHosts: string[];
   /** Names the proxy. In personal mode also where provider keys are looked up last, and what commands inherit. */
   env: Record<string, string | undefined>;

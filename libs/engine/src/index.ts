@@ -1,8 +1,9 @@
-export { preloadModelCalls } from "@scorecast/adapters";
+export { createOutbound, preloadModelCalls } from "@scorecast/adapters";
 export type {
   ApiKeyRow,
   AuditEntryRow,
   CaseRow,
+  MemberRow,
   MonitorEventRow,
   MonitorRow,
   ResultFilter,

@@ -2,6 +2,8 @@ import type { EntitySchema } from "@mikro-orm/core";
 import {
   apiKeyEntity,
   auditEntryEntity,
+  memberEntity,
+  personEntity,
   secretEntity,
   sessionEntity,
   workspaceEntity,
@@ -19,6 +21,8 @@ import { deliveryEntity, webhookEntity } from "./webhooks/index.ts";
 /** Tables that are read and written in bulk, such as cases and results, have no entity. */
 export const entities: EntitySchema[] = [
   workspaceEntity,
+  personEntity,
+  memberEntity,
   apiKeyEntity,
   sessionEntity,
   secretEntity,

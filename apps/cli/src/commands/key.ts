@@ -1,16 +1,19 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
 import { table } from "../report/blocks.ts";
 import { moment, upperCase } from "../report/words.ts";
-import { ask } from "../session.ts";
+import { ask, withSession } from "../session.ts";
+import { confirm, type YesFlag } from "../terminal/confirm.ts";
 import { type JsonFlag, note, print } from "../terminal/output.ts";
 
-const Keys = graphql(`query Keys { keys { id name role createdAt revokedAt } }`);
+const Keys = graphql(`query Keys { keys { id name role owner createdAt revokedAt } }`);
+
+const Warnings = graphql(`query KeyWarnings { keys { id lockoutWarning } }`);
 
 const Create = graphql(
-  `mutation KeyCreate($name: String!, $role: WorkspaceRole!, $workspace: String) {
-    keyCreate(name: $name, role: $role, workspace: $workspace) {
+  `mutation KeyCreate($name: String!, $role: WorkspaceRole!, $workspace: String, $service: Boolean) {
+    keyCreate(name: $name, role: $role, workspace: $workspace, service: $service) {
       __typename
-      ... on KeyCreated { key { id name role createdAt } secret }
+      ... on KeyCreated { key { id name role owner createdAt } secret }
       ...ProblemFields
     }
   }`,
@@ -26,27 +29,33 @@ const Revoke = graphql(
 
 export async function list(flags: JsonFlag): Promise<void> {
   const { keys } = await ask(Keys, {});
-  const rows = keys.map(({ id, name, role, createdAt, revokedAt }) => [
+  const rows = keys.map(({ id, name, role, owner, createdAt, revokedAt }) => [
     id,
     name,
     role.toLowerCase(),
     moment(createdAt),
     revokedAt ? moment(revokedAt) : "",
+    owner ?? "",
   ]);
-  print(flags, keys, [table(["Id", "Name", "Role", "Created", "Revoked"], rows)]);
+  print(flags, keys, [table(["Id", "Name", "Role", "Created", "Revoked", "Owner"], rows)]);
 }
 
 export async function create(
   name: string,
-  flags: JsonFlag & { role: "viewer" | "member" | "admin"; workspace?: string },
+  flags: JsonFlag & { role: "viewer" | "member" | "admin"; workspace?: string; service?: boolean },
 ): Promise<void> {
-  const variables = { name, role: upperCase(flags.role), workspace: flags.workspace };
+  const { workspace, service } = flags;
+  const variables = { name, role: upperCase(flags.role), workspace, service };
   const { key, secret } = unwrap((await ask(Create, variables)).keyCreate, "KeyCreated");
   note(`Created the ${flags.role} key "${name}" (${key.id}). It is shown only this once.`);
   print(flags, { key, secret }, secret);
 }
 
-export async function revoke(id: string, flags: JsonFlag): Promise<void> {
-  const key = unwrap((await ask(Revoke, { id })).keyRevoke, "ApiKey");
-  print(flags, key, `Revoked the key "${key.name}".`);
+export function revoke(id: string, flags: JsonFlag & YesFlag): Promise<void> {
+  return withSession(async ({ client }) => {
+    const { keys } = await client.request(Warnings, {});
+    await confirm(keys.find((key) => key.id === id.toLowerCase())?.lockoutWarning, flags);
+    const key = unwrap((await client.request(Revoke, { id })).keyRevoke, "ApiKey");
+    print(flags, key, `Revoked the key "${key.name}".`);
+  });
 }

@@ -36,6 +36,7 @@ export function createRouter({ engine, settings, auth, graphql, subscriptions, i
     (handle: KeyedHandler): Handler =>
     async (request, response) => {
       const actor = await auth.identify(request);
+      auth.requireSameSession(actor, request, response);
       const wait = auth.overRate(actor);
       startClaim(request, keyOf(actor));
       if (!wait) return handle(engine, actor, request, response);
@@ -76,6 +77,15 @@ export function createRouter({ engine, settings, auth, graphql, subscriptions, i
     (await import("../otlp/handle-otlp.ts")).handleOtlp(...args);
   const web: Handler = async (request, response) =>
     (await import("./serve-web.ts")).serveWeb(settings.webDir, pathOf(request), request, response);
+  let singleSignOn: Promise<Handler> | undefined;
+  const signOn: Handler = async (request, response) => {
+    const { oidc } = settings;
+    if (!oidc) throw new EntryNotFound("Single sign-on is off. See SCORECAST_OIDC_ISSUER.");
+    singleSignOn ??= import("../sso/single-sign-on.ts").then(({ createSingleSignOn }) =>
+      createSingleSignOn(engine, auth, oidc),
+    );
+    return (await singleSignOn)(request, response);
+  };
   const unknown: Handler = (request) => {
     throw new EntryNotFound(`There is no route ${request.method} ${pathOf(request)}.`);
   };
@@ -92,9 +102,10 @@ export function createRouter({ engine, settings, auth, graphql, subscriptions, i
     ["metrics", /^GET \/metrics$/, keyed(scrape)],
     [
       "session",
-      /^(POST|DELETE) \/api\/session$/,
+      /^(GET|POST|PATCH|DELETE) \/api\/session$/,
       (...exchange) => handleSession(engine, auth, ...exchange),
     ],
+    ["sso", /^GET \/api\/sso\/(start|callback)$/, signOn],
     ["egress", /^POST \/api\/egress\/[\w-]+$/, egress],
     ["api", / \/api(\/|$)/, keyed(rest)],
     ["otlp", / \/v1\/traces$/, keyed(otlp)],

@@ -1,10 +1,12 @@
 import { createHmac } from "node:crypto";
-import type { IncomingMessage } from "node:http";
-import { Forbidden, Unauthenticated } from "@scorecast/core";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { Forbidden, InvalidState, Unauthenticated } from "@scorecast/core";
 import { type Actor, actIn, authenticate, type Engine } from "@scorecast/engine";
-import { parse as parseCookies } from "cookie";
+import { parse as parseCookies, serialize } from "cookie";
 import { keyOf, rateLimit } from "../rate-limit.ts";
 import type { Settings } from "../settings.ts";
+
+const sessionHeader = "x-scorecast-session";
 
 export type RequestAuth = ReturnType<typeof createRequestAuth>;
 
@@ -47,6 +49,28 @@ export function createRequestAuth(engine: Engine, settings: Settings) {
     cookieName,
     sessionOf,
     requireOwnOrigin,
+    /** An empty value that has expired signs out. */
+    sessionCookie: (value: string, expires: Date, secure: boolean) =>
+      serialize(cookieName, value, {
+        httpOnly: true,
+        sameSite: "strict",
+        path: "/",
+        secure,
+        expires,
+      }),
+    /**
+     * A browser's tabs share one cookie. Each answer says whom it stands for and where, and a page
+     * sends that back, so it cannot act as someone, or somewhere, that it does not show.
+     */
+    requireSameSession(actor: Actor, request: IncomingMessage, response: ServerResponse): void {
+      if (!actor.sessionHash) return;
+      const now = `${actor.workspaceId} ${actor.id}`;
+      response.setHeader(sessionHeader, now);
+      if ((request.headers[sessionHeader] ?? now) === now) return;
+      throw new InvalidState(
+        "This browser has signed in anew in another tab, so nothing was done.",
+      );
+    },
     /** `params` are a WebSocket's connection parameters, which stand in for headers. */
     async identify(request: IncomingMessage, params: Record<string, unknown> = {}): Promise<Actor> {
       const { headers } = request;

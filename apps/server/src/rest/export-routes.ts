@@ -2,6 +2,7 @@ import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { limits, parseSpec } from "@scorecast/core";
 import {
+  allAuditEntries,
   allCases,
   allResults,
   requireRole,
@@ -10,7 +11,13 @@ import {
   savedText,
   summaryOf,
 } from "@scorecast/engine";
-import { type ExportFormat, exportCases, exportResults } from "@scorecast/tables";
+import {
+  type ExportFormat,
+  exportCases,
+  exportResults,
+  writeCsv,
+  writeJsonLines,
+} from "@scorecast/tables";
 import { z } from "zod";
 import { memoryTurns, takeOnNetwork } from "../memory-turns.ts";
 import type { Route } from "./route.ts";
@@ -33,7 +40,19 @@ async function download(
   return pipeline(text, response);
 }
 
+const auditColumns = ["at", "actor", "actorId", "keyId", "action", "target", "details"];
+
 export const exportRoutes: Route[] = [
+  {
+    pattern: "GET /workspace/audit",
+    async handle({ engine, actor, response, query }) {
+      requireRole(actor, "admin");
+      const { format } = parseSpec(querySchema, query);
+      const entries = allAuditEntries(engine, actor);
+      const text = format === "csv" ? writeCsv(auditColumns, entries) : writeJsonLines(entries);
+      await download(response, `audit-${actor.workspaceId}`, format, text);
+    },
+  },
   {
     pattern: "GET /datasets/:id/versions/:version/cases",
     async handle({ engine, actor, response, params: { id = "", version }, query }) {

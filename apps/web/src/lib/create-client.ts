@@ -1,6 +1,6 @@
-import { createClient as createSocket } from "graphql-ws";
+import { CloseCode, createClient as createSocket } from "graphql-ws";
 import { Client, fetchExchange, subscriptionExchange } from "urql";
-import { apiFetch } from "./api-fetch.ts";
+import { apiFetch, signedOut } from "./api-fetch.ts";
 import { refresh, refreshExchange } from "./refresh.ts";
 import { signal } from "./signal.ts";
 
@@ -21,8 +21,12 @@ export function createClient() {
         // What changed while there was no connection is never announced.
         refresh();
       },
-      closed: (event) =>
-        connection.set(event instanceof CloseEvent && event.code === 1000 ? "idle" : "lost"),
+      closed(event) {
+        const code = event instanceof CloseEvent ? event.code : undefined;
+        connection.set(code === 1000 ? "idle" : "lost");
+        // The next answer tells what has become of the session.
+        if (code === CloseCode.Forbidden && !signedOut.get()) refresh();
+      },
     },
   });
   const subscriptions = subscriptionExchange({

@@ -9,6 +9,7 @@ export function signal<T>(initial: T) {
     return () => listeners.delete(listener);
   };
   return {
+    get: () => value,
     set(next: T) {
       value = next;
       for (const listener of listeners) listener();

@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
+import { sessionChanged, signedOut } from "./api-fetch.ts";
 
 const ownsKeys =
   "input:not([type=checkbox]), textarea, select, [contenteditable=true], [role=dialog], [role=menu]";
@@ -9,6 +10,7 @@ export function useHotkeys(
 ): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.metaKey || event.ctrlKey || event.altKey) return;
+    if (signedOut.get() || sessionChanged.get()) return;
     if (event.target instanceof Element && event.target.closest(ownsKeys)) return;
     const handler = keys[event.key];
     if (!handler) return;

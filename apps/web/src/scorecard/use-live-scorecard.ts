@@ -1,7 +1,7 @@
 import { ClientError, type ConnectionState, createClient, graphql } from "@scorecast/client";
 import { useEffect, useState } from "react";
 import { useClient, useSubscription } from "urql";
-import { signedOut } from "../lib/api-fetch.ts";
+import { refresh } from "../lib/refresh.ts";
 import { hasEnded, type Scorecard, ScorecardQuery, ScorecardUpdates } from "./live-scorecard.ts";
 
 const Deleted = graphql(`subscription ScorecardDeleted($id: ID!) { scorecardDeleted(id: $id) }`);
@@ -51,7 +51,8 @@ export function useLiveScorecard(id: string) {
 
     setError(null);
     follow().catch((fault: Error) => {
-      if (fault instanceof ClientError && fault.kind === "Unauthenticated") signedOut.set(true);
+      // The next answer tells whether the session has ended, moved, or only has another role.
+      if (fault instanceof ClientError && fault.kind === "Unauthenticated") refresh();
       setError(fault);
     });
     return () => {

@@ -4,16 +4,15 @@ import { useState } from "react";
 import { useQuery } from "urql";
 import { formatCode } from "../lib/format.ts";
 import { refresh } from "../lib/refresh.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import {
   ActionDialog,
   Badge,
   Button,
   EmptyNote,
   ErrorNotice,
-  Field,
-  Input,
+  Notice,
   Section,
-  Select,
   Table,
   TableSkeleton,
   Td,
@@ -21,35 +20,33 @@ import {
   TimeAgo,
   Tr,
 } from "../ui/index.ts";
+import { CreateKeyDialog } from "./create-key-dialog.tsx";
 import { NewKeyDialog } from "./new-key-dialog.tsx";
 
-const Keys = graphql(`query Keys { keys { id name role createdAt revokedAt } }`);
-const CreateKey = graphql(
-  `mutation CreateKey($name: String!, $role: WorkspaceRole!) {
-    keyCreate(name: $name, role: $role) { __typename ...ProblemFields ... on KeyCreated { secret } }
-  }`,
-  [ProblemFields],
+const Keys = graphql(
+  `query Keys { keys { id name role owner createdAt revokedAt lockoutWarning } }`,
 );
 const RevokeKey = graphql(
   `mutation RevokeKey($id: ID!) { keyRevoke(id: $id) { __typename ...ProblemFields } }`,
   [ProblemFields],
 );
 
-const roles = {
-  VIEWER: "Reads scorecards and the registry.",
-  MEMBER: "Also starts scorecards, changes the registry and moves tags.",
-  ADMIN: "Also manages keys, secrets and protected tags.",
-};
-
 export function KeysSection() {
   const [{ data, error }] = useQuery({ query: Keys });
   const [creating, setCreating] = useState(false);
   const [secret, setSecret] = useState<string | null>(null);
   const [revoking, setRevoking] = useState<{ id: string; name: string } | null>(null);
+  const { isAdmin } = useViewer();
+  const lockoutWarning = data?.keys.find(({ id }) => id === revoking?.id)?.lockoutWarning;
+  const owned = isAdmin && data?.keys.some(({ owner }) => owner);
   return (
     <Section
-      title="Keys"
-      description="Each lets one person or service into this workspace, with a role."
+      title={isAdmin ? "Keys" : "Your keys"}
+      description={
+        isAdmin
+          ? "Each lets one person or service into this workspace, with a role."
+          : "Each lets the command line or a script act as you in this workspace."
+      }
       actions={
         <Button icon={Plus} onClick={() => setCreating(true)}>
           New key
@@ -60,7 +57,7 @@ export function KeysSection() {
       {!data && !error && <TableSkeleton rows={2} />}
       {data?.keys.length === 0 && (
         <EmptyNote>
-          No keys yet. Create one for each colleague and for CI, so that each can be revoked alone.
+          No keys yet. Create one for each use, so that each can be revoked alone.
         </EmptyNote>
       )}
       {data && data.keys.length > 0 && (
@@ -69,6 +66,7 @@ export function KeysSection() {
             <tr>
               <Th>Name</Th>
               <Th>Role</Th>
+              {owned && <Th>Owner</Th>}
               <Th numeric className="@max-xl:hidden">
                 Created
               </Th>
@@ -82,6 +80,9 @@ export function KeysSection() {
               <Tr key={key.id} className={key.revokedAt ? "text-muted" : undefined}>
                 <Td className="w-2/5 max-w-0 truncate font-medium">{key.name}</Td>
                 <Td>{formatCode(key.role)}</Td>
+                {owned && (
+                  <Td className="wrap-anywhere text-muted">{key.owner ?? "The workspace"}</Td>
+                )}
                 <Td numeric className="text-muted @max-xl:hidden">
                   <TimeAgo at={key.createdAt} />
                 </Td>
@@ -93,7 +94,11 @@ export function KeysSection() {
                       size="sm"
                       variant="ghost"
                       aria-label={`Revoke ${key.name}`}
-                      onClick={() => setRevoking(key)}
+                      onClick={() => {
+                        // Other admins may have left since the page opened.
+                        refresh();
+                        setRevoking(key);
+                      }}
                     >
                       Revoke
                     </Button>
@@ -118,44 +123,10 @@ export function KeysSection() {
           action={async (mutate) => {
             unwrap((await mutate(RevokeKey, { id: revoking.id })).keyRevoke, "ApiKey");
           }}
-        />
+        >
+          {lockoutWarning && <Notice tone="warn">{lockoutWarning}</Notice>}
+        </ActionDialog>
       )}
     </Section>
-  );
-}
-
-function CreateKeyDialog(props: { onCreated: (secret: string) => void; onClose: () => void }) {
-  const [name, setName] = useState("");
-  const [role, setRole] = useState<keyof typeof roles>("MEMBER");
-  return (
-    <ActionDialog
-      title="New key"
-      description="Its name is shown beside what it does, such as moving a tag."
-      submit="Create key"
-      onClose={props.onClose}
-      action={async (mutate) => {
-        props.onCreated(
-          unwrap((await mutate(CreateKey, { name, role })).keyCreate, "KeyCreated").secret,
-        );
-      }}
-    >
-      <Field label="Name">
-        <Input
-          required
-          maxLength={100}
-          value={name}
-          onChange={({ target }) => setName(target.value)}
-        />
-      </Field>
-      <Field label="Role" hint={roles[role]}>
-        <Select value={role} onChange={({ target }) => setRole(target.value as typeof role)}>
-          {Object.keys(roles).map((known) => (
-            <option key={known} value={known}>
-              {formatCode(known)}
-            </option>
-          ))}
-        </Select>
-      </Field>
-    </ActionDialog>
   );
 }

@@ -3,6 +3,7 @@ import { Button, CopyButton, Dialog } from "../ui/index.ts";
 export function NewKeyDialog(props: { title: string; secret: string; onClose: () => void }) {
   return (
     <Dialog
+      insistent
       title={props.title}
       description="Copy it now. Only its hash is stored, so it cannot be shown again."
       onClose={props.onClose}

@@ -1,7 +1,9 @@
+import { ScrollText } from "lucide-react";
 import { useViewer } from "../shell/viewer.tsx";
-import { Facts, Page, PageHeader, TableSkeleton } from "../ui/index.ts";
+import { ButtonLink, Facts, Page, PageHeader, TableSkeleton } from "../ui/index.ts";
 import { JudgeModelSection } from "./judge-model-section.tsx";
 import { KeysSection } from "./keys-section.tsx";
+import { MembersSection } from "./members-section.tsx";
 import { RuntimesSection } from "./runtimes-section.tsx";
 import { SecretsSection } from "./secrets-section.tsx";
 import { WorkspacesSection } from "./workspaces-section.tsx";
@@ -21,12 +23,23 @@ export function SettingsPage() {
   );
   return (
     <Page narrow title="Settings">
-      <PageHeader title="Settings" description={facts} />
+      <PageHeader
+        title="Settings"
+        description={facts}
+        actions={
+          isAdmin && (
+            <ButtonLink href="/audit" prefetch={false} icon={ScrollText}>
+              Audit log
+            </ButtonLink>
+          )
+        }
+      />
       {viewer ? (
         <div className="space-y-8 pt-2 pb-8">
           {canWrite && <SecretsSection editable={isAdmin} personal={personal} />}
           <JudgeModelSection editable={isAdmin} />
-          {isAdmin && <KeysSection />}
+          {isAdmin && viewer.singleSignOn && <MembersSection />}
+          {(isAdmin || viewer.kind === "PERSON") && <KeysSection />}
           <RuntimesSection />
           {viewer.operator && <WorkspacesSection personal={personal} />}
         </div>

@@ -4,6 +4,9 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useQuery } from "urql";
 import { refresh } from "../lib/refresh.ts";
+import { useAction } from "../lib/use-action.ts";
+import { switchWorkspace } from "../shell/session.ts";
+import { useViewer } from "../shell/viewer.tsx";
 import {
   ActionDialog,
   Button,
@@ -25,6 +28,8 @@ export function WorkspacesSection({ personal }: { personal: boolean }) {
   const [{ data, error }] = useQuery({ query: Workspaces, pause: personal });
   const [id, setId] = useState<string | null>(null);
   const [created, setCreated] = useState<{ id: string; adminKey: string } | null>(null);
+  const { viewer } = useViewer();
+  const entering = useAction();
   return (
     <Section
       title="Workspaces"
@@ -38,6 +43,7 @@ export function WorkspacesSection({ personal }: { personal: boolean }) {
       }
     >
       <ErrorNotice error={error} retry={refresh} />
+      <ErrorNotice error={entering.error} />
       {personal && (
         <EmptyNote>
           A personal server has one workspace. For more, start it with{" "}
@@ -52,6 +58,9 @@ export function WorkspacesSection({ personal }: { personal: boolean }) {
               <Th>Id</Th>
               <Th>Default judge model</Th>
               <Th numeric>Created</Th>
+              <Th className="w-36 @max-xl:w-0">
+                <span className="sr-only">Actions</span>
+              </Th>
             </tr>
           </thead>
           <tbody>
@@ -63,6 +72,18 @@ export function WorkspacesSection({ personal }: { personal: boolean }) {
                 </Td>
                 <Td numeric className="text-muted">
                   <TimeAgo at={workspace.createdAt} />
+                </Td>
+                <Td numeric>
+                  {workspace.id !== viewer?.workspace.id && (
+                    <Button
+                      size="sm"
+                      variant="ghost"
+                      aria-label={`Enter ${workspace.id}`}
+                      onClick={() => entering.run(() => switchWorkspace(workspace.id))}
+                    >
+                      Enter
+                    </Button>
+                  )}
                 </Td>
               </Tr>
             ))}

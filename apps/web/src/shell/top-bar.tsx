@@ -1,10 +1,9 @@
-import { LogOut, Monitor, Moon, Sun, SunMoon, UserRound } from "lucide-react";
+import { Monitor, Moon, Sun, SunMoon } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
-import { Button, IconButton, Menu, MenuItem } from "../ui/index.ts";
+import { IconButton, Menu, MenuItem } from "../ui/index.ts";
+import { AccountMenu } from "./account-menu.tsx";
 import { Logo } from "./logo.tsx";
-import { signOut } from "./session.ts";
-import { useViewer } from "./viewer.tsx";
 
 const sections = [
   ["Scorecards", "/"],
@@ -20,6 +19,7 @@ const sections = [
 
 function sectionOf(path: string, kind: string | null): string {
   if (path.startsWith("/registry")) return `/registry?kind=${kind?.toLowerCase() ?? "dataset"}`;
+  if (path === "/audit") return "/settings";
   return ["/scorecard", "/new", "/compare", "/review"].includes(path) ? "/" : path;
 }
 
@@ -33,7 +33,6 @@ const reveal = (link: HTMLElement | null) =>
 
 export function TopBar() {
   const current = sectionOf(usePathname(), useSearchParams().get("kind"));
-  const { viewer } = useViewer();
   return (
     <header className="sticky top-0 z-30 flex h-bar items-center gap-1 border-b bg-surface pr-2 pl-4 sm:pr-4 sm:pl-6">
       <a href="#main" className="sr-only focus:not-sr-only">
@@ -75,25 +74,7 @@ export function TopBar() {
           Same as the system
         </MenuItem>
       </Menu>
-      <Menu
-        trigger={
-          <Button variant="ghost" icon={UserRound}>
-            <span className="max-w-32 truncate max-md:sr-only">
-              {viewer?.workspace.id ?? "Account"}
-            </span>
-          </Button>
-        }
-      >
-        {viewer && (
-          <p className="mb-1 border-b px-2 pt-1 pb-2 text-muted text-xs">
-            <span className="font-medium text-ink">{viewer.name}</span>, {viewer.role.toLowerCase()}{" "}
-            of {viewer.workspace.id}
-          </p>
-        )}
-        <MenuItem icon={LogOut} onSelect={signOut}>
-          Sign out
-        </MenuItem>
-      </Menu>
+      <AccountMenu />
     </header>
   );
 }

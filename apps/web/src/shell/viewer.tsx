@@ -4,7 +4,7 @@ import { useQuery } from "urql";
 
 const ViewerQuery = graphql(`
   query Viewer {
-    viewer { name role operator mode workspace { id defaultJudgeModel } }
+    viewer { kind name role operator mode singleSignOn workspaces workspace { id defaultJudgeModel } }
   }
 `);
 

@@ -1,7 +1,10 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { type ReactNode, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
+
+/** True while the sign-in form stands in front of the page. Its dialogs wait until that has gone. */
+export const Covered = createContext(false);
 
 /** Never a button: the first one may remove something, and Enter would press it. */
 function focusFirstField(event: Event) {
@@ -17,15 +20,21 @@ export function Dialog(props: {
   onClose: () => void;
   footer?: ReactNode;
   wide?: boolean;
+  /** It shows something once, so a stray click or Esc does not close it. */
+  insistent?: boolean;
   children?: ReactNode;
 }) {
   const [opener] = useState(() => document.activeElement);
+  const stay = (event: Event) => props.insistent && event.preventDefault();
+  if (use(Covered)) return null;
   return (
     <Radix.Root open onOpenChange={props.onClose}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Radix.Content
           {...(props.description ? {} : { "aria-describedby": undefined })}
+          onInteractOutside={stay}
+          onEscapeKeyDown={stay}
           onOpenAutoFocus={focusFirstField}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           className={clsx(

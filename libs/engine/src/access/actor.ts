@@ -1,5 +1,5 @@
 import { Forbidden } from "@scorecast/core";
-import { type ApiKeyRow, defaultWorkspace, type Role, roles } from "@scorecast/store";
+import { defaultWorkspace, type Role, roles } from "@scorecast/store";
 
 interface Acting {
   /** What records keep: `operator`, `key:…` or `person:…`. Unlike a name, it never repeats or changes. */
@@ -31,21 +31,19 @@ export const operatorActor: Readonly<Actor> = {
   role: "admin",
 };
 
-export function actorOfKey({ workspaceId, role, name, id }: ApiKeyRow): Actor {
-  return { kind: "key", id: `key:${id}`, name, workspaceId, role, keyId: id };
-}
+export const outranks = (one: Role, other: Role) => roles.indexOf(one) > roles.indexOf(other);
 
 export function hasRole(actor: Actor, role: RequiredRole): boolean {
-  return role === "operator"
-    ? actor.kind === "operator"
-    : roles.indexOf(actor.role) >= roles.indexOf(role);
+  return role === "operator" ? actor.kind === "operator" : !outranks(role, actor.role);
 }
 
 export function requireRole(actor: Actor, role: RequiredRole): void {
   if (hasRole(actor, role)) return;
+  if (role === "operator")
+    throw new Forbidden("Only the operator may do this. Use the key in SCORECAST_ADMIN_KEY.");
   throw new Forbidden(
-    role === "operator"
-      ? "Only the operator may do this. Use the key in SCORECAST_ADMIN_KEY."
-      : `This needs a key with the role ${role}, and this one has the role ${actor.role}. Ask an admin for one.`,
+    actor.keyId
+      ? `This needs a key with the role ${role}, and this one has the role ${actor.role}. Ask an admin for one.`
+      : `This needs the role ${role}, and you have the role ${actor.role}. Ask an admin for it.`,
   );
 }

@@ -1,3 +1,4 @@
+import { limits } from "@scorecast/core";
 import {
   type AuditDetails,
   type AuditEntryRow,
@@ -52,4 +53,20 @@ export function listAuditEntries(
     keyOf: ({ id }: AuditEntryRow) => id,
     fetch: (page) => pageAuditEntries(engine.db, actor.workspaceId, filter, page),
   });
+}
+
+/** The whole log as it is exported, newest first. */
+export async function* allAuditEntries(engine: Engine, actor: Actor) {
+  for (let after: string | null = null; ; ) {
+    const { nodes, pageInfo } = await listAuditEntries(
+      engine,
+      actor,
+      {},
+      { first: limits.pageRows, after },
+    );
+    for (const { at, actor, actorId, keyId, action, target, details } of nodes)
+      yield { at: at.toISOString(), actor, actorId, keyId, action, target, details };
+    if (!pageInfo.hasNextPage) return;
+    after = pageInfo.endCursor;
+  }
 }

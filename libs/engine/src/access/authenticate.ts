@@ -1,5 +1,6 @@
 import { Unauthenticated } from "@scorecast/core";
 import {
+  type ApiKeyRow,
   defaultWorkspace,
   findKey,
   findLiveKeyByHash,
@@ -8,8 +9,9 @@ import {
 } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { sha256 } from "../sha256.ts";
-import { type Actor, actorOfKey, operatorActor } from "./actor.ts";
+import { type Actor, operatorActor, outranks } from "./actor.ts";
 import { operatorProof, prefixes } from "./credentials.ts";
+import { actorOfPerson, trustedDays } from "./people.ts";
 
 /** `credential` is a key, or the value of a session cookie. */
 export async function authenticate(engine: Engine, credential: string): Promise<Actor> {
@@ -25,23 +27,33 @@ export async function authenticateKey(engine: Engine, key: string): Promise<Acto
   const hash = sha256(key);
   if (hash === sha256(engine.config.adminKey)) return { ...operatorActor };
   const row = await findLiveKeyByHash(engine.db, hash);
-  if (row && isServed(engine, row.workspaceId)) return actorOfKey(row);
+  const actor = await actorOfKey(engine, row);
+  if (actor) return actor;
   throw new Unauthenticated(
-    "This key is unknown or revoked. Check it, or ask an admin for a new one.",
+    row?.personId
+      ? `A personal key works for ${trustedDays} days after its owner's last single sign-on. Sign in to the web app, and it works again.`
+      : "This key is unknown or revoked. Check it, or ask an admin for a new one.",
   );
 }
 
-/** Whom a session or a sign-in token stands for. Null once it, or its key, is no longer good. */
+/** Null once the key, or its owner's membership, is no longer good. */
+export async function actorOfKey(engine: Engine, key: ApiKeyRow | null): Promise<Actor | null> {
+  if (!key || key.revokedAt || !isServed(engine, key.workspaceId)) return null;
+  const { id: keyId, workspaceId, name, role, personId } = key;
+  if (!personId) return { kind: "key", id: `key:${keyId}`, name, workspaceId, role, keyId };
+  const owner = await actorOfPerson(engine, personId, workspaceId);
+  return owner && { ...owner, keyId, role: outranks(role, owner.role) ? owner.role : role };
+}
+
+/** Whom a session or a sign-in token stands for. Null once it, its key or its membership is no longer good. */
 export async function actorOfSession(engine: Engine, credential: string): Promise<Actor | null> {
   const session = await findLiveSession(engine.db, sha256(credential));
   if (!session || !isServed(engine, session.workspaceId)) return null;
-  const { workspaceId, keyId } = session;
-  if (keyId === null) {
-    const sameKey = session.operatorProof === operatorProof(engine, credential);
-    return sameKey ? { ...operatorActor, workspaceId } : null;
-  }
-  const key = await findKey(engine.db, workspaceId, keyId);
-  return key && !key.revokedAt ? actorOfKey(key) : null;
+  const { workspaceId, keyId, personId } = session;
+  if (keyId) return actorOfKey(engine, await findKey(engine.db, workspaceId, keyId));
+  if (personId) return actorOfPerson(engine, personId, workspaceId);
+  const sameKey = session.operatorProof === operatorProof(engine, credential);
+  return sameKey ? { ...operatorActor, workspaceId } : null;
 }
 
 /** Personal mode runs commands as the user, so it is closed to teams that shared the folder before. */

@@ -1,6 +1,7 @@
 import { EntryNotFound, InvalidSpec, InvalidState, idSchema, parseSpec } from "@scorecast/core";
 import {
   allWorkspaces,
+  findPerson,
   findWorkspace,
   insertWorkspace,
   saveDefaultJudgeModel,
@@ -9,8 +10,10 @@ import {
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import { type Actor, requireRole } from "./actor.ts";
+import { audit } from "./audit.ts";
 import { isServed } from "./authenticate.ts";
 import { issueKey } from "./keys.ts";
+import { rolesOf, signedInPerson } from "./people.ts";
 
 const workspaceIdSchema = idSchema.regex(
   /^[^_]/,
@@ -48,6 +51,14 @@ export async function listWorkspaces(engine: Engine, actor: Actor): Promise<Work
   return (await allWorkspaces(engine.db)).filter(({ id }) => isServed(engine, id));
 }
 
+/** The ids of the workspaces that the actor's session may switch to, its own among them. */
+export async function reachableWorkspaces(engine: Engine, actor: Actor): Promise<string[]> {
+  if (actor.kind === "operator") return (await listWorkspaces(engine, actor)).map(({ id }) => id);
+  const personId = signedInPerson(actor);
+  const person = personId && (await findPerson(engine.db, personId));
+  return person ? [...(await rolesOf(engine.db, person)).keys()] : [actor.workspaceId];
+}
+
 export async function createWorkspace(
   engine: Engine,
   actor: Actor,
@@ -63,7 +74,10 @@ export async function createWorkspace(
   return engine.db.transaction(async (tx) => {
     const workspace = await insertWorkspace(tx, id);
     if (!workspace) throw InvalidSpec.at("id", `The workspace "${id}" exists. Choose another id.`);
-    return { workspace, adminKey: (await issueKey(tx, id, "admin", "admin")).secret };
+    const there = { ...actor, workspaceId: id };
+    await audit(tx, there, "workspace.created", id);
+    const { secret } = await issueKey(tx, there, { name: "admin", role: "admin", personId: null });
+    return { workspace, adminKey: secret };
   });
 }
 
@@ -77,7 +91,10 @@ export async function updateWorkspace(
   if (defaultJudgeModel !== undefined) {
     const model = defaultJudgeModel?.trim() || null;
     if (model !== null) parseSpec(modelRefSchema, model, ["defaultJudgeModel"]);
-    await saveDefaultJudgeModel(engine.db, actor.workspaceId, model);
+    await engine.db.transaction(async (tx) => {
+      await saveDefaultJudgeModel(tx, actor.workspaceId, model);
+      await audit(tx, actor, "workspace.changed", actor.workspaceId, { defaultJudgeModel: model });
+    });
   }
   return getWorkspace(engine, actor);
 }

@@ -3,3 +3,5 @@ import "./secret.ts";
 import "./viewer.ts";
 import "./workspace.ts";
 import "./webhook.ts";
+import "./audit-entry.ts";
+import "./member.ts";

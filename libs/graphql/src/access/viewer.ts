@@ -1,4 +1,9 @@
-import { type Actor, createSignInToken, getWorkspace } from "@scorecast/engine";
+import {
+  type Actor,
+  createSignInToken,
+  getWorkspace,
+  reachableWorkspaces,
+} from "@scorecast/engine";
 import { builder } from "../builder.ts";
 import { WorkspaceRoleRef } from "./api-key.ts";
 import { WorkspaceRef } from "./workspace.ts";
@@ -7,14 +12,31 @@ const Mode = builder.enumType("ScorecastMode", {
   values: { PERSONAL: { value: "personal" }, SHARED: { value: "shared" } } as const,
 });
 
+const ActorKindRef = builder.enumType("ActorKind", {
+  values: {
+    PERSON: { value: "person" },
+    KEY: { value: "key" },
+    OPERATOR: { value: "operator" },
+  } as const,
+});
+
 const Viewer = builder.objectRef<Actor>("Viewer").implement({
   fields: (t) => ({
+    kind: t.expose("kind", { type: ActorKindRef }),
     name: t.exposeString("name"),
     role: t.expose("role", { type: WorkspaceRoleRef }),
     operator: t.boolean({ resolve: ({ kind }) => kind === "operator" }),
     workspace: t.field({
       type: WorkspaceRef,
       resolve: (actor, _, { engine }) => getWorkspace(engine, actor),
+    }),
+    workspaces: t.idList({
+      description: "Those that a browser's session may switch to, this one included.",
+      resolve: (actor, _, { engine }) => reachableWorkspaces(engine, actor),
+    }),
+    singleSignOn: t.boolean({
+      description: "Whether the server lets members in through an OpenID provider.",
+      resolve: (_, __, { engine }) => engine.config.singleSignOn ?? false,
     }),
     mode: t.field({ type: Mode, resolve: (_, __, { engine }) => engine.config.mode }),
   }),

@@ -12,6 +12,8 @@ export const apiKeyEntity = entity("api_keys", {
   workspaceId: p.text(),
   name: p.text(),
   role: p.text().$type<Role>(),
+  /** Null for a service key, which belongs to the workspace. */
+  personId: p.text().nullable(),
   hash: p.text(),
   createdAt: p.datetime(),
   revokedAt: p.datetime().nullable(),
@@ -21,8 +23,12 @@ export async function insertKey(db: Db, key: ApiKeyRow): Promise<void> {
   await db.em.insert(apiKeyEntity, { ...key });
 }
 
-export function findKeys(db: Db, workspaceId: string): Promise<ApiKeyRow[]> {
-  return db.em.find(apiKeyEntity, { workspaceId }, { orderBy: { createdAt: "asc", id: "asc" } });
+export function findKeys(db: Db, workspaceId: string, personId?: string): Promise<ApiKeyRow[]> {
+  return db.em.find(
+    apiKeyEntity,
+    { workspaceId, ...(personId && { personId }) },
+    { orderBy: { createdAt: "asc", id: "asc" } },
+  );
 }
 
 export async function findKey(db: Db, workspaceId: string, id: string): Promise<ApiKeyRow | null> {
@@ -34,16 +40,12 @@ export function findLiveKeyByHash(db: Db, hash: string): Promise<ApiKeyRow | nul
   return db.em.findOne(apiKeyEntity, { hash, revokedAt: null });
 }
 
-export async function markKeyRevoked(
-  db: Db,
-  workspaceId: string,
-  id: string,
-): Promise<ApiKeyRow | null> {
-  if (!isUuid(id)) return null;
-  await db.em.nativeUpdate(
-    apiKeyEntity,
-    { workspaceId, id, revokedAt: null },
-    { revokedAt: new Date() },
-  );
-  return findKey(db, workspaceId, id);
+export async function markKeyRevoked(db: Db, workspaceId: string, id: string): Promise<Date> {
+  const revokedAt = new Date();
+  await db.em.nativeUpdate(apiKeyEntity, { workspaceId, id, revokedAt: null }, { revokedAt });
+  return revokedAt;
+}
+
+export async function saveKeyRole(db: Db, id: string, role: Role): Promise<void> {
+  await db.em.nativeUpdate(apiKeyEntity, { id }, { role });
 }

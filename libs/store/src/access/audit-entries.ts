@@ -58,3 +58,14 @@ export function pageAuditEntries(
     { orderBy: { id: "desc" }, limit },
   );
 }
+
+/** The last deletion of a scorecard that gates would have found by this name. */
+export async function findBaselineDeletion(db: Db, workspaceId: string, name: string) {
+  const [row] = await db.query<{ actor: string; at: Date; createdAt: Date }>(
+    `select actor, at, (details->>'createdAt')::timestamptz as "createdAt" from audit_entries
+     where workspace_id = $1 and action = 'scorecard.deleted' and details->>'baselineOf' = $2
+     order by id desc limit 1`,
+    [workspaceId, storableText(name)],
+  );
+  return row;
+}

@@ -74,7 +74,8 @@ export const movedTables: readonly MovedTable[] = [
 /** What an export leaves out, and why. */
 export const tablesLeftBehind = {
   api_keys: "A file must not let anyone in.",
-  sessions: "They belong to keys.",
+  members: "A file must not let anyone in.",
+  sessions: "They belong to keys and members.",
   secrets: "They are write-only, and encrypted for one installation.",
   audit_entries: "An edited file must not rewrite the record. The log has an export of its own.",
   webhooks: "They hold secrets, and a copy of a workspace must not post to its receivers.",

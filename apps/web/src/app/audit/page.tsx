@@ -1,0 +1,3 @@
+"use client";
+
+export { AuditPage as default } from "../../audit/audit-page.tsx";
