@@ -31,6 +31,8 @@ describe.skipIf(lacksBrowser())("settings", () => {
     expect(await key.query("{ viewer { name role } }")).toEqual({
       viewer: { name: markup, role: "VIEWER" },
     });
+    await page.mouse.click(5, 5);
+    await page.keyboard.press("Escape");
     await button(dialog, "Done").click();
     await button(page, `Revoke ${markup}`).waitFor();
     expect(await page.content()).not.toContain(key.key);
@@ -40,6 +42,86 @@ describe.skipIf(lacksBrowser())("settings", () => {
     await button(dialog, "Revoke key").click();
     await page.getByText("Revoked", { exact: true }).waitFor();
     expect([(await key.fetch("/api/judges")).status, faults]).toEqual([401, []]);
+  });
+
+  test("a tab stops when another signs in elsewhere, and the server refuses what it sends", async () => {
+    const [first, second] = [await team.newWorkspace(), await team.newWorkspace()];
+    const names = async (api) =>
+      (await api.query("{ keys { name } }")).keys.map(({ name }) => name);
+    const { page } = await team.open(first, "/settings");
+    const stopped = heading(page, "Your session changed in another tab");
+    await button(page, "New key").click();
+    await field(page, "Name").fill("astray");
+    // The cookie changes, and no tab tells this one.
+    await page.request.post("/api/session", {
+      data: { key: second.key },
+      headers: { origin: first.url },
+    });
+    await button(page, "Create key").click();
+    await stopped.waitFor();
+    expect([await names(first), await names(second)]).toEqual([["admin"], ["admin"]]);
+    expect(await pageFaults(page)).toEqual([]);
+
+    await Promise.all([
+      page.waitForEvent("load"),
+      button(page, "Continue in the new session").click(),
+    ]);
+    await button(
+      page,
+      (await second.query("{ viewer { workspace { id } } }")).viewer.workspace.id,
+    ).waitFor();
+    const { signInTokenCreate: token } = await first.query("mutation { signInTokenCreate }");
+    await (await page.context().newPage()).goto(`/?token=${token}`);
+    await stopped.waitFor();
+  });
+
+  test("the sign-in form stands before an open dialog, and a failed sign-out says so", async () => {
+    const admin = await team.newWorkspace();
+    const { page } = await team.open(await newKey(admin, "brief", "ADMIN"), "/settings");
+    await button(page, "New key").click();
+    await field(page, "Name").fill("typed");
+    const { keys } = await admin.query("{ keys { id } }");
+    await admin.query(`mutation { keyRevoke(id: "${keys[1].id}") { __typename } }`);
+    await button(page, "Create key").click();
+    await field(page, "API key").click();
+    expect(await page.getByRole("dialog").count()).toBe(0);
+    await page.keyboard.type(`${admin.key}\n`);
+    expect(await field(page, "Name").inputValue()).toBe("typed");
+    await button(page, "Back").click();
+
+    await page.context().setOffline(true);
+    await page.getByRole("button", { name: /^team-/ }).click();
+    await page.getByRole("menuitem", { name: "Sign out" }).click();
+    await textOf(page.getByRole("dialog")).toMatch(/still signed in.*cannot be reached/s);
+    await page.context().setOffline(false);
+    await button(page.getByRole("dialog"), "Try again").click();
+    await heading(page, "Sign in to Scorecast").waitFor();
+  });
+
+  test("the last admin key warns before it is revoked, and the operator can give the team another", async () => {
+    const admin = await team.newWorkspace();
+    const { id } = (await admin.query("{ viewer { workspace { id } } }")).viewer.workspace;
+    const { page } = await team.open(admin, "/settings");
+    await button(page, "Revoke admin").click();
+    await page.getByText(`This is the last admin of "${id}"`).waitFor();
+    await button(page, "Revoke key").click();
+
+    await field(page, "API key").fill(team.operator.key);
+    await Promise.all([page.waitForEvent("load"), button(page, "Sign in").click()]);
+    await button(page, `Enter ${id}`).click();
+    await button(page, id).waitFor();
+    await button(page, "New key").click();
+    await field(page, "Name").fill("again");
+    await field(page, "Role").selectOption("ADMIN");
+    await button(page, "Create key").click();
+    const key = apiOf(
+      admin.url,
+      await page.getByRole("dialog").locator("code").first().innerText(),
+    );
+    expect((await key.query("{ viewer { role workspace { id } } }")).viewer).toEqual({
+      role: "ADMIN",
+      workspace: { id },
+    });
   });
 
   test("a secret keeps its origins when its value is replaced", async () => {

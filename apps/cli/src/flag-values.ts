@@ -37,9 +37,10 @@ export const repeated = (text: string, earlier: string[] = []) => [...earlier, t
 /** Cases mostly wait for a model or a harness, so a worker takes many more than it has cores. */
 export const defaultSlots = 64;
 
-/** A day is taken from its start in UTC, as the log's times are. */
+/** In the reader's time zone, unless it names another. */
 export function instant(text: string): string {
-  const date = new Date(/^\d{4}-\d\d-\d\d(T|$)/.test(text) ? text : Number.NaN);
+  const [, day, time = "00:00"] = /^(\d{4}-\d\d-\d\d)(?:[T ](.+))?$/.exec(text.trim()) ?? [];
+  const date = new Date(`${day}T${time}`);
   if (Number.isNaN(date.getTime()))
     throw new InvalidArgumentError(
       "Give a day or a time, such as 2030-01-31 or 2030-01-31T12:00Z.",

@@ -1,6 +1,16 @@
 import { Argument, Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { count, defaultSlots, dollars, kappa, port, repeated, seed, trial } from "./flag-values.ts";
+import {
+  count,
+  defaultSlots,
+  dollars,
+  instant,
+  kappa,
+  port,
+  repeated,
+  seed,
+  trial,
+} from "./flag-values.ts";
 
 const epilogue = `
 Exit codes:
@@ -44,6 +54,8 @@ const starting = (parent: Command, usage: string, description: string) =>
 
 const budget = () =>
   new Option("--budget-usd <amount>", "pause once this much is spent").argParser(dollars);
+
+const yes = () => new Option("--yes", "go on after a warning, without asking");
 
 const encoding = () =>
   new Option("--encoding <name>", "the table's encoding, such as windows-1252");
@@ -110,7 +122,9 @@ function addScorecards(program: Command): void {
   );
   data(program, "pause <id>", "start no further cases").action(lazy(change, "pause"));
   data(program, "cancel <id>", "end a run for good").action(lazy(change, "cancel"));
-  data(program, "delete <id>", "delete a scorecard and its results").action(lazy(change, "remove"));
+  data(program, "delete <id>", "delete a scorecard and its results")
+    .addOption(yes())
+    .action(lazy(change, "remove"));
   data(program, "compare <baseline> <candidate>", "compare two scorecards: ids or saved files")
     .option("--markdown <file>", "write the comparison as Markdown")
     .action(lazy(() => import("./commands/compare.ts"), "compare"));
@@ -259,12 +273,37 @@ function addAdministration(program: Command): void {
   const keys = () => import("./commands/key.ts");
   const key = program.command("key").description("list, create or revoke API keys");
   const role = new Option("--role <role>", "what it may do").choices(["viewer", "member", "admin"]);
+  const elsewhere = new Option("--workspace <id>", "another workspace, for the operator");
   data(key, "list", "the workspace's keys").action(lazy(keys, "list"));
   data(key, "create <name>", "a new key, shown only once")
     .addOption(role.default("member"))
-    .option("--workspace <id>", "another workspace, for the operator")
+    .option("--service", "the workspace's key, not your own")
+    .addOption(elsewhere)
     .action(lazy(keys, "create"));
-  data(key, "revoke <id>", "end a key, and its open subscriptions").action(lazy(keys, "revoke"));
+  data(key, "revoke <id>", "end a key, and its open subscriptions")
+    .addOption(yes())
+    .action(lazy(keys, "revoke"));
+
+  const members = () => import("./commands/member.ts");
+  const member = program.command("member").description("who may enter by single sign-on");
+  const naming = (usage: string, description: string) =>
+    data(member, usage, description)
+      .option("--group", "the name is a group's, not an e-mail address")
+      .addOption(elsewhere)
+      .addOption(yes());
+  data(member, "list", "the workspace's members")
+    .addOption(elsewhere)
+    .action(lazy(members, "list"));
+  naming("add <name>", "let an address or a group in, or change its role")
+    .addOption(role)
+    .action(lazy(members, "add"));
+  naming("remove <name>", "end their sessions and their own keys").action(lazy(members, "remove"));
+
+  data(program, "audit", "who changed what, newest first")
+    .option("--limit <n>", "how many (default: 50, or all with --json)", count)
+    .option("--search <text>", "only those whose actor, action or target match")
+    .option("--since <time>", "only from this day or time on", instant)
+    .action(lazy(() => import("./commands/audit.ts"), "audit"));
 
   const secrets = () => import("./commands/secret.ts");
   const secret = program.command("secret").description("list, set or delete secrets");

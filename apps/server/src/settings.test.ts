@@ -10,6 +10,11 @@ const dataDir = join(folder.path, "data");
 const read = (env, overrides) => readSettings({ SCORECAST_DATA_DIR: dataDir, ...env }, overrides);
 const secretKey = Buffer.alloc(32, 251).toString("base64");
 const onServer = { SCORECAST_DATABASE_URL: "postgres://db/evals", SCORECAST_SECRET_KEY: secretKey };
+const oidc = {
+  SCORECAST_OIDC_ISSUER: "https://login.example.com/team",
+  SCORECAST_OIDC_CLIENT_ID: "id",
+  SCORECAST_OIDC_CLIENT_SECRET: "secret",
+};
 
 test("keys are made once, kept private, and give way to the environment", () => {
   const first = read({});
@@ -33,6 +38,7 @@ test.each([
   ["shared", {}, { host: "0.0.0.0" }],
   ["shared", {}, { host: "127.example.com" }],
   ["shared", onServer, {}],
+  ["shared", oidc, {}],
 ])("the mode is %s with %j and %j", (mode, env, overrides) => {
   expect(read(env, overrides).mode).toBe(mode);
 });
@@ -74,4 +80,14 @@ test("a Postgres server needs a secret key", () => {
   expect(() => read({ ...onServer, SCORECAST_SECRET_KEY: "" })).toThrow(
     /SECRET_KEY: Required.*openssl/,
   );
+});
+
+test.each([
+  ["SCORECAST_OIDC_ISSUER", ""],
+  ["SCORECAST_OIDC_ISSUER", "http://login.example.com"],
+  ["SCORECAST_OIDC_ISSUER", "https://login.example.com/.well-known/openid-configuration"],
+  ["SCORECAST_OIDC_CLIENT_ID", " "],
+  ["SCORECAST_OIDC_CLIENT_SECRET", ""],
+])("single sign-on does not start with %s=%j", (name, value) => {
+  expect(() => read({ ...oidc, [name]: value })).toThrow(`${name}: `);
 });

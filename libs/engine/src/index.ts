@@ -43,6 +43,7 @@ export * from "./scorecards/estimate.ts";
 export { gateOf } from "./scorecards/gate.ts";
 export * from "./scorecards/open-scorecard.ts";
 export * from "./scorecards/queries.ts";
+export { deleteScorecard, deleteWarning } from "./scorecards/remove-scorecard.ts";
 export * from "./scorecards/result-texts.ts";
 export * from "./scorecards/results.ts";
 export * from "./scorecards/start-scorecard.ts";

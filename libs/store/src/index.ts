@@ -14,6 +14,7 @@ export * from "./queue/run-pool.ts";
 export * from "./queue/workers.ts";
 export * from "./registry/index.ts";
 export * from "./scorecards/copy-against.ts";
+export * from "./scorecards/count-gates.ts";
 export * from "./scorecards/egress-slots.ts";
 export * from "./scorecards/inherited-steps.ts";
 export * from "./scorecards/judge-replies.ts";

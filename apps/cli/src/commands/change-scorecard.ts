@@ -1,6 +1,7 @@
 import { unwrap } from "@scorecast/client";
-import { Cancel, Delete, Pause } from "@scorecast/client/operations/scorecards";
-import { ask } from "../session.ts";
+import { Cancel, Delete, DeleteWarning, Pause } from "@scorecast/client/operations/scorecards";
+import { ask, withSession } from "../session.ts";
+import { confirm, type YesFlag } from "../terminal/confirm.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
 
 export async function pause(id: string, flags: JsonFlag): Promise<void> {
@@ -14,7 +15,10 @@ export async function cancel(id: string, flags: JsonFlag): Promise<void> {
   print(flags, scorecard, `Cancelled ${scorecard.id}, with ${settled} of ${total} settled.`);
 }
 
-export async function remove(id: string, flags: JsonFlag): Promise<void> {
-  const deleted = unwrap((await ask(Delete, { id })).result, "ScorecardDeleted");
-  print(flags, deleted, `Deleted ${deleted.id}.`);
+export function remove(id: string, flags: JsonFlag & YesFlag): Promise<void> {
+  return withSession(async ({ client }) => {
+    await confirm((await client.request(DeleteWarning, { id })).scorecard?.deleteWarning, flags);
+    const deleted = unwrap((await client.request(Delete, { id })).result, "ScorecardDeleted");
+    print(flags, deleted, `Deleted ${deleted.id}.`);
+  });
 }

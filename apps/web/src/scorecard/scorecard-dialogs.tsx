@@ -1,14 +1,22 @@
 import { unwrap } from "@scorecast/client";
-import { Cancel, Delete, Rescore, Resume, Retry } from "@scorecast/client/operations/scorecards";
+import {
+  Cancel,
+  Delete,
+  DeleteWarning,
+  Rescore,
+  Resume,
+  Retry,
+} from "@scorecast/client/operations/scorecards";
 import type { GraderSpec } from "@scorecast/core";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { useQuery } from "urql";
 import { href } from "../lib/use-url-state.ts";
 import { draftOf } from "../registry/scorers/grader-drafts.ts";
 import { BudgetField, numberOrNull } from "../start/budget-field.tsx";
 import { GradingFields, gradingInput } from "../start/grading-fields.tsx";
 import { useAgainstField } from "../start/use-against-field.tsx";
-import { ActionDialog } from "../ui/index.ts";
+import { ActionDialog, ErrorNotice, Notice } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";
 
 interface Props {
@@ -48,18 +56,24 @@ export function CancelDialog({ scorecard: { id }, onClose }: Props) {
 
 export function DeleteDialog({ scorecard: { id, name }, onClose }: Props) {
   const router = useRouter();
+  const [{ data, error }] = useQuery({ query: DeleteWarning, variables: { id } });
+  const warning = data?.scorecard?.deleteWarning;
   return (
     <ActionDialog
       danger
       title={`Delete ${name}?`}
       description="The scorecard and its scores are removed for everyone. This cannot be undone."
       submit="Delete scorecard"
+      disabled={!data}
       onClose={onClose}
       action={async (mutate) => {
         unwrap((await mutate(Delete, { id })).result, "ScorecardDeleted");
         router.push("/");
       }}
-    />
+    >
+      <ErrorNotice error={error} />
+      {warning && <Notice tone="warn">{warning}</Notice>}
+    </ActionDialog>
   );
 }
 

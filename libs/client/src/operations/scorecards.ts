@@ -82,3 +82,7 @@ export const Estimate = graphql(
   }`,
   [ProblemFields],
 );
+
+export const DeleteWarning = graphql(
+  `query DeleteWarning($id: ID!) { scorecard(id: $id) { deleteWarning } }`,
+);

@@ -1,6 +1,7 @@
 // Stored warnings are plain text. These are about how a run was asked for, not about its figures.
 const asides = [
   /^There is no baseline "/,
+  /^The baseline ".*" was deleted by /,
   /" is no registered model, so it goes to /,
   /^"(stopEarly|seed)" /,
 ];

@@ -7,20 +7,13 @@ import {
   reclaim,
   runSchema,
 } from "@scorecast/core";
-import {
-  type Db,
-  dropWaitingJobs,
-  pageScorecards,
-  type RunState,
-  type ScorecardRow,
-} from "@scorecast/store";
+import { type Db, dropWaitingJobs, type RunState, type ScorecardRow } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
-import { changeRun, hasEnded } from "./change-run.ts";
+import { changeRun } from "./change-run.ts";
 import { requirePrices } from "./create-scorecard.ts";
 import { requireScorecard } from "./queries.ts";
-import { removeScorecard } from "./remove-scorecard.ts";
 import { budgetSpent, spentUsd } from "./usage.ts";
 
 /** A change that a person asks for. It is refused for a scorecard that has ended. */
@@ -99,29 +92,4 @@ export function cancelScorecard(engine: Engine, actor: Actor, id: string): Promi
     run.open = false;
     await audit(tx, actor, "scorecard.cancelled", scorecard);
   });
-}
-
-export async function deleteScorecard(
-  engine: Engine,
-  actor: Actor,
-  id: string,
-): Promise<{ id: string }> {
-  requireRole(actor, "member");
-  const scorecard = await requireScorecard(engine, actor, id);
-  // A repeated command would otherwise go on to delete the next newest.
-  const filter = { name: scorecard.name };
-  if (
-    id === filter.name &&
-    (await pageScorecards(engine.db, actor.workspaceId, filter, { limit: 2 }))[1]
-  )
-    throw new InvalidState(
-      `Several scorecards are named "${id}". Give the id of the one to delete.`,
-    );
-  if (!hasEnded(scorecard.status))
-    throw new InvalidState("The scorecard has not ended. Cancel it first.");
-  await engine.db.transaction(async (tx) => {
-    await removeScorecard(tx, scorecard);
-    await audit(tx, actor, "scorecard.deleted", scorecard);
-  });
-  return { id: scorecard.id };
 }

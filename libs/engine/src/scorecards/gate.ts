@@ -10,6 +10,7 @@ import {
   type SavedScorecard,
 } from "@scorecast/core";
 import {
+  findBaselineDeletion,
   findScorecard,
   type PinnedGate,
   pageScorecards,
@@ -44,12 +45,18 @@ export async function pinGate(
   const { baseline: wanted, ...withoutBaseline } = gate;
   const baseline =
     wanted === undefined ? undefined : await findBaseline(engine, workspaceId, wanted);
-  if (baseline) return { gate: { spec: gate, baseline: baseline.id } };
+  const deleted = wanted && (await deletionSince(engine, workspaceId, wanted, baseline));
+  if (baseline) {
+    if (deleted) warnings.add(`${deleted}, so the gate compares with an older one.`);
+    return { gate: { spec: gate, baseline: baseline.id } };
+  }
 
   if (!allowMissingBaseline) {
     if (wanted !== undefined) {
       throw new EntryNotFound(
-        `There is no baseline "${wanted}": no scorecard has that id, and none of that name ran to its end and passed its gate. On a first run, pass --allow-missing-baseline.`,
+        deleted
+          ? `${deleted}. Run it again, or name another.`
+          : `There is no baseline "${wanted}": no scorecard has that id, and none of that name ran to its end and passed its gate. On a first run, pass --allow-missing-baseline.`,
         "gate.baseline",
       );
     }
@@ -60,9 +67,23 @@ export async function pinGate(
       );
     }
   }
-  if (wanted !== undefined)
+  if (deleted) warnings.add(`${deleted}, so the gate makes no comparison.`);
+  else if (wanted !== undefined)
     warnings.add(`There is no baseline "${wanted}" yet, so the gate makes no comparison.`);
   return { gate: { spec: { ...withoutBaseline, maxRegressed: undefined }, baseline: null } };
+}
+
+/** Who deleted the scorecard that would be the baseline in place of `found`, if anyone did. */
+async function deletionSince(
+  { db }: Engine,
+  workspaceId: string,
+  wanted: string,
+  found: ScorecardRow | undefined,
+) {
+  if (found && found.name !== wanted) return undefined;
+  const deletion = await findBaselineDeletion(db, workspaceId, wanted);
+  if (!deletion || (found && found.createdAt > deletion.createdAt)) return undefined;
+  return `The baseline "${wanted}" was deleted by ${deletion.actor} on ${deletion.at.toISOString().slice(0, 10)}`;
 }
 
 function stoppedBaseline(): InvalidSpec {
@@ -89,12 +110,15 @@ async function findBaseline(
       "gate.baseline",
       `The baseline is ${byId.status.toLowerCase()}. Name one that completed.`,
     );
+  return baselineNamed(engine, workspaceId, idOrName);
+}
 
+export async function baselineNamed(engine: Engine, workspaceId: string, name: string) {
   for (let after: ScorecardRow | undefined; ; ) {
     const page = await pageScorecards(
       engine.db,
       workspaceId,
-      { name: idOrName, status: ["COMPLETED"] },
+      { name, status: ["COMPLETED"] },
       { limit: 20, after },
     );
     for (const candidate of page)

@@ -6,6 +6,7 @@ import {
   type ScorecardKey,
   sweepUploads,
 } from "@scorecast/store";
+import { operatorActor } from "../access/actor.ts";
 import { type Engine, workerTimeoutMs } from "../engine.ts";
 import { removeScorecard } from "../scorecards/remove-scorecard.ts";
 import { refreshSummaries } from "../traces/trace-summaries.ts";
@@ -41,15 +42,17 @@ export async function sweep(engine: Engine, stopped?: AbortSignal): Promise<void
 }
 
 async function deleteExpiredScorecards(
-  { db, config }: Engine,
+  engine: Engine,
   days: number,
   stopped?: AbortSignal,
 ): Promise<void> {
+  const { db, config } = engine;
   let expired: ScorecardKey[];
   do {
     expired = await expiredScorecards(db, days);
     for (const key of expired) {
-      await removeScorecard(db, key);
+      const actor = { ...operatorActor, name: "retention", workspaceId: key.workspaceId };
+      await removeScorecard(engine, actor, key);
       const fields = { workspace: key.workspaceId, scorecard: key.id };
       config.log.info(fields, "Deleted a scorecard past the retention time");
       if (stopped?.aborted) return;

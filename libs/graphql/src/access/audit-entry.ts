@@ -4,7 +4,7 @@ import { connectionOf, pageArgs } from "../connection.ts";
 
 const Entry = builder.objectRef<AuditEntryRow>("AuditEntry").implement({
   fields: (t) => ({
-    id: t.exposeID("id"),
+    id: t.id({ resolve: ({ id }) => String(id) }),
     at: t.expose("at", { type: "DateTime" }),
     actor: t.exposeString("actor", { description: "The name that they had then." }),
     actorId: t.exposeID("actorId", {

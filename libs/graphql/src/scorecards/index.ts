@@ -1,3 +1,4 @@
+import "./delete-warning.ts";
 import "./judge-try.ts";
 import "./runtime.ts";
 import "./start.ts";

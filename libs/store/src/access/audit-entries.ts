@@ -1,6 +1,6 @@
 import type { Db } from "../db/db.ts";
 import { asJson, entity, p, type RowOf } from "../db/entity.ts";
-import { containing, storableText } from "../db/storable.ts";
+import { containing, isUuid, storableText } from "../db/storable.ts";
 
 export type AuditDetails = Record<string, unknown>;
 
@@ -59,13 +59,16 @@ export function pageAuditEntries(
   );
 }
 
-/** The last deletion of a scorecard that gates would have found by this name. */
-export async function findBaselineDeletion(db: Db, workspaceId: string, name: string) {
+/** The last deletion of a scorecard that a gate would have found by this id or name. */
+export async function findBaselineDeletion(db: Db, workspaceId: string, idOrName: string) {
+  const named = isUuid(idOrName)
+    ? "target like '%(' || lower($2) || ')'"
+    : "details->>'baselineOf' = $2";
   const [row] = await db.query<{ actor: string; at: Date; createdAt: Date }>(
     `select actor, at, (details->>'createdAt')::timestamptz as "createdAt" from audit_entries
-     where workspace_id = $1 and action = 'scorecard.deleted' and details->>'baselineOf' = $2
+     where workspace_id = $1 and action = 'scorecard.deleted' and ${named}
      order by id desc limit 1`,
-    [workspaceId, storableText(name)],
+    [workspaceId, storableText(idOrName)],
   );
   return row;
 }
