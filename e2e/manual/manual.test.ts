@@ -82,7 +82,7 @@ describe("the manual's commands", () => {
     for (const command of below(program))
       expect
         .soft(text)
-        .toMatch(new RegExp(`(\`|scorecast |key |secret |workspace )${command.name()}\\b`));
+        .toMatch(new RegExp(`(\`|scorecast |key |member |secret |workspace )${command.name()}\\b`));
     const sorted = (flags) => [...new Set(flags)].sort();
     expect(sorted(text.match(/--[a-z][a-z-]*/g))).toEqual(sorted(below(program).flatMap(flagsOf)));
   });
