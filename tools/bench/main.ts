@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { fromCode } from "./from-code.ts";
 import { gate } from "./gate.ts";
+import { grid } from "./grid.ts";
 import type { Figure } from "./measure.ts";
 import { importing, instant, mixed, scale, slow, start } from "./runs.ts";
 import { subscribers } from "./subscribers.ts";
@@ -24,6 +25,7 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   subscribers,
   workers,
   web,
+  grid,
   outage,
   limited,
 };

@@ -15,17 +15,17 @@ const graded = {
 const liveCases = 10_000;
 
 // Notes the longest time for which the page could not have answered a click.
-const watchTasks = `window.longest = 0; new PerformanceObserver((list) => {
+export const watchTasks = `window.longest = 0; new PerformanceObserver((list) => {
   for (const { duration } of list.getEntries()) window.longest = Math.max(window.longest, duration);
 }).observe({ type: "longtask" })`;
 
-async function longestTask(page: Page, work: string, measured: string): Promise<Figure> {
+export async function longestTask(page: Page, work: string, measured: string): Promise<Figure> {
   const longest = await page.evaluate<number>("window.longest");
   // The browser reports no task under 50 ms.
   return { work, measured, value: Math.max(50, longest), unit: "ms", atMost: 200 };
 }
 
-function addOutputs(api: Api, id: string, outputs: object[]) {
+export function addOutputs(api: Api, id: string, outputs: object[]) {
   return api.query(
     "mutation ($id: ID!, $outputs: [RecordedOutputInput!]!) { scorecardOutputsAdd(id: $id, outputs: $outputs) { __typename } }",
     { id, outputs },

@@ -25,10 +25,10 @@ const conclusions = {
   UNCLEAR: "unclear",
 } as const;
 
-function row(each: Comparison["verdicts"]): Span[] {
+function row([name, each]: [Span, Comparison["verdicts"]]): Span[] {
   const { unit, interval } = each;
   return [
-    each.metric ?? toned("strong", "Pass rate"),
+    name,
     formatValue(each.baseline, unit),
     formatValue(each.candidate, unit),
     formatDelta(each.delta, unit),
@@ -39,9 +39,13 @@ function row(each: Comparison["verdicts"]): Span[] {
   ];
 }
 
+export function differenceTable(title: string, named: [Span, Comparison["verdicts"]][]): Block {
+  const figures = [">Baseline", ">Candidate", ">Difference", ">95% interval"];
+  return table([title, ...figures, ">Paired", ">Improved", ">Regressed", ">p", ""], named.map(row));
+}
+
 export function comparisonReport(title: string, { comparison, regressed }: Compared): Block[] {
   const { cases, unpaired, verdicts, metrics, warnings } = comparison;
-  const figures = [">Baseline", ">Candidate", ">Difference", ">95% interval"];
   const some =
     regressed.length < verdicts.regressed
       ? ` (first ${regressed.length} of ${verdicts.regressed})`
@@ -58,9 +62,9 @@ export function comparisonReport(title: string, { comparison, regressed }: Compa
       ...warnings.map((warning) => [toned("warning", warning)]),
     ),
     lines([verdicts.summary]),
-    table(
-      ["Metric", ...figures, ">Paired", ">Improved", ">Regressed", ">p", ""],
-      [verdicts, ...metrics].map(row),
+    differenceTable(
+      "Metric",
+      [verdicts, ...metrics].map((each) => [each.metric ?? toned("strong", "Pass rate"), each]),
     ),
     ...list(
       toned("strong", `Regressed cases${some}`),

@@ -1,4 +1,5 @@
 import type { Client, RunProgress, ScorecardSummary } from "@scorecast/client";
+import { limits } from "@scorecast/core";
 import { exitCodeOf } from "../exit-codes.ts";
 import { type Session, signInLink } from "../session.ts";
 import { note } from "../terminal/output.ts";
@@ -18,6 +19,13 @@ const maxAttempts = 30;
 export async function printLinks(session: Session, runs: Followed[]): Promise<void> {
   for (const { id, label } of runs)
     note(`${label || "Scorecard"}: ${await signInLink(session, `/scorecard?id=${id}`)}`);
+  if (runs.length > 1) await printGridLink(session, runs);
+}
+
+export async function printGridLink(session: Session, runs: Followed[]): Promise<void> {
+  const ids = runs.slice(0, limits.gridColumns).map(({ id }) => id);
+  const some = ids.length < runs.length ? ` (the first ${ids.length})` : "";
+  note(`Side by side${some}: ${await signInLink(session, `/grid?ids=${ids}`)}`);
 }
 
 function waitsFor({ status, statusReason }: RunProgress): string | null {

@@ -44,7 +44,12 @@ const conclusions = {
   UNCLEAR: { ...level, words: "No clear difference", headline: "The change may be chance" },
 } as const;
 
-export function conclusionOf({ conclusion, pValue, improved, regressed }: Difference) {
+export function conclusionOf({
+  conclusion,
+  pValue,
+  improved,
+  regressed,
+}: Pick<Difference, "conclusion" | "pValue" | "improved" | "regressed">) {
   if (pValue === null)
     return { ...level, words: "Not compared", headline: "No verdicts to compare" };
   if (improved + regressed === 0)

@@ -3,6 +3,7 @@ import { Pause, Resume } from "@scorecast/client/operations/scorecards";
 import {
   Ban,
   ClipboardCheck,
+  Columns3,
   Download,
   Ellipsis,
   GitCompareArrows,
@@ -13,6 +14,7 @@ import {
   Trash2,
 } from "lucide-react";
 import { useState } from "react";
+import { gridHref } from "../grid/grid-view.ts";
 import { useAction } from "../lib/use-action.ts";
 import { href } from "../lib/use-url-state.ts";
 import { useViewer } from "../shell/viewer.tsx";
@@ -102,6 +104,13 @@ export function ScorecardActions({ scorecard }: { scorecard: Scorecard }) {
         href={href("/compare", { candidate: id })}
       >
         <Label>Compare</Label>
+      </ButtonLink>
+      <ButtonLink
+        title="Grid: other runs and other prompts beside this one"
+        icon={Columns3}
+        href={gridHref([id])}
+      >
+        <Label>Grid</Label>
       </ButtonLink>
       <ButtonLink title="Review" icon={ClipboardCheck} href={href("/review", { id })}>
         <Label>Review</Label>

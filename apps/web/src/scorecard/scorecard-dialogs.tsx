@@ -41,7 +41,10 @@ export function ResumeDialog({ scorecard: { id, budgetUsd }, onClose }: Props) {
   );
 }
 
-export function CancelDialog({ scorecard: { id }, onClose }: Props) {
+export function CancelDialog({
+  scorecard: { id },
+  onClose,
+}: Omit<Props, "scorecard"> & { scorecard: { id: string } }) {
   return (
     <ActionDialog
       danger

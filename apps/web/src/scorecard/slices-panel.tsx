@@ -38,7 +38,9 @@ const Slices = graphql(
 
 export function SlicesPanel({ scorecard }: { scorecard: Scorecard }) {
   const [params, setParams] = useUrlState();
-  const { data, error } = useLiveQuery(SliceFields, { id: scorecard.id }, scorecard.status, 1000);
+  // A script's scores turn out to be labels only as they arrive.
+  const version = [scorecard.status, ...scorecard.metrics.map(({ kind }) => kind)].join();
+  const { data, error } = useLiveQuery(SliceFields, { id: scorecard.id }, version, 1000);
   const fields = data?.scorecard?.sliceFields;
   if (!fields) return error ? <ErrorNotice error={error} /> : <TableSkeleton />;
   const by = fields.find((field) => field === params.get("by")) ?? fields[0];
@@ -46,7 +48,8 @@ export function SlicesPanel({ scorecard }: { scorecard: Scorecard }) {
     return (
       <EmptyState icon={Layers} title="Nothing to slice by">
         Give the dataset's cases tags or metadata, such as a topic or a language, to see every
-        figure for each group. Extra columns of an uploaded table become metadata.
+        figure for each group. Extra columns of an uploaded table become metadata. A judge that
+        gives labels groups the cases too.
       </EmptyState>
     );
   }
@@ -76,9 +79,11 @@ function SliceTable({ scorecard, by }: { scorecard: Scorecard; by: string }) {
   if (!slices) return error ? <ErrorNotice error={error} /> : <TableSkeleton />;
   const names = mainMetrics(scorecard.metrics).map(({ metric }) => metric);
   const undecided = scorecard.verdicts.undecided > 0;
-  const field = by.replace(/^metadata\./, "");
-  const show = (value: string) =>
-    showCases(by === "tag" ? { tag: value } : { metadataField: field, metadataValue: value });
+  const field = by.replace(/^(metadata|label)\./, "");
+  function show(value: string) {
+    if (by.startsWith("label.")) showCases({ metric: field, label: value });
+    else showCases(by === "tag" ? { tag: value } : { metadataField: field, metadataValue: value });
+  }
   return (
     <>
       <Table label="Slices">
@@ -149,6 +154,7 @@ function SliceTable({ scorecard, by }: { scorecard: Scorecard; by: string }) {
       )}
       <p className="text-muted text-xs">
         The thin grey line is the pass rate of the whole scorecard.
+        {by.startsWith("label.") && " A trial that got no label is in no row."}
       </p>
     </>
   );

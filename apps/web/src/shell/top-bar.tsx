@@ -7,6 +7,7 @@ import { Logo } from "./logo.tsx";
 
 const sections = [
   ["Scorecards", "/"],
+  ["Playground", "/playground"],
   ["Datasets", "/registry?kind=dataset"],
   ["Rubrics", "/registry?kind=rubric"],
   ["Judges", "/registry?kind=judge"],
@@ -20,7 +21,7 @@ const sections = [
 function sectionOf(path: string, kind: string | null): string {
   if (path.startsWith("/registry")) return `/registry?kind=${kind?.toLowerCase() ?? "dataset"}`;
   if (path === "/audit") return "/settings";
-  return ["/scorecard", "/new", "/compare", "/review"].includes(path) ? "/" : path;
+  return ["/scorecard", "/new", "/compare", "/grid", "/review"].includes(path) ? "/" : path;
 }
 
 function setTheme(theme: "light" | "dark" | "") {

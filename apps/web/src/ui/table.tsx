@@ -55,3 +55,9 @@ export function Td({ numeric, className, ...rest }: ComponentProps<"td"> & { num
     />
   );
 }
+
+/** Stands for the rows of a long table that are out of view. */
+export function Spacer({ height }: { height: number }) {
+  // biome-ignore lint/a11y/noAriaHiddenOnFocusable: an empty row takes no focus
+  return <tr aria-hidden="true" style={{ height }} />;
+}

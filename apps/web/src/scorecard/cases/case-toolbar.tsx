@@ -1,6 +1,7 @@
 import { formatValue } from "@scorecast/core";
 import { countOf, formatCode } from "../../lib/format.ts";
 import { setUrlState } from "../../lib/use-url-state.ts";
+import { TakeButton } from "../../registry/dataset/take-dialog.tsx";
 import { FilterChip, Kbd, SearchInput, Segmented } from "../../ui/index.ts";
 import type { Scorecard } from "../live-scorecard.ts";
 import { type CaseFilter, isFiltered, scoreConditions, without } from "./case-view.ts";
@@ -70,6 +71,14 @@ export function CaseToolbar(props: { scorecard: Scorecard; filter: CaseFilter; c
             countOf(count, scorecard.plan.trials > 1 ? "trial" : "case")}
         </span>
       </p>
+      {filtered && Boolean(count) && (
+        <TakeButton
+          size="md"
+          scorecard={scorecard}
+          chosen={{ filter }}
+          what="the cases that match"
+        />
+      )}
     </div>
   );
 }

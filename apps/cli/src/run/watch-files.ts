@@ -1,0 +1,47 @@
+import { readFile, stat } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
+
+const pollMs = 150;
+
+// Not any name: a harness may write a file that its command names, and would then run for ever.
+const named = /file:\/\/([^\s"',:\]}]+)|([\w./-]+\.(?:[cm]?[jt]s|py|sh|rb))\b/g;
+
+/** The scripts and the `file://` prompts that a file names. */
+export async function filesNamedIn(path: string): Promise<string[]> {
+  if (!/\.(ya?ml|json)$/i.test(path)) return [];
+  const text = await readFile(path, "utf8").catch(() => "");
+  const names = new Set([...text.matchAll(named)].map(([, url, script]) => url ?? script ?? ""));
+  return [...names].slice(0, 200).map((name) => resolve(dirname(path), name));
+}
+
+/** Differs once the file is written, replaced or removed. Polling sees all three, on any disk. */
+async function stateOf(path: string): Promise<string> {
+  const found = await stat(path).catch(() => undefined);
+  return found ? `${found.mtimeMs} ${found.size}` : "";
+}
+
+/** Tells when any of some files has changed since it was added. */
+export class FileWatch {
+  readonly #states = new Map<string, string>();
+
+  async add(paths: readonly string[]): Promise<void> {
+    for (const path of paths)
+      if (!this.#states.has(path)) this.#states.set(path, await stateOf(path));
+  }
+
+  /** Waits until the writing is over, too. Ends quietly when `signal` aborts. */
+  async changed(signal: AbortSignal): Promise<void> {
+    for (let seen = false; !signal.aborted; ) {
+      await setTimeout(pollMs);
+      let now = false;
+      for (const [path, before] of this.#states) {
+        const state = await stateOf(path);
+        this.#states.set(path, state);
+        now ||= state !== before;
+      }
+      if (seen && !now) return;
+      seen = now;
+    }
+  }
+}

@@ -1,0 +1,3 @@
+"use client";
+
+export { GridPage as default } from "../../grid/grid-page.tsx";

@@ -1,0 +1,3 @@
+"use client";
+
+export { PlaygroundPage as default } from "../../playground/playground-page.tsx";

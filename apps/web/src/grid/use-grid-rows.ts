@@ -1,0 +1,47 @@
+import { graphql, type ResultOf } from "@scorecast/client";
+import { useLiveQuery } from "../scorecard/use-live-query.ts";
+import type { GridAsked, GridFilter } from "./grid-view.ts";
+
+const Rows = graphql(`
+  query GridRows(
+    $ids: [ID!]!, $baselineId: ID, $metric: String, $filter: GridFilter, $first: Int!, $skip: Int!
+  ) {
+    scorecardGrid(ids: $ids, baselineId: $baselineId, metric: $metric) {
+      rowCount(filter: $filter)
+      rows(filter: $filter, first: $first, skip: $skip) {
+        index
+        case { caseId taskPreview }
+        cells {
+          included trials value change
+          result { verdict outputPreview reused scores { metric status code value pass label } }
+        }
+      }
+    }
+  }
+`);
+export type GridRow = NonNullable<ResultOf<typeof Rows>["scorecardGrid"]>["rows"][number];
+export type GridCell = GridRow["cells"][number];
+
+/** The window moves in steps of this many rows, and reaches at least as far past each edge. */
+const step = 8;
+
+/** The rows around those in view. */
+export function useGridRows(
+  list: GridAsked & { filter: GridFilter | null },
+  { top, inView }: { top: number; inView: number },
+  version: string,
+) {
+  const skip = Math.max(0, Math.floor(top / step) - 1) * step;
+  const first = (Math.ceil(inView / step) + 3) * step;
+  const { data, error, variables } = useLiveQuery(Rows, { ...list, first, skip }, version, 500);
+  const read = data?.scorecardGrid;
+  const { first: _first, skip: from, ...readFor } = variables;
+  const fits = JSON.stringify(readFor) === JSON.stringify(list);
+  const window = read && {
+    skip: from,
+    count: read.rowCount,
+    rows: read.rows,
+  };
+  return { window: (fits && window) || undefined, error };
+}
+export type RowWindow = NonNullable<ReturnType<typeof useGridRows>["window"]>;
