@@ -27,8 +27,9 @@ describe.skipIf(lacksBrowser())("a dataset that grows", () => {
 
   beforeAll(async () => {
     world = await startWorld();
+    const labels = ["sign", "sum", "none"].map((label, at) => ({ label, value: at / 2 }));
     const criteria = [
-      { id: "cause", description: "What went wrong?", labels: { sign: 0, sum: 0.5, none: 1 } },
+      { id: "cause", description: "What went wrong?", labels },
     ];
     await apply(world.client, { judges: [{ id: "why", kind: "model", model: "mini", criteria }] });
     world.models.reset((call) => {

@@ -20,6 +20,9 @@ async function shoot(page: Page, name: string): Promise<void> {
   if (!folder) return;
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), animations: "disabled" });
+    await page.screenshot({
+      path: join(folder, `${name}-${colorScheme}.png`),
+      animations: "disabled",
+    });
   }
 }

@@ -77,6 +77,12 @@ function addRunning(program: Command): void {
     .option("--reuse-outputs", "take a model harness's replies from the cache, where it has them")
     .option("--dry-run", "estimate calls and cost, and run nothing")
     .option("--local-harness", "run the harness here, and let the server judge")
+    .addOption(
+      new Option(
+        "--watch",
+        "run again at each save, and reuse the replies that did not change",
+      ).conflicts(["dryRun", "localHarness"]),
+    )
     .option("--serve", "keep serving the web app afterwards, until Ctrl-C")
     .optionsGroup("For a table:")
     .option(
@@ -135,6 +141,9 @@ function addScorecards(program: Command): void {
   )
     .option("--by <field>", "tag, metadata.<field> or label.<metric>", "tag")
     .action(lazy(() => import("./commands/slices.ts"), "slices"));
+  data(program, "grid <baseline> <others...>", "set up to seven scorecards against one baseline")
+    .option("--metric <metric>", "what to compare (default: the pass rate)")
+    .action(lazy(() => import("./commands/grid.ts"), "grid"));
   data(program, "flaky <id>", "the cases that passed in some trials and failed in others").action(
     lazy(() => import("./commands/flaky.ts"), "flaky"),
   );
@@ -195,6 +204,28 @@ function addRegistry(program: Command): void {
     .option("--criterion <id>", "calibrate on this criterion, not the overall score")
     .option("--remove", "lift the protection instead")
     .action(lazy(() => import("./commands/protect.ts"), "protect"));
+}
+
+function addDrafts(program: Command): void {
+  const load = () => import("./commands/draft.ts");
+  const draft = program
+    .command("draft")
+    .description("change a dataset's cases, then save them as a version");
+  data(draft, "show <dataset>", "list the changes that are no version yet").action(
+    lazy(load, "show"),
+  );
+  data(draft, "put <dataset> <json>", "add a case")
+    .option("--replace <case>", "put it in place of this case")
+    .action(lazy(load, "put"));
+  data(draft, "remove <dataset> <case>", "remove a case").action(lazy(load, "remove"));
+  data(draft, "take <dataset> <scorecard> [cases...]", "add a scorecard's cases (default: all)")
+    .option("--failed", "only those that failed")
+    .option("--output-as-expected", "take each output as the expected answer")
+    .action(lazy(load, "take"));
+  data(draft, "publish <dataset>", "save the draft as a new version").action(lazy(load, "publish"));
+  data(draft, "discard <dataset> [cases...]", "drop changes (default: all)").action(
+    lazy(load, "discard"),
+  );
 }
 
 function addMonitors(program: Command): void {
@@ -336,6 +367,7 @@ export function createProgram(): Command {
     addRunning,
     addScorecards,
     addRegistry,
+    addDrafts,
     addMonitors,
     addServing,
     addAdministration,

@@ -1,5 +1,7 @@
-import { ChartNoAxesColumn, GitCompareArrows, Plus, SearchX } from "lucide-react";
+import { limits } from "@scorecast/core";
+import { ChartNoAxesColumn, Columns3, GitCompareArrows, Plus, SearchX } from "lucide-react";
 import { useState } from "react";
+import { gridHref } from "../grid/grid-view.ts";
 import { formatCode } from "../lib/format.ts";
 import { refresh } from "../lib/refresh.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
@@ -36,7 +38,11 @@ export function ScorecardsPage() {
   const [selected, setSelected] = useState<Listed[]>([]);
   const toggle = (scorecard: Listed) => {
     const others = selected.filter(({ id }) => id !== scorecard.id);
-    setSelected(others.length < selected.length ? others : [...others.slice(-1), scorecard]);
+    setSelected(
+      others.length < selected.length
+        ? others
+        : [...others.slice(1 - limits.gridColumns), scorecard],
+    );
   };
 
   const narrowed = Boolean(search || name || status || after);
@@ -111,12 +117,23 @@ export function ScorecardsPage() {
   );
 }
 
-/** The older of the two is the baseline. */
+/** The oldest is the baseline. */
 function CompareSelected({ selected }: { selected: Listed[] }) {
-  const [baseline, candidate] = selected.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
+  const ordered = selected.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
+  const [baseline, candidate, third] = ordered;
   return (
-    <div className="ml-auto flex h-8 items-center text-muted text-xs">
-      {baseline && candidate ? (
+    <div className="ml-auto flex h-8 items-center gap-2 text-muted text-xs">
+      {candidate && (
+        <ButtonLink
+          variant={third ? "primary" : "secondary"}
+          icon={Columns3}
+          className={third ? undefined : "text-ink"}
+          href={gridHref(ordered.map(({ id }) => id))}
+        >
+          Side by side
+        </ButtonLink>
+      )}
+      {third ? null : baseline && candidate ? (
         <ButtonLink
           variant="primary"
           icon={GitCompareArrows}

@@ -20,6 +20,7 @@ import {
 } from "../../ui/index.ts";
 import type { Version } from "../entry/use-entry.ts";
 import { listOf, specOf } from "../spec.ts";
+import { DraftActions } from "./case-editor.tsx";
 import { CaseTable } from "./case-table.tsx";
 import { exportPath } from "./export-path.ts";
 import { useCasePage } from "./use-case-page.ts";
@@ -47,6 +48,7 @@ export function CaseBrowser({ name, version }: { name: string; version: Version 
         <span className="wrap-anywhere mr-auto text-muted">
           {[countOf(Number(caseCount), "case"), ...listOf(tags)].join(" · ")}
         </span>
+        <DraftActions name={name} version={version.version} />
         <Menu trigger={<Button icon={Download}>Export</Button>}>
           <MenuItem download={exportPath(name, version.version, "csv")}>CSV</MenuItem>
           <MenuItem download={exportPath(name, version.version, "jsonl")}>JSON Lines</MenuItem>
@@ -82,6 +84,7 @@ export function CaseBrowser({ name, version }: { name: string; version: Version 
           onClose={() => closeItem("case")}
           onStep={step}
         >
+          <DraftActions name={name} version={version.version} item={open} />
           {[...new Set(["task", "expected", ...Object.keys(open)])]
             .filter((field) => field !== "id" && open[field] !== undefined)
             .map((field) => (

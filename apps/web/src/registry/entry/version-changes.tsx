@@ -27,7 +27,7 @@ export function VersionChanges({ entry, version }: { entry: Entry; version: stri
           aria-label={earlier ? "From version" : "To version"}
           className="w-32"
           value={other}
-          onChange={({ target }) => setParams({ from: target.value })}
+          onChange={({ target }) => setParams({ from: target.value, after: null })}
         >
           {others.map((each) => (
             <option key={each}>{each}</option>

@@ -1,9 +1,9 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { isRecord } from "@scorecast/core";
 import { useQuery } from "urql";
-import { countOf } from "../../lib/format.ts";
 import { refresh } from "../../lib/refresh.ts";
 import { Badge, EmptyNote, ErrorNotice, TableSkeleton, TextDiff } from "../../ui/index.ts";
+import { CaseChanges } from "../dataset/case-changes.tsx";
 import { kinds } from "../kinds.ts";
 import { textOf } from "../spec.ts";
 import type { Entry } from "./use-entry.ts";
@@ -12,13 +12,13 @@ const Diff = graphql(`
   query VersionDiff($kind: RegistryKind!, $from: String!, $to: String!) {
     registryDiff(kind: $kind, from: $from, to: $to) {
       changes { path from to }
-      cases { added removed changed addedIds removedIds changedIds }
+      cases { added removed changed }
     }
   }
 `);
 type Diff = NonNullable<ResultOf<typeof Diff>["registryDiff"]>;
 
-const tones = { added: "pass", removed: "fail", changed: "neutral" } as const;
+const tones = { added: "pass", removed: "fail" } as const;
 const row = "grid items-start gap-x-4 gap-y-1.5 px-3 py-2.5 sm:grid-cols-[13rem_minmax(0,1fr)]";
 
 export function VersionDiff({ entry, from, to }: { entry: Entry; from: string; to: string }) {
@@ -34,35 +34,27 @@ export function VersionDiff({ entry, from, to }: { entry: Entry; from: string; t
   if (!data) return <TableSkeleton rows={2} />;
   if (!data.registryDiff) return <EmptyNote>One of these versions was deleted.</EmptyNote>;
   const { changes, cases } = data.registryDiff;
-  const groups = (["added", "removed", "changed"] as const).flatMap((change) =>
-    cases?.[change] ? [{ change, count: cases[change], ids: cases[`${change}Ids`] }] : [],
-  );
-  if (changes.length + groups.length === 0)
+  const counts = cases && cases.added + cases.changed + cases.removed > 0 && cases;
+  if (changes.length === 0 && !counts)
     return (
       <EmptyNote>
         {from} and {to} have the same content.
       </EmptyNote>
     );
   return (
-    <ul
-      aria-label={`Changes from ${from} to ${to}`}
-      className="divide-y rounded-lg border bg-surface"
-    >
-      {groups.map(({ change, count, ids }) => (
-        <li key={change} className={row}>
-          <span>
-            <Badge tone={tones[change]}>{`${countOf(count, "case")} ${change}`}</Badge>
-          </span>
-          <span className="wrap-anywhere font-mono text-xs leading-5">
-            {ids.join(", ")}
-            {count > ids.length && ", …"}
-          </span>
-        </li>
-      ))}
-      {changes.map((change) => (
-        <FieldChange key={`${change.path} ${change.to === null}`} {...change} />
-      ))}
-    </ul>
+    <div className="space-y-3">
+      <ul
+        aria-label={`Changes from ${from} to ${to}`}
+        className="divide-y rounded-lg border bg-surface empty:hidden"
+      >
+        {changes.map((change) => (
+          <FieldChange key={`${change.path} ${change.to === null}`} {...change} />
+        ))}
+      </ul>
+      {counts && (
+        <CaseChanges from={`${entry.name}@${from}`} to={`${entry.name}@${to}`} counts={counts} />
+      )}
+    </div>
   );
 }
 

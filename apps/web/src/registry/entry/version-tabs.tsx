@@ -1,6 +1,8 @@
 import { useUrlState } from "../../lib/use-url-state.ts";
 import { Notice, Tabs, TimeAgo } from "../../ui/index.ts";
 import { CaseBrowser } from "../dataset/case-browser.tsx";
+import { DraftPanel } from "../dataset/draft-panel.tsx";
+import { useDraft } from "../dataset/use-draft.ts";
 import { CalibrationPanel } from "../judge/calibration-panel.tsx";
 import { TryPanel } from "../judge/try-panel.tsx";
 import { specOf } from "../spec.ts";
@@ -20,8 +22,11 @@ export function VersionTabs({ entry, version }: Shown) {
   const { kind } = entry;
   const live = !version.deletedAt;
   const browsable = live && kind === "dataset";
+  const drafts = browsable && !entry.shared;
+  const draft = useDraft(drafts ? entry.name : null);
   const options = [
     { value: "cases", label: "Cases", shown: browsable },
+    { value: "draft", label: "Draft", shown: drafts, count: draft?.changeCount || undefined },
     { value: "definition", label: "Definition", shown: !browsable },
     { value: "try", label: "Try", shown: live && (kind === "judge" || kind === "rubric") },
     { value: "changes", label: "Changes", shown: live },
@@ -49,6 +54,7 @@ export function VersionTabs({ entry, version }: Shown) {
         </Notice>
       )}
       {tab === "cases" && <CaseBrowser key={version.id} name={entry.name} version={version} />}
+      {tab === "draft" && <DraftPanel name={entry.name} />}
       {tab === "definition" && <SpecView kind={kind} spec={specOf(version.spec)} />}
       {tab === "try" && (
         <TryPanel

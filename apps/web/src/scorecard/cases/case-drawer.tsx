@@ -3,6 +3,7 @@ import { useState } from "react";
 import { CaseDetails, CaseFields } from "../../case/case-details.tsx";
 import type { MetricLook } from "../../case/score-value.tsx";
 import { closeItem } from "../../lib/drawer-state.ts";
+import { TakeButton } from "../../registry/dataset/take-dialog.tsx";
 import { Drawer, ErrorNotice, Notice, Skeleton, VerdictBadge } from "../../ui/index.ts";
 import { hasEnded, type Scorecard } from "../live-scorecard.ts";
 import { StatusReason } from "../status-reason.tsx";
@@ -37,6 +38,7 @@ export function CaseDrawer(props: {
 
   // The case before stays until the next one arrives, so stepping through does not flicker.
   const shown = result ?? { caseId, trial };
+  const chosen = { caseIds: [shown.caseId], trial: shown.trial };
   return (
     <Drawer
       label="Case"
@@ -61,6 +63,12 @@ export function CaseDrawer(props: {
           metrics={props.metrics}
           ended={hasEnded(scorecard)}
         />
+      )}
+      {result && (
+        <div className="flex flex-wrap gap-2 empty:hidden">
+          <TakeButton scorecard={scorecard} chosen={chosen} />
+          {result.output && <TakeButton asExpected scorecard={scorecard} chosen={chosen} />}
+        </div>
       )}
       {data && !result && (
         <Notice>

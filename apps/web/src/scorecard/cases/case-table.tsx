@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { memo, useState } from "react";
 import { type MetricLook, ScoreValue } from "../../case/score-value.tsx";
 import { setUrlState } from "../../lib/use-url-state.ts";
-import { Skeleton, VerdictBadge } from "../../ui/index.ts";
+import { Skeleton, Spacer, VerdictBadge } from "../../ui/index.ts";
 import type { CaseRow } from "./case-rows.ts";
 import type { CaseSort } from "./case-view.ts";
 import type { RowWindow } from "./hold-order.ts";
@@ -112,11 +112,6 @@ export function CaseTable(props: {
       </tbody>
     </table>
   );
-}
-
-function Spacer({ height }: { height: number }) {
-  // biome-ignore lint/a11y/noAriaHiddenOnFocusable: an empty row takes no focus
-  return <tr aria-hidden="true" style={{ height }} />;
 }
 
 function Placeholder({ metrics }: { metrics: number }) {
