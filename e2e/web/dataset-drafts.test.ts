@@ -28,9 +28,7 @@ describe.skipIf(lacksBrowser())("a dataset that grows", () => {
   beforeAll(async () => {
     world = await startWorld();
     const labels = ["sign", "sum", "none"].map((label, at) => ({ label, value: at / 2 }));
-    const criteria = [
-      { id: "cause", description: "What went wrong?", labels },
-    ];
+    const criteria = [{ id: "cause", description: "What went wrong?", labels }];
     await apply(world.client, { judges: [{ id: "why", kind: "model", model: "mini", criteria }] });
     world.models.reset((call) => {
       const n = numberIn(call);
@@ -45,7 +43,7 @@ describe.skipIf(lacksBrowser())("a dataset that grows", () => {
     const { page, faults } = await world.open(
       `/scorecard?id=${id}&tab=slices&by=label.judge:why:cause`,
     );
-    await textOf(page.getByRole("table", { name: "Slices" })).toMatch(
+    await textOf(page.getByRole("region", { name: "Slices" })).toMatch(
       /none45100%.*sum100%.*sign50%/,
     );
     await expectSound(page, "slices");
@@ -56,7 +54,8 @@ describe.skipIf(lacksBrowser())("a dataset that grows", () => {
     await expectSound(page, "take");
     await button(page, "Create the dataset").click();
     await page.getByRole("link", { name: "Open the dataset" }).click();
-    await eventually(() => caseIds(page)).toEqual(["c12", "c24", "c36", "c48", "c60"]);
+    await page.getByRole("tab", { name: "Draft" }).waitFor();
+    await textOf(page.getByRole("region", { name: "Cases" })).toMatch(/c12.*c24.*c36.*c48.*c60/);
     expect(faults).toEqual([]);
   });
 

@@ -45,7 +45,10 @@ export function ColumnHead(
       (verdicts.undecided ? `, ${formatCount(verdicts.undecided)} undecided` : "");
   const about = [
     plan.model?.name,
-    usage.harnessCostUsd !== null && formatValue(usage.harnessCostUsd, "USD"),
+    // With reused outputs, what the run spent is not what the prompt costs.
+    usage.harnessCostUsd !== null &&
+      !usage.reusedOutputs &&
+      formatValue(usage.harnessCostUsd, "USD"),
     usage.reusedOutputs > 0 && `${formatCount(usage.reusedOutputs)} reused`,
   ].filter(Boolean);
   return (

@@ -107,6 +107,7 @@ export function GridPanel(props: {
           {...{ runs, metric, compared, window, scroll }}
           baselineId={grid.baselineId}
           openRow={view.row}
+          editing={view.editing}
           onOpen={openRow}
         />
         {window?.count === 0 && (
@@ -139,13 +140,18 @@ export function GridPanel(props: {
   );
 }
 
+// A column's head says this already, and a notice that came and went would move the rows.
+const underWay = /^The \w+ is (queued|running):/;
+
 /** Each warning once, with the columns that it is about. */
 function Warnings({ runs, compared }: { runs: Run[]; compared: Compared | undefined }) {
   const columns = new Map<string, string[]>();
   for (const [at, run] of runs.entries()) {
     // A comparison repeats each side's own warnings, which are listed from the runs themselves.
     const caveats = compared?.columns[at]?.comparison?.warnings.filter(
-      (warning) => !runs.some(({ warnings }) => warnings.some((own) => warning.includes(own))),
+      (warning) =>
+        !underWay.test(warning) &&
+        !runs.some(({ warnings }) => warnings.some((own) => warning.includes(own))),
     );
     const paused = run.status === "PAUSED" || run.status === "FAILED" ? run.statusReason : null;
     for (const warning of [...(paused ? [paused] : []), ...run.warnings, ...(caveats ?? [])])

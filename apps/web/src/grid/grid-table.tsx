@@ -18,6 +18,10 @@ const caseCell = clsx(lines, "left-0 font-normal sm:sticky");
 const preview = "wrap-anywhere mt-1 line-clamp-2 text-xs";
 const tints = { IMPROVED: "bg-pass-soft/60", REGRESSED: "bg-fail-soft/60" };
 
+const reveal = (head: HTMLElement | null) => {
+  head?.scrollIntoView({ block: "nearest", inline: "nearest" });
+};
+
 export function GridTable(props: {
   runs: Run[];
   baselineId: string;
@@ -26,6 +30,8 @@ export function GridTable(props: {
   window: RowWindow | undefined;
   scroll: RowScroll;
   openRow: number | null;
+  /** The run whose prompt is being edited. */
+  editing: string | null;
   onOpen: (index: number) => void;
 }) {
   const { runs, metric, window, scroll } = props;
@@ -45,10 +51,9 @@ export function GridTable(props: {
         <tr aria-rowindex={1} style={{ height: heights.header }}>
           <th
             scope="col"
-            style={{ width: caseWidth }}
             className={clsx(
               lines,
-              "sticky top-0 z-3 bg-surface align-bottom! font-medium text-muted text-xs sm:left-0",
+              "sticky top-0 z-3 w-28 bg-surface sm:w-46 align-bottom! font-medium text-muted text-xs sm:left-0",
             )}
           >
             Case
@@ -57,7 +62,12 @@ export function GridTable(props: {
             <th
               key={run.id}
               scope="col"
-              className={clsx(lines, "sticky top-0 z-2 bg-surface font-normal")}
+              ref={run.id === props.editing ? reveal : undefined}
+              className={clsx(
+                lines,
+                "sticky top-0 z-2 font-normal sm:scroll-ml-46",
+                run.id === props.editing ? "bg-accent-soft" : "bg-surface",
+              )}
             >
               <ColumnHead
                 {...{ runs, run, metric }}

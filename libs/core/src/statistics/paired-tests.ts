@@ -17,10 +17,17 @@ export function signTest(up: number, down: number): number {
 
 export function mcNemar(up: number, down: number, pairs: number, comparisons = 1): TestResult {
   const z = zFor(comparisons);
-  return {
-    pValue: signTest(up, down),
-    interval: { low: 0 - scoreBound(down, up, pairs, z), high: scoreBound(up, down, pairs, z) },
+  const pValue = signTest(up, down);
+  const interval = {
+    low: 0 - scoreBound(down, up, pairs, z),
+    high: scoreBound(up, down, pairs, z),
   };
+  // Far out in the tail the score interval is too wide, and reaches a side that the exact test rules out.
+  if (comparisons > 1 && pValue * comparisons <= 0.05) {
+    if (up > down) interval.low = Math.max(0, interval.low);
+    else interval.high = Math.min(0, interval.high);
+  }
+  return { pValue, interval };
 }
 
 /**

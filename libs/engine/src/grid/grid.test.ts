@@ -89,6 +89,18 @@ describe.each(databases)("on $name", (database) => {
         conclusion: "UNCLEAR",
       });
       expect([alone.interval.low > 0, corrected.interval.low > 0]).toEqual([true, false]);
+      const six = await grid([
+        await run(cases, (n) => n >= 8),
+        better,
+        base,
+        worse,
+        await run(cases, () => true),
+        await run(cases, () => true),
+      ]);
+      expect(await differenceOf(six, 1)).toMatchObject({
+        conclusion: "BETTER",
+        interval: { low: 0 },
+      });
       expect(three.missing).toEqual(["gone"]);
 
       const indexes = async (filter, rest = {}) =>
