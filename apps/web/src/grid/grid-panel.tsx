@@ -3,15 +3,15 @@ import { closeItem, openItem } from "../lib/drawer-state.ts";
 import { countOf } from "../lib/format.ts";
 import { useHotkeys } from "../lib/use-hotkeys.ts";
 import { setUrlState } from "../lib/use-url-state.ts";
-import { PromptDrawer } from "../playground/prompt-drawer.tsx";
-import type { Variant } from "../playground/variant-fields.tsx";
 import { useRowScroll } from "../scorecard/cases/use-row-scroll.ts";
 import { Disclosure, ErrorNotice, Notice, Segmented, Select } from "../ui/index.ts";
 import { GridTable, heights } from "./grid-table.tsx";
 import { letterOf, readView } from "./grid-view.ts";
+import { PromptDrawer } from "./prompt-drawer.tsx";
 import { RowDrawer } from "./row-drawer.tsx";
 import { type Compared, type Grid, type Run, useComparisons } from "./use-grid.ts";
 import { useGridRows } from "./use-grid-rows.ts";
+import type { Variant } from "./variant-fields.tsx";
 
 const filters = [
   { value: "DIFFERENT", label: "Differ" },

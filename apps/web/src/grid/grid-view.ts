@@ -1,4 +1,4 @@
-import { href, setUrlState, type UrlChanges } from "../lib/use-url-state.ts";
+import { setUrlState, type UrlChanges } from "../lib/use-url-state.ts";
 
 const filters = ["DIFFERENT", "REGRESSED", "IMPROVED"] as const;
 export type GridFilter = (typeof filters)[number];
@@ -15,9 +15,6 @@ export function readView(params: URLSearchParams) {
   };
 }
 export type GridAsked = ReturnType<typeof readView>["asked"];
-
-export const gridHref = (ids: readonly string[], more: UrlChanges = {}) =>
-  href("/grid", { ids: ids.join(), ...more });
 
 /** Back brings the earlier columns again. Rows follow from the columns, so the open one closes. */
 export function showColumns(ids: readonly string[], more: UrlChanges = {}): void {

@@ -14,7 +14,7 @@ import {
   Trash2,
 } from "lucide-react";
 import { useState } from "react";
-import { gridHref } from "../grid/grid-view.ts";
+import { gridHref } from "../lib/grid-href.ts";
 import { useAction } from "../lib/use-action.ts";
 import { href } from "../lib/use-url-state.ts";
 import { useViewer } from "../shell/viewer.tsx";

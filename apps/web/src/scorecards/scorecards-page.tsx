@@ -1,8 +1,8 @@
 import { limits } from "@scorecast/core";
 import { ChartNoAxesColumn, Columns3, GitCompareArrows, Plus, SearchX } from "lucide-react";
 import { useState } from "react";
-import { gridHref } from "../grid/grid-view.ts";
 import { formatCode } from "../lib/format.ts";
+import { gridHref } from "../lib/grid-href.ts";
 import { refresh } from "../lib/refresh.ts";
 import { href, useUrlState } from "../lib/use-url-state.ts";
 import { useViewer } from "../shell/viewer.tsx";

@@ -1,3 +1,3 @@
 "use client";
 
-export { PlaygroundPage as default } from "../../playground/playground-page.tsx";
+export { PlaygroundPage as default } from "../../grid/playground-page.tsx";

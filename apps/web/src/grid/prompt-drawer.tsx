@@ -4,8 +4,6 @@ import { Play, Plus, Save } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { useQuery } from "urql";
-import { letterOf, showColumns } from "../grid/grid-view.ts";
-import { type Run, titleOf } from "../grid/use-grid.ts";
 import { closeItem } from "../lib/drawer-state.ts";
 import { useAction } from "../lib/use-action.ts";
 import { useRequestKey } from "../lib/use-request-key.ts";
@@ -13,8 +11,10 @@ import { setUrlState } from "../lib/use-url-state.ts";
 import { registryHref } from "../registry/kinds.ts";
 import { specOf } from "../registry/spec.ts";
 import { Badge, Button, Checkbox, Drawer, ErrorNotice, Notice, Refused } from "../ui/index.ts";
+import { letterOf, showColumns } from "./grid-view.ts";
 import { SampleField } from "./sample-field.tsx";
 import { SaveDialog, type Saved } from "./save-dialog.tsx";
+import { type Run, titleOf } from "./use-grid.ts";
 import { modelOf, type Variant, VariantFields, variantInput } from "./variant-fields.tsx";
 
 const Vary = graphql(

@@ -3,7 +3,7 @@ import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type FormEvent, useState } from "react";
 import { useQuery } from "urql";
-import { gridHref } from "../grid/grid-view.ts";
+import { gridHref } from "../lib/grid-href.ts";
 import { useAction } from "../lib/use-action.ts";
 import { useRequestKey } from "../lib/use-request-key.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
