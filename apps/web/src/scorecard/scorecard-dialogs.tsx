@@ -11,6 +11,7 @@ import type { GraderSpec } from "@scorecast/core";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { useQuery } from "urql";
+import { useRequestKey } from "../lib/use-request-key.ts";
 import { href } from "../lib/use-url-state.ts";
 import { draftOf } from "../registry/scorers/grader-drafts.ts";
 import { BudgetField, numberOrNull } from "../start/budget-field.tsx";
@@ -24,6 +25,8 @@ interface Props {
   onClose: () => void;
 }
 
+const budgetInput = (text: string) => ({ budgetUsd: numberOrNull(text), noBudget: text === "" });
+
 export function ResumeDialog({ scorecard: { id, budgetUsd }, onClose }: Props) {
   const [budget, setBudget] = useState(String(budgetUsd ?? ""));
   return (
@@ -33,10 +36,10 @@ export function ResumeDialog({ scorecard: { id, budgetUsd }, onClose }: Props) {
       submit="Resume run"
       onClose={onClose}
       action={async (mutate) =>
-        unwrap((await mutate(Resume, { id, budgetUsd: numberOrNull(budget) })).result, "Scorecard")
+        unwrap((await mutate(Resume, { id, ...budgetInput(budget) })).result, "Scorecard")
       }
     >
-      <BudgetField required value={budget} onChange={setBudget} />
+      <BudgetField value={budget} onChange={setBudget} />
     </ActionDialog>
   );
 }
@@ -83,6 +86,7 @@ export function DeleteDialog({ scorecard: { id, name }, onClose }: Props) {
 export function RetryDialog({ scorecard: { id, budgetUsd }, onClose }: Props) {
   const router = useRouter();
   const [budget, setBudget] = useState(String(budgetUsd ?? ""));
+  const key = useRequestKey(budget);
   return (
     <ActionDialog
       title="Retry what was not measured"
@@ -90,7 +94,7 @@ export function RetryDialog({ scorecard: { id, budgetUsd }, onClose }: Props) {
       submit="Start retry"
       onClose={onClose}
       action={async (mutate) => {
-        const { result } = await mutate(Retry, { id, budgetUsd: numberOrNull(budget) });
+        const { result } = await mutate(Retry, { id, ...budgetInput(budget), key });
         router.push(href("/scorecard", { id: unwrap(result, "ScorecardStarted").scorecard.id }));
       }}
     >
@@ -109,13 +113,16 @@ export function RescoreDialog({ scorecard: { id, plan, budgetUsd }, onClose }: P
     judges: plan.judges.map(({ ref }) => ref),
   }));
   const kept = plan.against ? "With none chosen, it keeps the ones that this scorecard had." : "";
-  const { against, field: againstField } = useAgainstField(grading.judges, kept);
+  const { against, lacks, field: againstField } = useAgainstField(grading.judges, kept);
+  const idempotencyKey = useRequestKey([grading, against, budget]);
   return (
     <ActionDialog
       wide
       title="Re-score these outputs"
       description="A new scorecard grades the stored outputs. The harness does not run again."
       submit="Start re-score"
+      byButton
+      disabled={Boolean(lacks)}
       onClose={onClose}
       action={async (mutate) => {
         const { result } = await mutate(Rescore, {
@@ -124,6 +131,7 @@ export function RescoreDialog({ scorecard: { id, plan, budgetUsd }, onClose }: P
             ...gradingInput(grading),
             against,
             budgetUsd: numberOrNull(budget),
+            idempotencyKey,
           },
         });
         router.push(href("/scorecard", { id: unwrap(result, "ScorecardStarted").scorecard.id }));

@@ -84,7 +84,9 @@ export function ScorecardTable(props: {
                 >
                   {name}{" "}
                   <span className="font-normal text-muted text-xs">
-                    {origins[scorecard.origin]}
+                    {[origins[scorecard.origin], scorecard.stoppedEarly && "stopped early"]
+                      .filter(Boolean)
+                      .join(", ")}
                   </span>
                 </Link>
               </Td>

@@ -80,6 +80,7 @@ export function TrendChart({ runs }: { runs: Runs }) {
             `${day(run)}: ${formatValue(run.rate, "RATIO")}`,
             interval && formatInterval(interval, "RATIO"),
             `on ${run.plan.dataset.name}@${run.plan.dataset.version}`,
+            run.stoppedEarly && "stopped early",
             isRescore(run) && "a re-score",
             isOther(run) && "measured in another way",
           ]

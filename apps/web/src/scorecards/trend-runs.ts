@@ -3,6 +3,7 @@ import { graphql, type ResultOf } from "@scorecast/client";
 export const TrendFields = graphql(`
   fragment TrendFields on Scorecard @_unmask {
     id name status origin createdAt gradingId
+    stoppedEarly { reason }
     verdicts { passRate interval { low high } }
     plan { dataset { name version } }
   }

@@ -5,7 +5,7 @@ export const numberOrNull = (text: string) => (text === "" ? null : Number(text)
 export function BudgetField(props: {
   value: string;
   onChange: (value: string) => void;
-  required?: boolean;
+
   error?: string;
   className?: string;
 }) {
@@ -22,7 +22,6 @@ export function BudgetField(props: {
         min={0}
         step="any"
         placeholder="No limit"
-        required={props.required}
         value={props.value}
         onChange={(event) => props.onChange(event.target.value)}
       />
