@@ -22,7 +22,7 @@ test.each([
 
 test("GraphQL's own check of a variable is put plainly", () => {
   const graphQLErrors = [
-    'Variable "$run" got invalid value 1.5 at "run.trials"; Int cannot represent non-integer value: 1.5',
+    'Variable "$runs" got invalid value 1.5 at "runs[0].trials"; Int cannot represent non-integer value: 1.5',
   ];
   expect(errorMessage(new CombinedError({ graphQLErrors }))).toBe("Trials: Give a whole number.");
 });

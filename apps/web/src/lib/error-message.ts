@@ -9,7 +9,7 @@ export const unreachable =
 function ofVariable(message: string): Issue | undefined {
   const [, name] = /^Variable "\$(\w+)"/.exec(message) ?? [];
   if (!name) return undefined;
-  const path = / at "\w+\.([^"]+)"/.exec(message)?.[1] ?? name;
+  const path = / at "\w+(?:\[\d+])?\.([^"]+)"/.exec(message)?.[1] ?? name;
   if (message.includes("non 32-bit")) return { path, message: "This number is too large." };
   if (message.includes("non-integer")) return { path, message: "Give a whole number." };
   return { path, message: "This is empty, or of the wrong kind." };
