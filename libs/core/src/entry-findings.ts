@@ -3,7 +3,7 @@ import { checkHarness } from "./harness/check-harness.ts";
 import { isRecord } from "./json.ts";
 import { checkJudging } from "./judging/check-judging.ts";
 import { checkModel } from "./judging/check-model.ts";
-import { judgeKinds } from "./judging/judge-kinds.ts";
+import { judgeKindOf } from "./judging/judge-kinds.ts";
 import { limits } from "./limits.ts";
 import { childSchemas, schemaChoices } from "./parsing/schema-walk.ts";
 import type { SpecIssue } from "./problems.ts";
@@ -16,8 +16,7 @@ interface Findings {
 
 const checks: { [K in RegistryKind]?: (spec: Partial<SpecOf<K>>) => Findings } = {
   rubric: checkJudging,
-  judge: (spec) =>
-    (judgeKinds.find(({ id }) => id === spec.kind)?.check ?? checkJudging)(spec as object),
+  judge: (spec) => (judgeKindOf(spec.kind)?.check ?? checkJudging)(spec as object),
   model: (spec) => ({ issues: checkModel(spec) }),
   harness: ({ kind, ...rest }) => ({ issues: kind ? checkHarness({ ...rest, kind }) : [] }),
 };

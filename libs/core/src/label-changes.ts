@@ -1,4 +1,4 @@
-import { countOf } from "./warnings/findings.ts";
+import { countOf } from "./statistics/format.ts";
 
 export type LabelChangeKind = "SET" | "WITHDRAW" | "UNDO";
 

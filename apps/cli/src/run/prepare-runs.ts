@@ -4,7 +4,7 @@ import { warn } from "../terminal/output.ts";
 import { completeRuns, type evalInput } from "./eval-input.ts";
 import type { BaselineFlags } from "./gate-input.ts";
 import { planRuns, type RunOverrides } from "./plan-runs.ts";
-import { readSource } from "./read-source.ts";
+import { readSource } from "./table-source.ts";
 import { checkReportFiles, type ReportFlags } from "./report-files.ts";
 import { located } from "./source.ts";
 import type { TableFlags } from "./table-source.ts";

@@ -1,10 +1,8 @@
 import { exactJson } from "@scorecast/core";
 
-export const formatCount = (count: number) => count.toLocaleString("en");
+export { countOf } from "@scorecast/core";
 
-/** `1 case`, `1,319 cases`. */
-export const countOf = (count: number, noun: string) =>
-  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const formatCount = (count: number) => count.toLocaleString("en");
 
 /** `NO_OUTPUT` reads `No output`. */
 export const formatCode = (code: string) =>

@@ -1,18 +1,11 @@
+import type { Upload as StoredUpload } from "@scorecast/client";
 import type { Case, RecordedOutput } from "@scorecast/core";
 import { callApi } from "./api-fetch.ts";
 import { href, type UrlChanges } from "./use-url-state.ts";
 
-export interface Upload {
+export interface Upload extends Omit<StoredUpload, "id"> {
   /** Null for a preview, which keeps nothing. */
   id: string | null;
-  caseCount: number;
-  outputCount: number;
-  columns: string[];
-  /** The column that fills each role. */
-  mapping: { role: string; column: string }[];
-  /** Of a workbook. */
-  sheets?: { names: string[]; read?: string };
-  warnings: string[];
   sample: { place: string; case?: Case; output?: RecordedOutput }[];
 }
 

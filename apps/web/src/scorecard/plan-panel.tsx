@@ -3,15 +3,15 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { cutText, formatCount, formatJson, formatTime } from "../lib/format.ts";
 import { href } from "../lib/use-url-state.ts";
-import { Facts, Section } from "../ui/index.ts";
+import { Facts, ScorecardLink, Section } from "../ui/index.ts";
 import type { Scorecard } from "./live-scorecard.ts";
 
 function Against({ scorecardId, name }: NonNullable<Scorecard["plan"]["against"]>) {
   if (!scorecardId) return "Recorded outputs";
   return (
-    <Link className="link" href={href("/scorecard", { id: scorecardId })} prefetch={false}>
+    <ScorecardLink className="link" id={scorecardId}>
       {name}
-    </Link>
+    </ScorecardLink>
   );
 }
 

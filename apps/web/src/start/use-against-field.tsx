@@ -1,4 +1,5 @@
 import { graphql, type RunInput } from "@scorecast/client";
+import { judgeKindOf } from "@scorecast/core";
 import { useState } from "react";
 import { useQuery } from "urql";
 import { ScorecardPicker } from "../compare/scorecard-picker.tsx";
@@ -25,7 +26,8 @@ export function useAgainstField(judges: readonly string[], hint = "") {
   const [upload, setUpload] = useState<Upload | null>(null);
   const needed = data?.registryEntries.nodes.some(
     ({ name, latest }) =>
-      specOf(latest?.spec).kind === "pairwise" && judges.some((ref) => splitRef(ref).name === name),
+      judgeKindOf(specOf(latest?.spec).kind)?.comparesOutputs &&
+      judges.some((ref) => splitRef(ref).name === name),
   );
   const chosen =
     source === "file" ? upload && { outputsUpload: upload.id } : scorecard && { scorecard };

@@ -30,13 +30,8 @@ export function LayoutFields(props: {
           <Select
             value={sheets.names.find((name) => name === layout.sheet) ?? sheets.read}
             onChange={({ target }) => onChange({ sheet: target.value })}
-          >
-            {sheets.names.map((name) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
-          </Select>
+            options={sheets.names}
+          />
         </Field>
       )}
       {is("csv|tsv|xlsx") ? (

@@ -5,7 +5,7 @@ export * from "./estimate-tokens.ts";
 export * from "./evidence.ts";
 export * from "./judge-kinds.ts";
 export * from "./judging.ts";
-export { pairTemplate } from "./pair-question.ts";
+
 export * from "./placeholders.ts";
 export * from "./read-verdict.ts";
 export { type JudgePrompt, renderPrompt } from "./render-prompt.ts";

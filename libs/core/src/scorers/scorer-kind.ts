@@ -87,6 +87,10 @@ export interface ScorerKind<Config = unknown, R extends Refs = Refs> {
   config: z.ZodType<Config>;
   /** It has no use for the answer, so it still runs where a trace holds none. */
   ignoresAnswer?: boolean;
+  /** It sets the output against the run's `against`, so the web app asks for that. */
+  comparesOutputs?: boolean;
+  /** What its prompt template may name, and what it must, if that is not the usual. */
+  template?: { placeholders: string[]; needs: object };
   /** For a judge: what its schema cannot say, from the fields that fit it. Default: `checkJudging`. */
   check?(config: Partial<Config>): { issues: SpecIssue[]; warnings: SpecIssue[] };
   /** A grader's metric, if that is not simply its `name` or else its `id`. */

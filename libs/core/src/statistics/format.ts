@@ -70,3 +70,7 @@ export function formatInterval(
 ): string {
   return interval ? `${format(interval.low, unit)} to ${format(interval.high, unit)}` : nothing;
 }
+
+/** `1 case`, `1,319 cases`. */
+export const countOf = (count: number, noun: string) =>
+  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,7 +1,6 @@
 import { evaluateGate, type GateEvidence } from "../statistics/evaluate-gate.ts";
-import { formatValue } from "../statistics/format.ts";
+import { countOf, formatValue } from "../statistics/format.ts";
 import type { ConfidenceInterval } from "../statistics/intervals.ts";
-import { countOf } from "../warnings/findings.ts";
 import { type CheckState, isAwaited, type Sequence, type StopRule } from "./stop-rule.ts";
 import type { Watch } from "./watches.ts";
 

@@ -1,11 +1,9 @@
 import { type Observation, sentinelLine } from "../harness/observation.ts";
 import type { PinnedHarness, PinnedScorer } from "../scorers/pinned.ts";
 import type { Case } from "../specs/case.ts";
+import { countOf } from "../statistics/format.ts";
 import { mostNames, type Tally, type TrialNote } from "../statistics/tally.ts";
 import { judgesByContext, mayUseOwnContext } from "./templates.ts";
-
-export const countOf = (count: number, noun: string) =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
 export const remedies = {
   overruled: (metric: string) =>

@@ -1,6 +1,6 @@
 import type { Plan } from "../plan.ts";
 import type { PinnedScorer } from "../scorers/pinned.ts";
-import { countOf } from "./findings.ts";
+import { countOf } from "../statistics/format.ts";
 import { type FieldUse, promptingOf, sendsContext } from "./templates.ts";
 
 /** What a run's cases hold, as far as the warnings ask. */

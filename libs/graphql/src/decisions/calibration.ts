@@ -9,7 +9,7 @@ import {
   type MetricCalibration,
   pageSize,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { batched } from "../entity.ts";
 import { versionRefs } from "../registry/registry-version.ts";
 import { CaseResultRef } from "../scorecards/case-result.ts";
@@ -52,7 +52,7 @@ const PeopleRef = builder.objectRef<PeopleAgreement>("PeopleAgreement").implemen
   fields: (t) => ({
     outputs: t.exposeInt("outputs"),
     agreement: t.exposeFloat("agreement", { description: "Between two people, on average." }),
-    kappa: t.exposeFloat("kappa", { nullable: true, description: "Fleiss's. Null if undefined." }),
+    kappa: t.exposeFloat("kappa", orNull("Fleiss's. Null if undefined.")),
     interval: t.expose("interval", { type: IntervalRef, nullable: true, description: "Of kappa." }),
   }),
 });
@@ -67,8 +67,8 @@ const CalibrationRef = builder.objectRef<MetricCalibration>("Calibration").imple
       description: "Labelled outputs with no score to set the label against.",
     }),
     tied: t.exposeInt("tied", { description: "Outputs left out, as their labels are tied." }),
-    agreement: t.exposeFloat("agreement", { nullable: true, description: "Null over nothing." }),
-    kappa: t.exposeFloat("kappa", { nullable: true, description: "Cohen's. Null if undefined." }),
+    agreement: t.exposeFloat("agreement", orNull("Null over nothing.")),
+    kappa: t.exposeFloat("kappa", orNull("Cohen's. Null if undefined.")),
     interval: t.expose("interval", { type: IntervalRef, nullable: true, description: "Of kappa." }),
     people: t.expose("people", {
       type: PeopleRef,

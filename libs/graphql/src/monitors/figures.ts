@@ -6,7 +6,7 @@ import {
   windowGroups,
   windowSeries,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { batchedOnce } from "../entity.ts";
 import { MetricSummaryRef, ScoreCauseRef, VerdictSummaryRef } from "../scorecards/summary.ts";
 import { MonitorEventRef } from "./events.ts";
@@ -34,16 +34,17 @@ export const FiguresRef = builder.objectRef<MonitorFigures>("MonitorFigures").im
     scored: t.exposeFloat("scored"),
     waiting: t.exposeFloat("waiting"),
     unscored: t.expose("unscored", { type: UnscoredRef }),
-    coverage: t.exposeFloat("coverage", {
-      nullable: true,
-      description:
+    coverage: t.exposeFloat(
+      "coverage",
+      orNull(
         "Of the sampled traces that no longer wait, the share on which every scorer that has a say was measured. Null while there are none.",
-    }),
+      ),
+    ),
     calls: t.exposeFloat("calls"),
-    costUsd: t.exposeFloat("costUsd", {
-      nullable: true,
-      description: "What scoring cost. Null when the price of any call is unknown.",
-    }),
+    costUsd: t.exposeFloat(
+      "costUsd",
+      orNull("What scoring cost. Null when the price of any call is unknown."),
+    ),
     verdicts: t.expose("verdicts", { type: VerdictSummaryRef }),
     metrics: t.expose("metrics", { type: [MetricSummaryRef] }),
     causes: t.expose("causes", { type: [ScoreCauseRef] }),

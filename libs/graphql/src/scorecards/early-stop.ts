@@ -1,6 +1,6 @@
 import type { CheckProgress } from "@scorecast/core";
 import { gateProgressOf, stoppedEarlyOf } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { ScorecardRef } from "./scorecard.ts";
 import { IntervalRef } from "./summary.ts";
 
@@ -12,10 +12,10 @@ const StopRef = builder.objectRef<Stop>("EarlyStop").implement({
     reason: t.exposeString("reason", { description: "Why it stopped, and what that saved." }),
     cases: t.exposeInt("cases", { description: "Those that ran." }),
     casesSaved: t.exposeInt("casesSaved"),
-    savedUsd: t.exposeFloat("savedUsd", {
-      nullable: true,
-      description: "At the mean cost of those that ran. Null if that is unknown.",
-    }),
+    savedUsd: t.exposeFloat(
+      "savedUsd",
+      orNull("At the mean cost of those that ran. Null if that is unknown."),
+    ),
   }),
 });
 
@@ -23,7 +23,7 @@ const ShareRef = builder.objectRef<NonNullable<CheckProgress["share"]>>("GateSha
   description:
     "A rate or a mean from 0 to 1. Against a baseline, the improvements' share of all change.",
   fields: (t) => ({
-    value: t.exposeFloat("value", { nullable: true, description: "Null until a case gives one." }),
+    value: t.exposeFloat("value", orNull("Null until a case gives one.")),
     bound: t.exposeFloat("bound"),
     range: t.expose("range", {
       type: IntervalRef,
@@ -35,7 +35,7 @@ const ShareRef = builder.objectRef<NonNullable<CheckProgress["share"]>>("GateSha
 const CheckRef = builder.objectRef<CheckProgress>("GateCheckProgress").implement({
   fields: (t) => ({
     name: t.exposeString("name"),
-    passed: t.exposeBoolean("passed", { nullable: true, description: "Null until it is settled." }),
+    passed: t.exposeBoolean("passed", orNull("Null until it is settled.")),
     message: t.exposeString("message"),
     share: t.expose("share", {
       type: ShareRef,

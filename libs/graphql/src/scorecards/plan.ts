@@ -102,7 +102,7 @@ export const PlanRef = builder.objectRef<Plan>("ScorecardPlan").implement({
     cache: t.exposeBoolean("cache"),
     reuseOutputs: t.boolean({ resolve: ({ reuseOutputs }) => reuseOutputs ?? false }),
     stopEarly: t.boolean({ resolve: ({ stopEarly }) => stopEarly ?? false }),
-    seed: t.exposeInt("seed", { nullable: true, description: "Null without stopEarly." }),
+    seed: t.exposeInt("seed", orNull("Null without stopEarly.")),
     keepReasoning: t.boolean({ resolve: ({ keepReasoning }) => keepReasoning ?? false }),
     runtime: t.exposeString("runtime"),
   }),

@@ -9,7 +9,7 @@ import {
   tracePreviewLength,
   unindexedTraces,
 } from "@scorecast/engine";
-import { builder, type Context } from "../builder.ts";
+import { builder, type Context, orNull } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { batchedOnce, entity } from "../entity.ts";
 import { filterOf, TraceFilterInput } from "./trace-filter.ts";
@@ -69,10 +69,10 @@ export const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
         "Those with spans of their own. `trace` also has those that only a model's span records.",
     }),
     spanCount: t.exposeInt("spanCount"),
-    error: t.exposeString("error", {
-      nullable: true,
-      description: "The message of its outermost span that failed. Null if none did.",
-    }),
+    error: t.exposeString(
+      "error",
+      orNull("The message of its outermost span that failed. Null if none did."),
+    ),
     userId: t.exposeString("userId", unrecorded),
     sessionId: t.exposeString("sessionId", unrecorded),
     attributes: t.field({

@@ -66,13 +66,8 @@ function CriterionFields({ place }: { place: number }) {
           <Select
             value={answer}
             onChange={({ target }) => choose(target.value as keyof typeof answers)}
-          >
-            {Object.entries(answers).map(([value, { label }]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
-          </Select>
+            options={Object.entries(answers).map(([value, { label }]) => [value, label] as const)}
+          />
         </Field>
         <NumberField path={at("weight")} label="Weight" placeholder="1" />
         <NumberField path={at("passThreshold")} label="Passes at" placeholder="0 to 1" />

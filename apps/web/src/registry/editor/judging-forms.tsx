@@ -1,4 +1,10 @@
-import { evidenceKinds, pairTemplate, placeholders, withheldKinds } from "@scorecast/core";
+import {
+  childSchemas,
+  evidenceKinds,
+  judgeKindOf,
+  placeholders,
+  withheldKinds,
+} from "@scorecast/core";
 import { useState } from "react";
 import { Checkbox, Disclosure, FieldError, Segmented } from "../../ui/index.ts";
 import { listOf } from "../spec.ts";
@@ -43,7 +49,8 @@ export function JudgeForm() {
   const given = typeof spec.rubric === "string" ? "own" : "registered";
   const source = spec.rubric === undefined ? chosen : given;
   if (source !== chosen) setSource(source);
-  const pairwise = spec.kind === "pairwise";
+  const kind = judgeKindOf(spec.kind) ?? judgeKindOf("model");
+  const takes = (field: string) => kind && childSchemas([kind.config], field).length > 0;
 
   const switchSource = (next: typeof source) => {
     setSource(next);
@@ -94,19 +101,21 @@ export function JudgeForm() {
             path={["rubric"]}
             label="Rubric text"
             rows={3}
-            placeholder={pairwise ? "What makes one answer better than another?" : guidance}
+            placeholder={
+              kind?.comparesOutputs ? "What makes one answer better than another?" : guidance
+            }
           />
         ) : (
           <RefField kind="rubric" />
         )}
-        {!pairwise && (
+        {takes("eachTurn") && (
           <Checkbox
             label="In a conversation, score each turn"
             checked={spec.eachTurn === true}
             onChange={({ target }) => set(["eachTurn"], target.checked || undefined)}
           />
         )}
-        {!pairwise && (
+        {takes("passThreshold") && (
           <NumberField
             path={["passThreshold"]}
             label="Pass threshold"
@@ -115,7 +124,7 @@ export function JudgeForm() {
           />
         )}
       </FieldGroup>
-      {!pairwise && (
+      {takes("criteria") && (
         <CriteriaEditor hint="Optional. A judge's own criteria take the place of its rubric's." />
       )}
       <Template />
@@ -165,7 +174,7 @@ function EvidenceChoice({
 function Template() {
   const { spec } = useCurrentEditor();
   const [present] = useState(spec.promptTemplate !== undefined);
-  const own = spec.kind === "pairwise" ? pairTemplate : { placeholders, needs: {} };
+  const own = judgeKindOf(spec.kind)?.template ?? { placeholders, needs: {} };
   const braced = (names: string[]) => names.map((name) => `{${name}}`).join(" ");
   const needed = braced([...Object.keys(own.needs), "verdict_instruction"]);
   const field = (

@@ -4,9 +4,8 @@ import { useState } from "react";
 import { setUrlState } from "../../lib/use-url-state.ts";
 import { Badge, IconButton, Menu, MenuItem, TimeAgo } from "../../ui/index.ts";
 import { useProtections } from "../judge/use-protections.ts";
-import { type Move, MoveTagDialog } from "../tags/move-tag-dialog.tsx";
-import { RemoveTagDialog } from "../tags/remove-tag-dialog.tsx";
 import { TagChip } from "../tags/tag-chip.tsx";
+import { type Move, MoveTagDialog, RemoveTagDialog } from "../tags/tag-dialogs.tsx";
 import { DeleteVersionDialog } from "./delete-version-dialog.tsx";
 import type { Entry, Version } from "./use-entry.ts";
 

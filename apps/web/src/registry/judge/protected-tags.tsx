@@ -143,11 +143,8 @@ function ProtectDialog(props: {
           <Input required readOnly={start !== usual} {...bind("tag")} />
         </Field>
         <Field label="Labelled dataset" name="dataset">
-          <Select required {...bind("dataset")}>
+          <Select required {...bind("dataset")} options={entries?.map(({ name }) => name)}>
             <option value="">Choose a dataset…</option>
-            {entries?.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
           </Select>
         </Field>
         <Field label="Least kappa" name="minKappa">

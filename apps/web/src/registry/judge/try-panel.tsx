@@ -1,4 +1,5 @@
 import { graphql, ProblemFields, type ResultOf, unwrap, type VariablesOf } from "@scorecast/client";
+import { judgeKindOf } from "@scorecast/core";
 import { FlaskConical } from "lucide-react";
 import { useState } from "react";
 import { ScoreFields, ScoreList } from "../../case/score-list.tsx";
@@ -49,7 +50,7 @@ export function TryPanel({
   const defaultModel = viewer?.workspace.defaultJudgeModel;
   const model = chosenModel ?? (defaultModel ? "" : (models?.[0]?.name ?? ""));
   const isRubric = subject.rubricDraft !== undefined;
-  const pairwise = kind === "pairwise";
+  const pairwise = judgeKindOf(kind)?.comparesOutputs ?? false;
   const isTyped = !picked.dataset && !picked.scorecardId;
   const input: TryInput | null =
     isTyped || picked.caseId

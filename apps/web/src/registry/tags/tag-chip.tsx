@@ -1,7 +1,7 @@
 import { ArrowRightLeft, ChevronDown, ShieldCheck, Tag, Undo2, X } from "lucide-react";
 import { Badge, Menu, MenuItem } from "../../ui/index.ts";
 import { type Entry, liveVersions } from "../entry/use-entry.ts";
-import type { Move } from "./move-tag-dialog.tsx";
+import type { Move } from "./tag-dialogs.tsx";
 
 export function TagChip(props: {
   entry: Entry;

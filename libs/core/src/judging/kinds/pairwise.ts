@@ -23,6 +23,8 @@ export const pairwiseJudge = askingJudge({
     rubric: judgingFields.rubric,
     promptTemplate: judgingFields.promptTemplate,
   }),
+  comparesOutputs: true,
+  template: pairTemplate,
   check: (config) => checkJudging(config, pairTemplate),
   refs: (config) => ({
     rubric: rubricRef(config),

@@ -1,5 +1,5 @@
 import { unwrap } from "@scorecast/client";
-import { MoveTag } from "@scorecast/client/operations/registry";
+import { MoveTag, RemoveTag } from "@scorecast/client/operations/registry";
 import { useState } from "react";
 import { ActionDialog, Button, Field, Input, Notice, Section, Select } from "../../ui/index.ts";
 import { type Entry, liveVersions } from "../entry/use-entry.ts";
@@ -52,11 +52,11 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
     >
       {move.tag ? (
         <Field label="To version" className="w-48">
-          <Select value={to} onChange={({ target }) => setTo(target.value)}>
-            {liveVersions(entry).map(({ version }) => (
-              <option key={version}>{version}</option>
-            ))}
-          </Select>
+          <Select
+            value={to}
+            onChange={({ target }) => setTo(target.value)}
+            options={liveVersions(entry).map(({ version }) => version)}
+          />
         </Field>
       ) : (
         <div className="flex flex-wrap items-end gap-2">
@@ -90,5 +90,26 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
         </Section>
       )}
     </ActionDialog>
+  );
+}
+
+export function RemoveTagDialog(props: { entry: Entry; tag: string; onClose: () => void }) {
+  const { entry, tag } = props;
+  const { from, conflict } = useSeenTag(entry, tag);
+  return (
+    <ActionDialog
+      danger
+      title={from ? `Remove ${tag} from ${from}?` : `${tag} has been removed`}
+      description={`Whatever asks for ${entry.name}@${tag} will find nothing until the tag is set again.`}
+      submit="Remove tag"
+      disabled={!from}
+      obstacle={conflict}
+      onClose={props.onClose}
+      action={async (mutate) => {
+        const variables = { kind: kinds[entry.kind].api, name: entry.name, tag, expected: from };
+        const answer = await mutate(RemoveTag, variables);
+        unwrap(answer.versionTagRemove, "VersionTagRemoved");
+      }}
+    />
   );
 }
