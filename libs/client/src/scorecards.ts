@@ -1,20 +1,10 @@
 import { ClientError } from "./client-error.ts";
 import type { Connection } from "./create-client.ts";
 import { graphql, type ResultOf, type VariablesOf } from "./graphql.ts";
+import { Start } from "./operations/scorecards.ts";
 import { ScorecardSummary } from "./scorecard-summary.ts";
-import { ProblemFields, unwrap } from "./unwrap.ts";
+import { unwrap } from "./unwrap.ts";
 import type { WatchOptions } from "./watch-updates.ts";
-
-const Start = graphql(
-  `mutation Start($input: ScorecardStartInput!) {
-    scorecardStart(input: $input) {
-      __typename
-      ... on ScorecardStarted { scorecard { id } warnings }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 const Summary = graphql(`query Summary($id: ID!) { scorecard(id: $id) { ...ScorecardSummary } }`, [
   ScorecardSummary,

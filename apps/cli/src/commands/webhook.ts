@@ -1,4 +1,5 @@
 import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { DeleteWebhook, TestWebhook } from "@scorecast/client/operations/settings";
 import { EntryNotFound } from "@scorecast/core";
 import { table } from "../report/blocks.ts";
 import { moment, upperCase } from "../report/words.ts";
@@ -20,24 +21,6 @@ const Create = graphql(
       ... on WebhookCreated { webhook { id url } secret }
       ...ProblemFields
     }
-  }`,
-  [ProblemFields],
-);
-
-const Test = graphql(
-  `mutation WebhookTest($id: ID!) {
-    webhookTest(id: $id) {
-      __typename
-      ... on WebhookDelivery { id status responseStatus error }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
-
-const Delete = graphql(
-  `mutation WebhookDelete($id: ID!) {
-    webhookDelete(id: $id) { __typename ... on WebhookDeleted { id } ...ProblemFields }
   }`,
   [ProblemFields],
 );
@@ -67,7 +50,7 @@ export async function create(
 }
 
 export async function test(id: string, flags: JsonFlag): Promise<void> {
-  const sent = unwrap((await ask(Test, { id })).webhookTest, "WebhookDelivery");
+  const sent = unwrap((await ask(TestWebhook, { id })).webhookTest, "WebhookDelivery");
   print(flags, sent, sent.error ?? `Delivered. The receiver answered ${sent.responseStatus}.`);
   if (sent.status !== "DELIVERED") process.exitCode = 1;
 }
@@ -88,6 +71,6 @@ export async function log(id: string, flags: JsonFlag): Promise<void> {
 }
 
 export async function remove(id: string, flags: JsonFlag): Promise<void> {
-  const deleted = unwrap((await ask(Delete, { id })).webhookDelete, "WebhookDeleted");
+  const deleted = unwrap((await ask(DeleteWebhook, { id })).webhookDelete, "WebhookDeleted");
   print(flags, { id: deleted.id }, `Deleted the webhook ${deleted.id}.`);
 }

@@ -6,6 +6,8 @@ import { href, type UrlChanges } from "./use-url-state.ts";
 export interface Upload extends Omit<StoredUpload, "id"> {
   /** Null for a preview, which keeps nothing. */
   id: string | null;
+  /** Of a workbook. */
+  sheets?: { names: string[]; read?: string };
   sample: { place: string; case?: Case; output?: RecordedOutput }[];
 }
 

@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { Start } from "@scorecast/client/operations/scorecards";
 import { limits } from "@scorecast/core";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
@@ -32,17 +33,6 @@ import { firstDraft, type RunDraft, runOf } from "./run-draft.ts";
 import { useAgainstField } from "./use-against-field.tsx";
 import { useEstimate } from "./use-estimate.ts";
 import { UserFields } from "./user-fields.tsx";
-
-const Start = graphql(
-  `mutation StartFromForm($input: ScorecardStartInput!) {
-    scorecardStart(input: $input) {
-      __typename
-      ... on ScorecardStarted { scorecard { id } }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 const sources = [
   { value: "harness", label: "Harness" },

@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client";
+import { graphql, type ResultOf, unwrap } from "@scorecast/client";
+import { DeleteWebhook, TestWebhook } from "@scorecast/client/operations/settings";
 import { Lock, Plus, Send, Trash2, Webhook } from "lucide-react";
 import { useState } from "react";
 import { countOf } from "../lib/format.ts";
@@ -31,16 +32,6 @@ const Webhooks = graphql(`
     webhooks { id url format events pending createdBy createdAt }
   }
 `);
-const Test = graphql(
-  `mutation TestWebhook($id: ID!) {
-    webhookTest(id: $id) { __typename ...ProblemFields ... on WebhookDelivery { responseStatus error } }
-  }`,
-  [ProblemFields],
-);
-const Delete = graphql(
-  `mutation DeleteWebhook($id: ID!) { webhookDelete(id: $id) { __typename ...ProblemFields } }`,
-  [ProblemFields],
-);
 
 export function WebhooksPage() {
   const { viewer, isAdmin } = useViewer();
@@ -94,7 +85,7 @@ function WebhookCard({ webhook }: { webhook: ResultOf<typeof Webhooks>["webhooks
   const sendTest = () =>
     test.run(async (mutate) => {
       setTested(undefined);
-      setTested(unwrap((await mutate(Test, { id })).webhookTest, "WebhookDelivery"));
+      setTested(unwrap((await mutate(TestWebhook, { id })).webhookTest, "WebhookDelivery"));
     });
   return (
     <Card>
@@ -137,7 +128,7 @@ function WebhookCard({ webhook }: { webhook: ResultOf<typeof Webhooks>["webhooks
           submit="Delete webhook"
           onClose={() => setDeleting(false)}
           action={async (mutate) =>
-            unwrap((await mutate(Delete, { id })).webhookDelete, "WebhookDeleted")
+            unwrap((await mutate(DeleteWebhook, { id })).webhookDelete, "WebhookDeleted")
           }
         />
       )}

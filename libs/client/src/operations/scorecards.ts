@@ -86,3 +86,14 @@ export const Estimate = graphql(
 export const DeleteWarning = graphql(
   `query DeleteWarning($id: ID!) { scorecard(id: $id) { deleteWarning } }`,
 );
+
+export const Start = graphql(
+  `mutation Start($input: ScorecardStartInput!) {
+    scorecardStart(input: $input) {
+      __typename
+      ... on ScorecardStarted { scorecard { id } warnings }
+      ...ProblemFields
+    }
+  }`,
+  [ProblemFields],
+);

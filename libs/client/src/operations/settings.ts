@@ -46,3 +46,21 @@ export const SetJudgeModel = graphql(
   }`,
   [ProblemFields],
 );
+
+export const TestWebhook = graphql(
+  `mutation WebhookTest($id: ID!) {
+    webhookTest(id: $id) {
+      __typename
+      ... on WebhookDelivery { id status responseStatus error }
+      ...ProblemFields
+    }
+  }`,
+  [ProblemFields],
+);
+
+export const DeleteWebhook = graphql(
+  `mutation WebhookDelete($id: ID!) {
+    webhookDelete(id: $id) { __typename ... on WebhookDeleted { id } ...ProblemFields }
+  }`,
+  [ProblemFields],
+);

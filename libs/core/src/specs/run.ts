@@ -36,15 +36,16 @@ export const runFields = {
 
 export const runSchema = z.strictObject({
   ...runFields,
-  user: userSchema.optional(),
+  user: userSchema.optional().describe("Plays the user of each case's conversation."),
   dataset: refSchema,
   harness: refSchema.optional(),
-  /** A model harness that is not registered, in place of `harness`. */
-  harnessDraft: jsonObjectSchema.optional(),
+  harnessDraft: jsonObjectSchema
+    .optional()
+    .describe("A model harness as in an eval file, in place of a registered one."),
   model: refSchema.optional(),
   /** Each is checked by `parseRecordedOutput` as it is stored. */
   outputs: z.array(z.unknown()).optional(),
-  outputsUpload: z.string().optional(),
+  outputsUpload: z.string().optional().describe("The id of an upload that holds recorded outputs."),
   against: z
     .strictObject({
       scorecard: z.string().min(1).optional(),
@@ -56,16 +57,45 @@ export const runSchema = z.strictObject({
       'Give one of "scorecard", "outputs" and "outputsUpload".',
     )
     .optional(),
-  open: z.boolean().optional(),
-  localHarness: refSchema.optional(),
-  limit: z.int().min(1).optional(),
-  gate: gateSchema.optional(),
-  /** The contents of a `--save` file, in place of `gate.baseline`. */
-  savedBaseline: z.unknown().optional(),
+  open: z.boolean().optional().describe("Outputs are added later, until scorecardClose."),
+  localHarness: refSchema
+    .optional()
+    .describe(
+      "The harness that the client runs to get the outputs, so that it can be warned about.",
+    ),
+  limit: z.int().min(1).optional().describe("Makes the first cases the whole run."),
+  gate: gateSchema.optional().describe("As in an eval file; baseline is a scorecard's id or name."),
+  savedBaseline: z
+    .unknown()
+    .optional()
+    .describe("The contents of a saved scorecard, as the gate's baseline."),
   allowMissingBaseline: z.boolean().optional(),
-  /** The eval file's folder. Honoured in personal mode only. */
-  dir: z.string().optional(),
-  pins: z.array(z.string()).optional(),
-  idempotencyKey: z.string().min(1).max(200).optional(),
+  dir: z.string().optional().describe("The eval file's folder. Personal mode only."),
+  pins: z
+    .array(z.string())
+    .optional()
+    .describe("The registry versions, by their ids, that bare ids mean here."),
+  idempotencyKey: z
+    .string()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe("Starting again with the same key gives the first scorecard back."),
 });
 export type RunSpec = z.infer<typeof runSchema>;
+
+/** A re-score keeps the cases and outputs of its parent. */
+export const rescoreSchema = runSchema.omit({
+  dataset: true,
+  harness: true,
+  harnessDraft: true,
+  user: true,
+  model: true,
+  outputs: true,
+  outputsUpload: true,
+  open: true,
+  localHarness: true,
+  limit: true,
+  trials: true,
+  reuseOutputs: true,
+});

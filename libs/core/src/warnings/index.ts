@@ -1,5 +1,5 @@
 export * from "./carried-warnings.ts";
-export { countOf, findings, trialNotes } from "./findings.ts";
+export { findings, trialNotes } from "./findings.ts";
 export * from "./forecasts.ts";
 export * from "./plan-warnings.ts";
 export { fieldUses } from "./templates.ts";

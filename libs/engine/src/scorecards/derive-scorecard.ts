@@ -4,7 +4,7 @@ import {
   EntryNotFound,
   InvalidSpec,
   parseSpec,
-  runSchema,
+  rescoreSchema,
 } from "@scorecast/core";
 import {
   copyBaselineCases,
@@ -21,21 +21,6 @@ import { createScorecard, type Settings, type Subject } from "./create-scorecard
 import { requireScorecard } from "./queries.ts";
 import { startedBefore } from "./start-scorecard.ts";
 import { type Started, submit } from "./submit.ts";
-
-const rescoreSchema = runSchema.omit({
-  dataset: true,
-  harness: true,
-  harnessDraft: true,
-  user: true,
-  model: true,
-  outputs: true,
-  outputsUpload: true,
-  open: true,
-  localHarness: true,
-  limit: true,
-  trials: true,
-  reuseOutputs: true,
-});
 
 /**
  * Another plan over the stored outputs. The run's graders hold unless others are given. With no

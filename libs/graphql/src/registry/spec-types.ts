@@ -9,6 +9,7 @@ import {
   providerSchema,
   type Ref,
   refSchema,
+  userSchema,
 } from "@scorecast/core";
 import { z } from "zod";
 import { builder, type Types } from "../builder.ts";
@@ -79,6 +80,7 @@ const names = new Map<z.ZodType, string>([
   [criterionSchema, "RubricCriterion"],
   [caseSpecSchema, "DatasetCase"],
   [providerSchema, "ModelProvider"],
+  [userSchema, "SimulatedUser"],
 ]);
 
 const known = new Map<z.ZodType, SpecType>([
@@ -99,7 +101,8 @@ function specType(schema: z.ZodType, nameHere: string): SpecType {
 function derive(schema: z.ZodType, name: string): SpecType {
   if (schema instanceof z.ZodString) return scalar("String");
   if (schema instanceof z.ZodBoolean) return scalar("Boolean");
-  if (schema instanceof z.ZodNumber) return scalar(schema.format === "safeint" ? "Int" : "Float");
+  if (schema instanceof z.ZodNumber)
+    return scalar(schema.format?.includes("int") ? "Int" : "Float");
   if (schema instanceof z.ZodEnum) return choice(name, schema.options);
   if (schema instanceof z.ZodObject || schema instanceof z.ZodDiscriminatedUnion)
     return objectType(schema, name);
@@ -107,7 +110,7 @@ function derive(schema: z.ZodType, name: string): SpecType {
 }
 
 /** The options of a union become one object: a field is required if they all require it. */
-function fieldsOf(schema: z.ZodType, name: string) {
+export function fieldsOf(schema: z.ZodType, name: string) {
   const options = (schema instanceof z.ZodUnion ? schema.options : [schema]) as z.ZodObject[];
   const keys = new Set(options.flatMap((option) => Object.keys(option.shape)));
   return [...keys].map((key) => {
@@ -138,6 +141,17 @@ function fieldsOf(schema: z.ZodType, name: string) {
   });
 }
 
+export type InputBuilder = PothosSchemaTypes.InputFieldBuilder<Types, "InputObject">;
+
+export function inputFields(t: InputBuilder, fields: ReturnType<typeof fieldsOf>) {
+  return Object.fromEntries(
+    fields.map(({ key, type, list, required, description }) => [
+      key,
+      t.field({ type: list ? [type.input()] : type.input(), required, description }),
+    ]),
+  );
+}
+
 /** `<name>Input` and `<name>`. The latter lacks the fields in `hidden`. */
 export function objectType(
   schema: z.ZodType,
@@ -147,17 +161,7 @@ export function objectType(
 ): SpecType {
   const fields = fieldsOf(schema, name);
   return {
-    input: once(() =>
-      builder.inputType(`${name}Input`, {
-        fields: (t) =>
-          Object.fromEntries(
-            fields.map(({ key, type, list, required, description }) => [
-              key,
-              t.field({ type: list ? [type.input()] : type.input(), required, description }),
-            ]),
-          ),
-      }),
-    ),
+    input: once(() => builder.inputType(`${name}Input`, { fields: (t) => inputFields(t, fields) })),
     output: once(() =>
       builder.objectRef<Values>(outputName).implement({
         fields: (t) =>

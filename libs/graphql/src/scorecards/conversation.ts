@@ -1,16 +1,6 @@
 import type { ChatTurn, SimulatedUser } from "@scorecast/core";
 import { builder, orNull } from "../builder.ts";
 
-export const UserInput = builder.inputType("SimulatedUserInput", {
-  description: "Plays the user of each case's conversation. Give a model or a harness.",
-  fields: (t) => ({
-    model: t.string(),
-    harness: t.string(),
-    instructions: t.string({ required: true, description: "A template, such as {{vars.goal}}." }),
-    maxTurns: t.int({ description: "Default: 8." }),
-  }),
-});
-
 export const SimulatedUserRef = builder.objectRef<SimulatedUser>("SimulatedUser").implement({
   fields: (t) => ({
     kind: t.string({ description: "model or harness.", resolve: ({ player }) => player.kind }),

@@ -1,6 +1,6 @@
-import { InvalidSpec } from "@scorecast/core";
+import { InvalidSpec, rescoreSchema, runSchema } from "@scorecast/core";
 import { builder } from "../builder.ts";
-import { UserInput } from "./conversation.ts";
+import { fieldsOf, type InputBuilder, inputFields } from "../registry/spec-types.ts";
 
 export const GraderInput = builder.inputType("GraderInput", {
   fields: (t) => ({
@@ -59,33 +59,12 @@ const AgainstInput = builder.inputType("AgainstInput", {
   }),
 });
 
-type InputFields = Parameters<Parameters<typeof builder.inputType>[1]["fields"]>[0];
-
-/** What a run and a re-score have in common. */
-function gradingFields(t: InputFields) {
-  return {
-    name: t.string(),
+/** A run's settings follow from its schema, but for those that have types of their own here. */
+function runFields(t: InputBuilder, schema: typeof runSchema | typeof rescoreSchema) {
+  const own = {
     graders: t.field({ type: [GraderInput], description: "In place of every case's own." }),
     addGraders: t.field({ type: [GraderInput], description: "Beside every case's own." }),
-    required: t.stringList({
-      description:
-        "Metrics that must pass for a case to pass. Unmeasured, they leave it undecided.",
-    }),
-    judges: t.stringList({
-      description: 'Refs. "quality@2.0.0 as new" runs one under another id.',
-    }),
-    judgeModel: t.string(),
     against: t.field({ type: AgainstInput }),
-    concurrency: t.int(),
-    budgetUsd: t.float(),
-    cache: t.boolean(),
-    keepReasoning: t.boolean({ description: "Grades an output with its reasoning block." }),
-    stopEarly: t.boolean({ description: "Ends the run once its gate is settled." }),
-    seed: t.int({
-      description: "With stopEarly: gives the order of the cases. Else it is random.",
-    }),
-    runtime: t.string(),
-    metadata: t.field({ type: "JSON" }),
     pins: t.idList({
       description: "The registry versions, by their ids, that bare ids mean here.",
     }),
@@ -93,43 +72,15 @@ function gradingFields(t: InputFields) {
       type: "JSON",
       description: "As in an eval file; baseline is a scorecard's id or name.",
     }),
-    savedBaseline: t.field({
-      type: "JSON",
-      description: "The contents of a saved scorecard, as the gate's baseline.",
-    }),
-    allowMissingBaseline: t.boolean(),
-    idempotencyKey: t.string({
-      description: "Starting again with the same key gives the first scorecard back.",
-    }),
-    dir: t.string({ description: "The eval file's folder. Personal mode only." }),
   };
+  const rest = fieldsOf(schema, "Run").filter(({ key }) => !(key in own));
+  return { ...inputFields(t, rest), ...own };
 }
 
 export const StartInput = builder.inputType("ScorecardStartInput", {
   fields: (t) => ({
-    dataset: t.string({ required: true }),
-    harness: t.string(),
-    harnessDraft: t.field({
-      type: "JSON",
-      description: "A model harness as in an eval file, in place of a registered one.",
-    }),
-    model: t.string(),
-    user: t.field({ type: UserInput }),
+    ...runFields(t, runSchema),
     outputs: t.field({ type: [RecordedOutputInput] }),
-    outputsUpload: t.string({ description: "The id of an upload that holds recorded outputs." }),
-    open: t.boolean({ description: "Outputs are added later, until scorecardClose." }),
-    reuseOutputs: t.boolean({
-      description:
-        "Takes a model harness's replies from the cache, where the same call was made before.",
-    }),
-    localHarness: t.string({
-      description:
-        "The harness that the client runs to get the outputs, so that it can be warned about.",
-    }),
-    trials: t.int(),
-    limit: t.int({ description: "Makes the first cases the whole run." }),
-
-    ...gradingFields(t),
   }),
 });
 
@@ -142,7 +93,7 @@ export const RescoreInput = builder.inputType("ScorecardRescoreInput", {
       type: "JSON",
       description: "Registered in the same transaction. Bare ids mean its entries.",
     }),
-    ...gradingFields(t),
+    ...runFields(t, rescoreSchema),
   }),
 });
 
