@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import { InvalidState } from "@scorecast/core";
 import {
   createEngine,
+  type Logger,
   recoverEmbedded,
   seedShared,
   startDeliveries,
@@ -13,7 +15,7 @@ import {
   type Worker,
 } from "@scorecast/engine";
 import { type Embedded, openDatabase, retryWhileTransient } from "@scorecast/store";
-import { createLog } from "./create-log.ts";
+import pino from "pino";
 import type { Settings } from "./settings.ts";
 import type { StartOptions, WorkerOptions } from "./start-scorecast.ts";
 
@@ -95,4 +97,25 @@ export async function openInstallation(
       await Promise.all([engine.outbound.close(), db.close()]);
     },
   };
+}
+
+/** JSON lines on standard error. */
+function createLog({ logLevel, mode }: Settings): Logger {
+  return pino(
+    {
+      // In personal mode standard error is somebody's terminal.
+      level: logLevel ?? (mode === "shared" ? "info" : "error"),
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+      serializers: { err: describeError },
+    },
+    process.stderr,
+  );
+}
+
+/** Leaves out an error's other properties, in which libraries put rows, headers and URLs. */
+function describeError(error: unknown): object {
+  if (!(error instanceof Error)) return { message: inspect(error, { depth: 0 }) };
+  const { name, message, stack, code, cause } = error as NodeJS.ErrnoException;
+  return { name, message, code, stack, cause: cause ? describeError(cause) : undefined };
 }

@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { graphql, unwrap } from "@scorecast/client";
+import { CreateKey, RevokeKey } from "@scorecast/client/operations/settings";
 import { table } from "../report/blocks.ts";
 import { moment, upperCase } from "../report/words.ts";
 import { ask, withSession } from "../session.ts";
@@ -8,24 +9,6 @@ import { type JsonFlag, note, print } from "../terminal/output.ts";
 const Keys = graphql(`query Keys { keys { id name role owner createdAt revokedAt } }`);
 
 const Warnings = graphql(`query KeyWarnings { keys { id lockoutWarning } }`);
-
-const Create = graphql(
-  `mutation KeyCreate($name: String!, $role: WorkspaceRole!, $workspace: String, $service: Boolean) {
-    keyCreate(name: $name, role: $role, workspace: $workspace, service: $service) {
-      __typename
-      ... on KeyCreated { key { id name role owner createdAt } secret }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
-
-const Revoke = graphql(
-  `mutation KeyRevoke($id: ID!) {
-    keyRevoke(id: $id) { __typename ... on ApiKey { id name role revokedAt } ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
 
 export async function list(flags: JsonFlag): Promise<void> {
   const { keys } = await ask(Keys, {});
@@ -46,7 +29,7 @@ export async function create(
 ): Promise<void> {
   const { workspace, service } = flags;
   const variables = { name, role: upperCase(flags.role), workspace, service };
-  const { key, secret } = unwrap((await ask(Create, variables)).keyCreate, "KeyCreated");
+  const { key, secret } = unwrap((await ask(CreateKey, variables)).keyCreate, "KeyCreated");
   note(`Created the ${flags.role} key "${name}" (${key.id}). It is shown only this once.`);
   print(flags, { key, secret }, secret);
 }
@@ -55,7 +38,7 @@ export function revoke(id: string, flags: JsonFlag & YesFlag): Promise<void> {
   return withSession(async ({ client }) => {
     const { keys } = await client.request(Warnings, {});
     await confirm(keys.find((key) => key.id === id.toLowerCase())?.lockoutWarning, flags);
-    const key = unwrap((await client.request(Revoke, { id })).keyRevoke, "ApiKey");
+    const key = unwrap((await client.request(RevokeKey, { id })).keyRevoke, "ApiKey");
     print(flags, key, `Revoked the key "${key.name}".`);
   });
 }

@@ -1,4 +1,5 @@
-import { type Client, graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { type Client, graphql, unwrap } from "@scorecast/client";
+import { RemoveMember, SetMember } from "@scorecast/client/operations/settings";
 import { table } from "../report/blocks.ts";
 import { moment, upperCase } from "../report/words.ts";
 import { ask, withSession } from "../session.ts";
@@ -11,28 +12,6 @@ const Members = graphql(`
     viewer { singleSignOn }
   }
 `);
-
-const Add = graphql(
-  `mutation MemberSet($kind: WorkspaceMemberKind!, $name: String!, $role: WorkspaceRole!, $workspace: String) {
-    memberSet(kind: $kind, name: $name, role: $role, workspace: $workspace) {
-      __typename
-      ... on WorkspaceMember { kind name role createdAt }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
-
-const Remove = graphql(
-  `mutation MemberRemove($kind: WorkspaceMemberKind!, $name: String!, $workspace: String) {
-    memberRemove(kind: $kind, name: $name, workspace: $workspace) {
-      __typename
-      ... on WorkspaceMember { kind name role }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 interface Flags extends JsonFlag, YesFlag {
   group?: boolean;
@@ -70,7 +49,7 @@ export function add(name: string, flags: Flags & { role: "viewer" | "member" | "
   return withSession(async ({ client }) => {
     const { member: before, singleSignOn } = await lookUp(client, given);
     if (flags.role !== "admin") await confirm(before?.lockoutWarning, flags);
-    const member = unwrap((await client.request(Add, given)).memberSet, "WorkspaceMember");
+    const member = unwrap((await client.request(SetMember, given)).memberSet, "WorkspaceMember");
     if (!singleSignOn) warn(["Members cannot sign in until the server has SCORECAST_OIDC_ISSUER."]);
     print(flags, member, `"${member.name}" now has the role ${flags.role}.`);
   });
@@ -80,7 +59,10 @@ export function remove(name: string, flags: Flags) {
   const given = named(name, flags);
   return withSession(async ({ client }) => {
     await confirm((await lookUp(client, given)).member?.lockoutWarning, flags);
-    const member = unwrap((await client.request(Remove, given)).memberRemove, "WorkspaceMember");
+    const member = unwrap(
+      (await client.request(RemoveMember, given)).memberRemove,
+      "WorkspaceMember",
+    );
     print(flags, member, `Removed "${member.name}".`);
   });
 }

@@ -4,10 +4,9 @@ import { warn } from "../terminal/output.ts";
 import { completeRuns, type evalInput } from "./eval-input.ts";
 import type { BaselineFlags } from "./gate-input.ts";
 import { planRuns, type RunOverrides } from "./plan-runs.ts";
-import { readSource } from "./table-source.ts";
 import { checkReportFiles, type ReportFlags } from "./report-files.ts";
 import { located } from "./source.ts";
-import type { TableFlags } from "./table-source.ts";
+import { readSource, type TableFlags } from "./table-source.ts";
 import { checkTables } from "./upload-tables.ts";
 
 export interface RunFlags extends ReportFlags, BaselineFlags, TableFlags, RunOverrides {

@@ -15,11 +15,10 @@ import {
   Page,
   PageHeader,
   Pager,
+  PlainTable,
   SearchInput,
-  Table,
   TableSkeleton,
   Td,
-  Th,
   TimeAgo,
   Tr,
 } from "../ui/index.ts";
@@ -71,32 +70,21 @@ export function AuditPage() {
         <EmptyNote>{search ? "No entry matches." : "Nothing has been changed yet."}</EmptyNote>
       )}
       {entries && entries.nodes.length > 0 && (
-        <Table label="Audit log">
-          <thead>
-            <tr>
-              <Th>When</Th>
-              <Th>Who</Th>
-              <Th>Action</Th>
-              <Th>Target</Th>
-              <Th>Details</Th>
-            </tr>
-          </thead>
-          <tbody>
-            {entries.nodes.map(({ id, at, actor, actorId, keyId, action, target, details }) => (
-              <Tr key={id}>
-                <Td className="whitespace-nowrap text-muted">
-                  <TimeAgo at={at} />
-                </Td>
-                <Td className="wrap-anywhere min-w-48 font-medium" title={actorId}>
-                  {actor} {keyId && <Badge>{actorId.startsWith("key:") ? "Key" : "Own key"}</Badge>}
-                </Td>
-                <Td className="whitespace-nowrap">{action}</Td>
-                <Td className="wrap-anywhere min-w-56">{target}</Td>
-                <Td className="wrap-anywhere min-w-56 text-muted">{describeDetails(details)}</Td>
-              </Tr>
-            ))}
-          </tbody>
-        </Table>
+        <PlainTable label="Audit log" columns={["When", "Who", "Action", "Target", "Details"]}>
+          {entries.nodes.map(({ id, at, actor, actorId, keyId, action, target, details }) => (
+            <Tr key={id}>
+              <Td className="whitespace-nowrap text-muted">
+                <TimeAgo at={at} />
+              </Td>
+              <Td className="wrap-anywhere min-w-48 font-medium" title={actorId}>
+                {actor} {keyId && <Badge>{actorId.startsWith("key:") ? "Key" : "Own key"}</Badge>}
+              </Td>
+              <Td className="whitespace-nowrap">{action}</Td>
+              <Td className="wrap-anywhere min-w-56">{target}</Td>
+              <Td className="wrap-anywhere min-w-56 text-muted">{describeDetails(details)}</Td>
+            </Tr>
+          ))}
+        </PlainTable>
       )}
       <Pager page={entries?.pageInfo} busy={fetching} />
     </Page>

@@ -108,11 +108,9 @@ export function PlaygroundPage() {
                     setFrom(target.value);
                     setTyped({ model: typed.model });
                   }}
+                  options={prompts.map(({ name }) => name)}
                 >
                   <option value="">A new prompt</option>
-                  {prompts.map(({ name }) => (
-                    <option key={name}>{name}</option>
-                  ))}
                 </Select>
               </Field>
             </Section>

@@ -4,6 +4,7 @@ import {
   ErrorNotice,
   IntervalBar,
   Notice,
+  PlainTable,
   Section,
   Table,
   TableSkeleton,
@@ -71,32 +72,23 @@ export function TrialsPanel({ scorecard }: { scorecard: Scorecard }) {
         {!flaky && (error ? <ErrorNotice error={error} /> : <TableSkeleton rows={3} />)}
         {flaky?.length === 0 && <Notice>No case has both passed and failed.</Notice>}
         {flaky && flaky.length > 0 && (
-          <Table label="Flaky cases">
-            <thead>
-              <tr>
-                <Th>Case</Th>
-                <Th numeric>Passed</Th>
-                <Th numeric>Failed</Th>
-              </tr>
-            </thead>
-            <tbody>
-              {flaky.map(({ caseId, pass, fail }) => (
-                <Tr key={caseId}>
-                  <Td>
-                    <button
-                      type="button"
-                      className="link wrap-anywhere text-left"
-                      onClick={() => showCases({}, { case: caseId })}
-                    >
-                      {caseId}
-                    </button>
-                  </Td>
-                  <Td numeric>{pass}</Td>
-                  <Td numeric>{fail}</Td>
-                </Tr>
-              ))}
-            </tbody>
-          </Table>
+          <PlainTable label="Flaky cases" columns={["Case", ">Passed", ">Failed"]}>
+            {flaky.map(({ caseId, pass, fail }) => (
+              <Tr key={caseId}>
+                <Td>
+                  <button
+                    type="button"
+                    className="link wrap-anywhere text-left"
+                    onClick={() => showCases({}, { case: caseId })}
+                  >
+                    {caseId}
+                  </button>
+                </Td>
+                <Td numeric>{pass}</Td>
+                <Td numeric>{fail}</Td>
+              </Tr>
+            ))}
+          </PlainTable>
         )}
       </Section>
     </div>

@@ -6,6 +6,7 @@ import {
   GateBadge,
   IntervalBar,
   ProgressBar,
+  ScorecardLink,
   StatusBadge,
   Table,
   Td,
@@ -76,9 +77,8 @@ export function ScorecardTable(props: {
                 />
               </Td>
               <Td className="w-1/4 max-w-0 @max-2xl:w-1/2">
-                <Link
-                  href={href("/scorecard", { id })}
-                  prefetch={false}
+                <ScorecardLink
+                  id={id}
                   title={name}
                   className="wrap-anywhere block py-1 font-medium hover:text-accent @2xl:truncate"
                 >
@@ -88,7 +88,7 @@ export function ScorecardTable(props: {
                       .filter(Boolean)
                       .join(", ")}
                   </span>
-                </Link>
+                </ScorecardLink>
               </Td>
               <Td className="@2xl:w-56">
                 <Status scorecard={scorecard} />

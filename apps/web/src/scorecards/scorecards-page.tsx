@@ -79,13 +79,9 @@ export function ScorecardsPage() {
             className="w-32"
             value={status ?? ""}
             onChange={({ target }) => setParams({ status: target.value, after: null })}
+            options={statuses.map((known) => [known, formatCode(known)] as const)}
           >
             <option value="">Any status</option>
-            {statuses.map((known) => (
-              <option key={known} value={known}>
-                {formatCode(known)}
-              </option>
-            ))}
           </Select>
           <CompareSelected selected={selected} />
         </div>

@@ -1,9 +1,7 @@
 import { formatInterval, formatValue } from "@scorecast/core";
 import clsx from "clsx";
-import Link from "next/link";
 import { formatTime } from "../lib/format.ts";
-import { href } from "../lib/use-url-state.ts";
-import { Card, PlotLine } from "../ui/index.ts";
+import { Card, PlotLine, ScorecardLink } from "../ui/index.ts";
 import type { Runs } from "./trend-runs.ts";
 
 export function Sparkline({ runs }: { runs: Runs }) {
@@ -87,10 +85,9 @@ export function TrendChart({ runs }: { runs: Runs }) {
             .filter(Boolean)
             .join(", ");
           return (
-            <Link
+            <ScorecardLink
               key={run.id}
-              href={href("/scorecard", { id: run.id })}
-              prefetch={false}
+              id={run.id}
               aria-label={label}
               title={label}
               className="relative flex min-w-0 flex-1 justify-center hover:bg-accent/5"
@@ -105,7 +102,7 @@ export function TrendChart({ runs }: { runs: Runs }) {
                 className={clsx("absolute translate-y-1/2", mark(isRescore(run), isOther(run)))}
                 style={{ bottom: `${100 * run.rate}%` }}
               />
-            </Link>
+            </ScorecardLink>
           );
         })}
       </div>

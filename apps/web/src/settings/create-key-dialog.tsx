@@ -1,17 +1,9 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { CreateKey } from "@scorecast/client/operations/settings";
 import { useState } from "react";
 import { useViewer } from "../shell/viewer.tsx";
 import { ActionDialog, Checkbox, Field, Input } from "../ui/index.ts";
 import { type Role, RoleField } from "./role-field.tsx";
-
-const CreateKey = graphql(
-  `mutation CreateKey($name: String!, $role: WorkspaceRole!, $service: Boolean) {
-    keyCreate(name: $name, role: $role, service: $service) {
-      __typename ...ProblemFields ... on KeyCreated { secret }
-    }
-  }`,
-  [ProblemFields],
-);
 
 export function CreateKeyDialog(props: {
   onCreated: (secret: string) => void;

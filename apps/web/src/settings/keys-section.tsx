@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { graphql, unwrap } from "@scorecast/client";
+import { RevokeKey } from "@scorecast/client/operations/settings";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useQuery } from "urql";
@@ -25,10 +26,6 @@ import { NewKeyDialog } from "./new-key-dialog.tsx";
 
 const Keys = graphql(
   `query Keys { keys { id name role owner createdAt revokedAt lockoutWarning } }`,
-);
-const RevokeKey = graphql(
-  `mutation RevokeKey($id: ID!) { keyRevoke(id: $id) { __typename ...ProblemFields } }`,
-  [ProblemFields],
 );
 
 export function KeysSection() {

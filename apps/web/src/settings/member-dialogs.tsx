@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client";
+import { graphql, type ResultOf, unwrap } from "@scorecast/client";
+import { RemoveMember, SetMember } from "@scorecast/client/operations/settings";
 import { useState } from "react";
 import { ActionDialog, Field, Input, Notice, Select } from "../ui/index.ts";
 import { type Role, RoleField } from "./role-field.tsx";
@@ -7,19 +8,6 @@ export const Members = graphql(
   `query Members { members { kind name role createdAt lockoutWarning } }`,
 );
 export type Member = ResultOf<typeof Members>["members"][number];
-
-const SetMember = graphql(
-  `mutation SetMember($kind: WorkspaceMemberKind!, $name: String!, $role: WorkspaceRole!) {
-    memberSet(kind: $kind, name: $name, role: $role) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
-const RemoveMember = graphql(
-  `mutation RemoveMember($kind: WorkspaceMemberKind!, $name: String!) {
-    memberRemove(kind: $kind, name: $name) { __typename ...ProblemFields }
-  }`,
-  [ProblemFields],
-);
 
 /** Adds a member, or with `member` changes the role of one. */
 export function MemberDialog(props: { member?: Member; members: Member[]; onClose: () => void }) {

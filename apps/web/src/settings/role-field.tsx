@@ -15,13 +15,13 @@ export function RoleField({ value, onChange }: { value: Role; onChange: (role: R
   const roles = Object.keys(hints);
   return (
     <Field label="Role" name="role" hint={hints[value]}>
-      <Select value={value} onChange={({ target }) => onChange(target.value as Role)}>
-        {roles.slice(0, roles.indexOf(viewer?.role ?? value) + 1).map((role) => (
-          <option key={role} value={role}>
-            {formatCode(role)}
-          </option>
-        ))}
-      </Select>
+      <Select
+        value={value}
+        onChange={({ target }) => onChange(target.value as Role)}
+        options={roles
+          .slice(0, roles.indexOf(viewer?.role ?? value) + 1)
+          .map((role) => [role, formatCode(role)] as const)}
+      />
     </Field>
   );
 }

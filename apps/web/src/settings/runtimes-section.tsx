@@ -8,11 +8,10 @@ import {
   Badge,
   EmptyNote,
   ErrorNotice,
+  PlainTable,
   Section,
-  Table,
   TableSkeleton,
   Td,
-  Th,
   Tr,
 } from "../ui/index.ts";
 
@@ -44,34 +43,25 @@ export function RuntimesSection() {
         </EmptyNote>
       )}
       {data && data.runtimes.length > 0 && (
-        <Table label="Runtimes">
-          <thead>
-            <tr>
-              <Th>Name</Th>
-              <Th>State</Th>
-              <Th numeric>Slots</Th>
-            </tr>
-          </thead>
-          <tbody>
-            {data.runtimes.map(({ name, workers }) => (
-              <Tr key={name}>
-                <Td className="w-2/5 max-w-0 truncate font-medium">{name}</Td>
-                <Td>
-                  {workers.length > 0 ? (
-                    <Badge tone="pass" icon={Activity}>
-                      {countOf(workers.length, "worker")} alive
-                    </Badge>
-                  ) : (
-                    <Badge tone="warn" icon={TriangleAlert}>
-                      No worker: runs wait
-                    </Badge>
-                  )}
-                </Td>
-                <Td numeric>{formatCount(workers.reduce((sum, { slots }) => sum + slots, 0))}</Td>
-              </Tr>
-            ))}
-          </tbody>
-        </Table>
+        <PlainTable label="Runtimes" columns={["Name", "State", ">Slots"]}>
+          {data.runtimes.map(({ name, workers }) => (
+            <Tr key={name}>
+              <Td className="w-2/5 max-w-0 truncate font-medium">{name}</Td>
+              <Td>
+                {workers.length > 0 ? (
+                  <Badge tone="pass" icon={Activity}>
+                    {countOf(workers.length, "worker")} alive
+                  </Badge>
+                ) : (
+                  <Badge tone="warn" icon={TriangleAlert}>
+                    No worker: runs wait
+                  </Badge>
+                )}
+              </Td>
+              <Td numeric>{formatCount(workers.reduce((sum, { slots }) => sum + slots, 0))}</Td>
+            </Tr>
+          ))}
+        </PlainTable>
       )}
     </Section>
   );

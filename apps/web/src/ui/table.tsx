@@ -15,6 +15,25 @@ export function Table({ label, className, ...rest }: ComponentProps<"table"> & {
   );
 }
 
+/** A table with plain titles, whose children are its rows. ">" before a title aligns it for numbers. */
+export function PlainTable(props: ComponentProps<typeof Table> & { columns: string[] }) {
+  const { columns, children, ...rest } = props;
+  return (
+    <Table {...rest}>
+      <thead>
+        <tr>
+          {columns.map((title) => (
+            <Th key={title} numeric={title.startsWith(">")}>
+              {title.replace(/^>/, "")}
+            </Th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </Table>
+  );
+}
+
 /** A row of the body. */
 export function Tr({
   selected,

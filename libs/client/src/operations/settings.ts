@@ -64,3 +64,43 @@ export const DeleteWebhook = graphql(
   }`,
   [ProblemFields],
 );
+
+export const RevokeKey = graphql(
+  `mutation KeyRevoke($id: ID!) {
+    keyRevoke(id: $id) { __typename ... on ApiKey { id name role revokedAt } ...ProblemFields }
+  }`,
+  [ProblemFields],
+);
+
+export const CreateKey = graphql(
+  `mutation KeyCreate($name: String!, $role: WorkspaceRole!, $workspace: String, $service: Boolean) {
+    keyCreate(name: $name, role: $role, workspace: $workspace, service: $service) {
+      __typename
+      ... on KeyCreated { key { id name role owner createdAt } secret }
+      ...ProblemFields
+    }
+  }`,
+  [ProblemFields],
+);
+
+export const SetMember = graphql(
+  `mutation MemberSet($kind: WorkspaceMemberKind!, $name: String!, $role: WorkspaceRole!, $workspace: String) {
+    memberSet(kind: $kind, name: $name, role: $role, workspace: $workspace) {
+      __typename
+      ... on WorkspaceMember { kind name role createdAt }
+      ...ProblemFields
+    }
+  }`,
+  [ProblemFields],
+);
+
+export const RemoveMember = graphql(
+  `mutation MemberRemove($kind: WorkspaceMemberKind!, $name: String!, $workspace: String) {
+    memberRemove(kind: $kind, name: $name, workspace: $workspace) {
+      __typename
+      ... on WorkspaceMember { kind name role }
+      ...ProblemFields
+    }
+  }`,
+  [ProblemFields],
+);

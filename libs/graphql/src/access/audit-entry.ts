@@ -1,5 +1,5 @@
 import { type AuditEntryRow, listAuditEntries } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 
 const Entry = builder.objectRef<AuditEntryRow>("AuditEntry").implement({
@@ -10,7 +10,7 @@ const Entry = builder.objectRef<AuditEntryRow>("AuditEntry").implement({
     actorId: t.exposeID("actorId", {
       description: "person:…, key:… or operator. Unlike a name, it never repeats or changes.",
     }),
-    keyId: t.exposeID("keyId", { nullable: true, description: "Null where no key was used." }),
+    keyId: t.exposeID("keyId", orNull("Null where no key was used.")),
     action: t.exposeString("action", { description: "Such as tag.moved." }),
     target: t.exposeString("target"),
     details: t.expose("details", { type: "JSON" }),

@@ -8,7 +8,7 @@ import {
 } from "@scorecast/core";
 import Link from "next/link";
 import { formatJson } from "../../lib/format.ts";
-import { CodeBlock, Disclosure, Table, Td, Th, Tr } from "../../ui/index.ts";
+import { CodeBlock, Disclosure, PlainTable, Td, Tr } from "../../ui/index.ts";
 import { kinds, registryHref } from "../kinds.ts";
 import { refText, type Spec } from "../spec.ts";
 import { useEntries } from "../use-entries.ts";
@@ -132,27 +132,20 @@ const answerOf = ({ scale, labels }: Criterion) =>
 
 function CriteriaTable({ criteria }: { criteria: Criterion[] }) {
   return (
-    <Table label="Criteria" className="min-w-xl">
-      <thead>
-        <tr>
-          <Th>Criterion</Th>
-          <Th>Description</Th>
-          <Th>Answer</Th>
-          <Th numeric>Weight</Th>
-          <Th numeric>Passes at</Th>
-        </tr>
-      </thead>
-      <tbody>
-        {criteria.map((criterion) => (
-          <Tr key={criterion.id} className="align-top *:py-2">
-            <Td className="whitespace-nowrap font-medium">{criterion.id}</Td>
-            <Td className="wrap-anywhere w-1/2 whitespace-pre-wrap">{criterion.description}</Td>
-            <Td className="min-w-36 text-muted">{answerOf(criterion)}</Td>
-            <Td numeric>{criterion.weight}</Td>
-            <Td numeric>{criterion.passThreshold ?? formatValue(null, "NUMBER")}</Td>
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+    <PlainTable
+      label="Criteria"
+      className="min-w-xl"
+      columns={["Criterion", "Description", "Answer", ">Weight", ">Passes at"]}
+    >
+      {criteria.map((criterion) => (
+        <Tr key={criterion.id} className="align-top *:py-2">
+          <Td className="whitespace-nowrap font-medium">{criterion.id}</Td>
+          <Td className="wrap-anywhere w-1/2 whitespace-pre-wrap">{criterion.description}</Td>
+          <Td className="min-w-36 text-muted">{answerOf(criterion)}</Td>
+          <Td numeric>{criterion.weight}</Td>
+          <Td numeric>{criterion.passThreshold ?? formatValue(null, "NUMBER")}</Td>
+        </Tr>
+      ))}
+    </PlainTable>
   );
 }

@@ -28,11 +28,8 @@ export function VersionChanges({ entry, version }: { entry: Entry; version: stri
           className="w-32"
           value={other}
           onChange={({ target }) => setParams({ from: target.value, after: null })}
-        >
-          {others.map((each) => (
-            <option key={each}>{each}</option>
-          ))}
-        </Select>
+          options={others}
+        />
         {earlier && <>to {own}</>}
       </div>
       <VersionDiff key={`${from} ${to}`} entry={entry} from={from} to={to} />

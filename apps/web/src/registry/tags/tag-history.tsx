@@ -1,5 +1,5 @@
 import { Tag } from "lucide-react";
-import { Badge, EmptyNote, Table, Td, Th, TimeAgo, Tr } from "../../ui/index.ts";
+import { Badge, EmptyNote, PlainTable, Td, TimeAgo, Tr } from "../../ui/index.ts";
 import type { Entry } from "../entry/use-entry.ts";
 
 function describe({ from, to }: Entry["tagHistory"][number]): string {
@@ -18,31 +18,21 @@ export function TagHistory({ entry }: { entry: Entry }) {
   }
   const changes = entry.tagHistory.map((change, place) => ({ ...change, place }));
   return (
-    <Table label="Tag history">
-      <thead>
-        <tr>
-          <Th>Tag</Th>
-          <Th>Change</Th>
-          <Th>By</Th>
-          <Th numeric>When</Th>
-        </tr>
-      </thead>
-      <tbody>
-        {changes.map((change) => (
-          <Tr key={change.place}>
-            <Td>
-              <Badge tone="accent" icon={Tag}>
-                {change.tag}
-              </Badge>
-            </Td>
-            <Td className="tabular-nums">{describe(change)}</Td>
-            <Td className="max-w-48 truncate @max-xl:max-w-20 text-muted">{change.by}</Td>
-            <Td numeric className="text-muted">
-              <TimeAgo at={change.at} />
-            </Td>
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+    <PlainTable label="Tag history" columns={["Tag", "Change", "By", ">When"]}>
+      {changes.map((change) => (
+        <Tr key={change.place}>
+          <Td>
+            <Badge tone="accent" icon={Tag}>
+              {change.tag}
+            </Badge>
+          </Td>
+          <Td className="tabular-nums">{describe(change)}</Td>
+          <Td className="max-w-48 truncate @max-xl:max-w-20 text-muted">{change.by}</Td>
+          <Td numeric className="text-muted">
+            <TimeAgo at={change.at} />
+          </Td>
+        </Tr>
+      ))}
+    </PlainTable>
   );
 }
