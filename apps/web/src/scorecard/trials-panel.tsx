@@ -6,10 +6,8 @@ import {
   Notice,
   PlainTable,
   Section,
-  Table,
   TableSkeleton,
   Td,
-  Th,
   Tr,
 } from "../ui/index.ts";
 import { showCases } from "./cases/case-view.ts";
@@ -42,28 +40,19 @@ export function TrialsPanel({ scorecard }: { scorecard: Scorecard }) {
         title="Reliability"
         description="pass@k is the chance that at least one of k trials passes; pass^k, that all k do."
       >
-        <Table label="Pass rates over k trials">
-          <thead>
-            <tr>
-              <Th className="w-12">k</Th>
-              <Th>pass@k</Th>
-              <Th>pass^k</Th>
-            </tr>
-          </thead>
-          <tbody>
-            {scorecard.trials.map(({ k, passAtK, passAllK }) => (
-              <Tr key={k}>
-                <Td>{k}</Td>
-                <Td>
-                  <Rate value={passAtK} />
-                </Td>
-                <Td>
-                  <Rate value={passAllK} />
-                </Td>
-              </Tr>
-            ))}
-          </tbody>
-        </Table>
+        <PlainTable label="Pass rates over k trials" columns={[["k", "w-12"], "pass@k", "pass^k"]}>
+          {scorecard.trials.map(({ k, passAtK, passAllK }) => (
+            <Tr key={k}>
+              <Td>{k}</Td>
+              <Td>
+                <Rate value={passAtK} />
+              </Td>
+              <Td>
+                <Rate value={passAllK} />
+              </Td>
+            </Tr>
+          ))}
+        </PlainTable>
       </Section>
       <Section
         title="Flaky cases"

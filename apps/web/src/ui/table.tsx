@@ -15,18 +15,23 @@ export function Table({ label, className, ...rest }: ComponentProps<"table"> & {
   );
 }
 
-/** A table with plain titles, whose children are its rows. ">" before a title aligns it for numbers. */
-export function PlainTable(props: ComponentProps<typeof Table> & { columns: string[] }) {
+/** A title, or a title and its class. ">" before the title aligns it for numbers. */
+type Column = string | [title: string, className: string];
+
+/** A table with fixed columns, whose children are its rows. */
+export function PlainTable(props: ComponentProps<typeof Table> & { columns: Column[] }) {
   const { columns, children, ...rest } = props;
   return (
     <Table {...rest}>
       <thead>
         <tr>
-          {columns.map((title) => (
-            <Th key={title} numeric={title.startsWith(">")}>
-              {title.replace(/^>/, "")}
-            </Th>
-          ))}
+          {columns
+            .map((column) => [column].flat())
+            .map(([title = "", className]) => (
+              <Th key={title} numeric={title.startsWith(">")} className={className}>
+                {title.replace(/^>/, "")}
+              </Th>
+            ))}
         </tr>
       </thead>
       <tbody>{children}</tbody>

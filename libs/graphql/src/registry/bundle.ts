@@ -13,9 +13,9 @@ import {
 } from "@scorecast/engine";
 import { builder, type Types } from "../builder.ts";
 import { resultOf, SpecIssueRef } from "../problem.ts";
+import { capital } from "../spec-types.ts";
 import { specTypes } from "./registry-kind.ts";
 import { RegistryVersionRef, versionRefs } from "./registry-version.ts";
-import { capital } from "./spec-types.ts";
 
 const SpecValidation = builder.objectRef<Validation>("SpecValidation").implement({
   fields: (t) => ({

@@ -1,7 +1,7 @@
 import { type RegistryKind, registryKinds } from "@scorecast/core";
 import { kinds } from "@scorecast/engine";
 import { builder } from "../builder.ts";
-import { capital, objectType } from "./spec-types.ts";
+import { capital, objectType } from "../spec-types.ts";
 
 export function forEachKind<T>(make: (kind: RegistryKind) => T): Record<RegistryKind, T> {
   return Object.fromEntries(kinds.map((kind) => [kind, make(kind)])) as Record<RegistryKind, T>;

@@ -15,8 +15,8 @@ import { pageArgs } from "../connection.ts";
 import { batched, entity } from "../entity.ts";
 import { resultOf } from "../problem.ts";
 import { ScorecardConnection } from "../scorecards/scorecard.ts";
+import { capital } from "../spec-types.ts";
 import { forEachKind, RegistryKindRef, specTypes } from "./registry-kind.ts";
-import { capital } from "./spec-types.ts";
 
 const typeName = (kind: RegistryKind) => `${capital(kind)}Version`;
 

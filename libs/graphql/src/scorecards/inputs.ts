@@ -1,6 +1,6 @@
 import { InvalidSpec, rescoreSchema, runSchema } from "@scorecast/core";
 import { builder } from "../builder.ts";
-import { fieldsOf, type InputBuilder, inputFields } from "../registry/spec-types.ts";
+import { fieldsOf, type InputBuilder, inputFields } from "../spec-types.ts";
 
 export const GraderInput = builder.inputType("GraderInput", {
   fields: (t) => ({

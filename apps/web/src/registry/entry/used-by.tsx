@@ -9,13 +9,12 @@ import {
   ErrorNotice,
   Notice,
   Pager,
+  PlainTable,
   ScorecardLink,
   Section,
   StatusBadge,
-  Table,
   TableSkeleton,
   Td,
-  Th,
   TimeAgo,
   Tr,
 } from "../../ui/index.ts";
@@ -75,36 +74,27 @@ export function UsedBy({ entry, version }: { entry: Entry; version: Version }) {
         {scorecards.nodes.length === 0 ? (
           <EmptyNote>No scorecard has used version {version.version} yet.</EmptyNote>
         ) : (
-          <Table label="Scorecards">
-            <thead>
-              <tr>
-                <Th>Name</Th>
-                <Th>Status</Th>
-                <Th numeric>Pass rate</Th>
-                <Th numeric className="@max-xl:hidden">
-                  Started
-                </Th>
-              </tr>
-            </thead>
-            <tbody>
-              {scorecards.nodes.map(({ id, name, status, verdicts, createdAt }) => (
-                <Tr key={id}>
-                  <Td className="w-1/2 max-w-0 truncate">
-                    <ScorecardLink id={id} className="font-medium hover:text-accent">
-                      {name}
-                    </ScorecardLink>
-                  </Td>
-                  <Td>
-                    <StatusBadge status={status} />
-                  </Td>
-                  <Td numeric>{formatValue(verdicts.passRate, "RATIO")}</Td>
-                  <Td numeric className="text-muted @max-xl:hidden">
-                    <TimeAgo at={createdAt} />
-                  </Td>
-                </Tr>
-              ))}
-            </tbody>
-          </Table>
+          <PlainTable
+            label="Scorecards"
+            columns={["Name", "Status", ">Pass rate", [">Started", "@max-xl:hidden"]]}
+          >
+            {scorecards.nodes.map(({ id, name, status, verdicts, createdAt }) => (
+              <Tr key={id}>
+                <Td className="w-1/2 max-w-0 truncate">
+                  <ScorecardLink id={id} className="font-medium hover:text-accent">
+                    {name}
+                  </ScorecardLink>
+                </Td>
+                <Td>
+                  <StatusBadge status={status} />
+                </Td>
+                <Td numeric>{formatValue(verdicts.passRate, "RATIO")}</Td>
+                <Td numeric className="text-muted @max-xl:hidden">
+                  <TimeAgo at={createdAt} />
+                </Td>
+              </Tr>
+            ))}
+          </PlainTable>
         )}
         <Pager page={scorecards.pageInfo} />
       </Section>

@@ -12,7 +12,7 @@ import {
   userSchema,
 } from "@scorecast/core";
 import { z } from "zod";
-import { builder, type Types } from "../builder.ts";
+import { builder, type Types } from "./builder.ts";
 
 type Values = Record<string, unknown>;
 
