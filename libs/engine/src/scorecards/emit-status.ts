@@ -43,7 +43,8 @@ export async function emitStatus(tx: Db, { workspaceId, id, status }: RunState):
 }
 
 function headline({ name, status, statusReason, settled, total }: ScorecardRow): string {
-  if (status === "COMPLETED") return `The scorecard "${name}" completed.`;
+  const early = settled < total ? ` early, at ${settled} of ${total}` : "";
+  if (status === "COMPLETED") return `The scorecard "${name}" completed${early}.`;
   const became = { PAUSED: "is paused", CANCELLED: "was cancelled" }[status as string] ?? "failed";
   return `The scorecard "${name}" ${became} at ${settled} of ${total}. ${statusReason ?? ""}`.trim();
 }
