@@ -46,7 +46,8 @@ describe.skipIf(lacksBrowser())("the webhooks page", () => {
     const { page, faults } = await newPage(browser, api);
     const click = (name) => page.getByRole("button", { name, exact: true }).click();
     const dialog = page.getByRole("dialog");
-    await page.goto("/webhooks");
+    await page.goto("/settings");
+    await page.getByRole("link", { name: "Webhooks" }).click();
     await click("New webhook");
     await dialog.getByLabel("Address", { exact: true }).fill(unlisted.url);
     await click("Create webhook");

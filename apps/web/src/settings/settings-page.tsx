@@ -1,4 +1,4 @@
-import { ScrollText } from "lucide-react";
+import { ScrollText, Webhook } from "lucide-react";
 import { useViewer } from "../shell/viewer.tsx";
 import { ButtonLink, Facts, Page, PageHeader, TableSkeleton } from "../ui/index.ts";
 import { JudgeModelSection } from "./judge-model-section.tsx";
@@ -28,9 +28,14 @@ export function SettingsPage() {
         description={facts}
         actions={
           isAdmin && (
-            <ButtonLink href="/audit" prefetch={false} icon={ScrollText}>
-              Audit log
-            </ButtonLink>
+            <>
+              <ButtonLink href="/webhooks" prefetch={false} icon={Webhook}>
+                Webhooks
+              </ButtonLink>
+              <ButtonLink href="/audit" prefetch={false} icon={ScrollText}>
+                Audit log
+              </ButtonLink>
+            </>
           )
         }
       />

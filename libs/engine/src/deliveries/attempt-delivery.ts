@@ -3,6 +3,7 @@ import { retryAfterMs } from "@scorecast/adapters";
 import { NotMeasured } from "@scorecast/core";
 import {
   type ClaimedDelivery,
+  deleteDeliveriesBefore,
   findWebhook,
   fixBody,
   isTransient,
@@ -14,6 +15,7 @@ import { type Answer, nextStep } from "./next-step.ts";
 import { writeBody } from "./write-body.ts";
 
 export const answerWithinMs = 10_000;
+const logMs = 30 * 24 * 3_600_000;
 
 const unreadable: Answer = {
   responseStatus: null,
@@ -50,6 +52,8 @@ async function send(
   const { db } = engine;
   const webhook = await findWebhook(db, delivery.workspaceId, delivery.webhookId);
   if (!webhook) return null;
+  if (delivery.attempts === 1)
+    await deleteDeliveriesBefore(db, webhook, new Date(Date.now() - logMs));
   const body =
     delivery.body ??
     (await fixBody(db, delivery.id, await writeBody(engine, delivery, webhook.format, site)));

@@ -167,6 +167,23 @@ describe.each(databases)("on $name", (database) => {
       expect(await log(hook)).toMatchObject([{ status: "DELIVERED", attempts: 2, error: null }]);
     });
 
+    test("the log forgets what was settled over 30 days ago", async () => {
+      const hook = await create();
+      for (const [text, days] of [
+        ["old", 2],
+        ["recent", 29],
+        ["new", 0],
+      ] as const) {
+        await alert(text);
+        await sendWhatIsDue();
+        await kit.engine.db.query(
+          "update webhook_deliveries set attempted_at = attempted_at - $1 * interval '1 day'",
+          [days],
+        );
+      }
+      expect((await log(hook)).map(({ event }) => event.text)).toEqual(["recent", "new"]);
+    });
+
     test("a receiver that hangs delays neither another one nor the stop", async () => {
       const slow = await create({ url: `${receiver.url}/slow` });
       const quick = await create();

@@ -1,5 +1,4 @@
 import {
-  deleteDeliveriesBefore,
   deleteRepliesOlderThan,
   deleteTracesOlderThan,
   expiredScorecards,
@@ -15,7 +14,6 @@ import { repeat } from "./repeat.ts";
 
 const quietMs = 10_000;
 const sweepEveryMs = 10 * 60_000;
-const deliveryLogMs = 30 * 24 * 3_600_000;
 
 /** Every process runs this. Returns the way to stop it. */
 export function startUpkeep(engine: Engine): () => Promise<void> {
@@ -28,7 +26,7 @@ export function startUpkeep(engine: Engine): () => Promise<void> {
   return async () => void (await Promise.all(stops.map((stop) => stop())));
 }
 
-/** Applies the retention time, and drops old deliveries and uploads that nothing refers to. */
+/** Applies the retention time, and drops uploads that nothing refers to. */
 export async function sweep(engine: Engine, stopped?: AbortSignal): Promise<void> {
   const { db, config } = engine;
   const days = config.retentionDays;
@@ -38,7 +36,6 @@ export async function sweep(engine: Engine, stopped?: AbortSignal): Promise<void
     await deleteTracesOlderThan(db, days, stopped);
   }
   await sweepUploads(db, stopped);
-  await deleteDeliveriesBefore(db, new Date(Date.now() - deliveryLogMs));
 }
 
 async function deleteExpiredScorecards(

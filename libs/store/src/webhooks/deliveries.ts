@@ -58,9 +58,14 @@ export function countDeliveries(db: Db, { id }: WebhookRow, status: DeliveryStat
   return db.em.count(deliveryEntity, { webhookId: id, status });
 }
 
-/** Across workspaces. Those that still wait are kept. */
-export async function deleteDeliveriesBefore(db: Db, time: Date): Promise<void> {
+/** Those that still wait are kept. */
+export async function deleteDeliveriesBefore(
+  db: Db,
+  { id }: WebhookRow,
+  time: Date,
+): Promise<void> {
   await db.em.nativeDelete(deliveryEntity, {
+    webhookId: id,
     status: { $ne: "PENDING" },
     attemptedAt: { $lt: time },
   });
