@@ -1,5 +1,5 @@
-import type { Evaluation, ScorecardSummary } from "@scorecast/client";
-import { Pause } from "@scorecast/client/operations/scorecards";
+import { type Evaluation, type ScorecardSummary, unwrap } from "@scorecast/client";
+import { Pause, Resume } from "@scorecast/client/operations/scorecards";
 import { exitCodeOf, exitCodes } from "../exit-codes.ts";
 import { defaultSlots } from "../flag-values.ts";
 import { waitFor } from "../run/follow.ts";
@@ -10,7 +10,7 @@ import { note, print } from "../terminal/output.ts";
 import { renderText } from "../terminal/render-text.ts";
 import { type Reached, reachServer } from "./child-session.ts";
 import { howToResume, runTrials } from "./run-trials.ts";
-import { checkEvaluation, resumeEvaluation, startEvaluation } from "./start-evaluation.ts";
+import { checkEvaluation, startEvaluation } from "./start-evaluation.ts";
 
 /** What `evaluate` throws for a run that started, and did not pass or did not finish. */
 export class EvaluationFailed extends Error {
@@ -32,7 +32,10 @@ export async function evaluate(evaluation: Evaluation): Promise<ScorecardSummary
     const { client } = server;
     const { resume, quiet } = evaluation;
     const started = await client.scorecard(resume ?? (await startEvaluation(client, evaluation)));
-    if (resume) await resumeEvaluation(client, started, evaluation);
+    if (resume && started.status !== "COMPLETED") {
+      const { budgetUsd } = evaluation;
+      unwrap((await client.request(Resume, { id: started.id, budgetUsd })).result, "Scorecard");
+    }
     if (!quiet) note(`Scorecard: ${await signInLink(server, `/scorecard?id=${started.id}`)}`);
 
     const interrupted = await whileInterruptible(async (ctrlC) => {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { type Client, type Evaluation, type ScorecardSummary, unwrap } from "@scorecast/client";
-import { EvalStart, Resume } from "@scorecast/client/operations/scorecards";
+import { type Client, type Evaluation, unwrap } from "@scorecast/client";
+import { EvalStart } from "@scorecast/client/operations/scorecards";
 import { asId, type EvalFileSpec, isRecord, ownMetricSchema } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { gateInput } from "../run/gate-input.ts";
@@ -79,13 +79,4 @@ export async function startEvaluation(client: Client, given: Evaluation): Promis
   );
   if (!quiet) warn(warnings);
   return scorecards[0]?.id ?? "";
-}
-
-export async function resumeEvaluation(
-  client: Client,
-  { id, status }: ScorecardSummary,
-  { budgetUsd }: Evaluation,
-): Promise<void> {
-  if (status === "COMPLETED") return;
-  unwrap((await client.request(Resume, { id, budgetUsd })).result, "Scorecard");
 }

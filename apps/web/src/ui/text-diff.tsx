@@ -1,17 +1,14 @@
-import { diffLines, diffWordsWithSpace } from "diff";
+import { diffWordsWithSpace } from "diff";
 import { useMemo } from "react";
 import { cutText } from "../lib/format.ts";
 
 /** What `before` loses is struck through, and what `after` gains is underlined. */
-export function TextDiff(props: { before: string; after: string; by?: "words" | "lines" }) {
-  const { before, after, by = "words" } = props;
+export function TextDiff({ before, after }: { before: string; after: string }) {
   const { parts, cut } = useMemo(() => {
     const [from, to] = [cutText(before), cutText(after)];
-    const options = { maxEditLength: 600 };
+
     // Texts that differ in more places than that read best as a whole replacement.
-    const changes = (by === "lines"
-      ? diffLines(from, to, options)
-      : diffWordsWithSpace(from, to, options)) ?? [
+    const changes = diffWordsWithSpace(from, to, { maxEditLength: 600 }) ?? [
       { value: from, added: false, removed: true },
       { value: to, added: true, removed: false },
     ];
@@ -19,7 +16,7 @@ export function TextDiff(props: { before: string; after: string; by?: "words" | 
       parts: changes.map((change, key) => ({ ...change, key })),
       cut: from !== before || to !== after,
     };
-  }, [before, after, by]);
+  }, [before, after]);
 
   return (
     <div className="min-w-0 rounded-md border bg-canvas">

@@ -1,16 +1,19 @@
 import {
+  type ModelReply,
+  type ModelRequest,
   modelMessages,
   NotMeasured,
   type Observation,
   type Pinned,
   parseExactJson,
+  type ReplyCache,
   type TraceEvent,
   type Transport,
   toolOf,
 } from "@scorecast/core";
 import { createModelTransport } from "../models/create-model-transport.ts";
+import { modelIdentity } from "../models/endpoint.ts";
 import { type Attempt, type HarnessDeps, HarnessFault, type HarnessOf } from "./attempt.ts";
-import { type ReusedReply, reuseReplies } from "./reuse-replies.ts";
 
 const earlyStops = {
   refused: "The model refused.",
@@ -77,5 +80,31 @@ export function modelHarness(
     }
     if (stop !== "end") trace.push({ type: "error", message: earlyStops[stop], stop });
     return { output: text, trace, snapshot: {}, reused, ...spent };
+  };
+}
+
+/** All that makes a model harness's call the same as an earlier one. */
+interface HarnessCall {
+  request: ModelRequest;
+  /** Each trial is a sample of its own. */
+  trial: number;
+  /** A reply that came within one limit might have missed another. */
+  timeoutSec: number | undefined;
+}
+
+type ReusedReply = ModelReply & { reused?: true };
+
+/** Answers a call from the cache, or else by `send`, and then caches that reply. */
+function reuseReplies(cache: ReplyCache, model: Pinned<"model">, { secrets }: HarnessDeps) {
+  let identity: Promise<string> | undefined;
+  return async (call: HarnessCall, send: () => Promise<ModelReply>): Promise<ReusedReply> => {
+    identity ??= modelIdentity(model.content, secrets);
+    // The price is part of it, as the reply is kept with its cost.
+    const key = JSON.stringify(["harness", await identity, model.content.price, call]);
+    const kept = await cache.get(key);
+    if (kept !== undefined) return { ...(JSON.parse(kept) as ModelReply), reused: true };
+    const reply = await send();
+    cache.put(key, JSON.stringify(reply));
+    return reply;
   };
 }

@@ -37,15 +37,11 @@ export interface Registered {
 }
 
 /** The slow half of registering, for outside any transaction: checks all, and stages inline cases. */
-export function prepareBundle(
-  engine: Engine,
+export async function prepareBundle(
+  { db }: Engine,
   actor: Actor,
-  bundle: unknown,
+  given: GivenBundle,
 ): Promise<PreparedBundle> {
-  return prepare(engine, actor, splitBundle(bundle));
-}
-
-async function prepare({ db }: Engine, actor: Actor, given: GivenBundle): Promise<PreparedBundle> {
   requireRole(actor, "member");
   const { workspaceId } = actor;
   const { entries, issues } = await checkBundle(db, workspaceId, given);
@@ -110,7 +106,7 @@ async function apply(
   given: GivenBundle,
   basedOn?: string,
 ): Promise<Registered> {
-  const prepared = await prepare(engine, actor, given);
+  const prepared = await prepareBundle(engine, actor, given);
   for (const entry of prepared.entries) entry.basedOn = basedOn;
   try {
     return await engine.db.transaction((tx) => registerBundle(tx, actor, prepared));

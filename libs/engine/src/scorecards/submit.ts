@@ -3,6 +3,7 @@ import { loadVersions, type ScorecardRow, type VersionRow } from "@scorecast/sto
 import { type Actor, requireRole } from "../access/actor.ts";
 import { type Engine, inTransaction } from "../engine.ts";
 import { prepareBundle, registerBundle } from "../registry/bundle.ts";
+import { splitBundle } from "../registry/check-bundle.ts";
 import { under } from "../uploads/place.ts";
 import { Pinner } from "./pinner.ts";
 
@@ -27,7 +28,8 @@ export async function submit<T>(
   work: (submission: Submission) => Promise<T>,
 ): Promise<T> {
   requireRole(actor, "member");
-  const prepared = bundle == null ? undefined : await prepareBundle(outer, actor, bundle);
+  const prepared =
+    bundle == null ? undefined : await prepareBundle(outer, actor, splitBundle(bundle));
   try {
     return await inTransaction(outer, async (engine) => {
       const registered = prepared && (await registerBundle(engine.db, actor, prepared));

@@ -1,4 +1,4 @@
-import { idSchema } from "@scorecast/core";
+import { asId, idSchema } from "@scorecast/core";
 import { type FormEvent, useState } from "react";
 import { callApi } from "../../lib/api-fetch.ts";
 import { countOf } from "../../lib/format.ts";
@@ -26,7 +26,6 @@ import type { Spec } from "../spec.ts";
 import { CaseTable } from "./case-table.tsx";
 import { ColumnMapping } from "./column-mapping.tsx";
 import { exportPath } from "./export-path.ts";
-import { idFrom } from "./id-from.ts";
 import { useDatasetFile } from "./use-dataset-file.ts";
 
 async function casesOf({ name, version }: Target): Promise<Reading> {
@@ -136,4 +135,13 @@ export function DatasetUpload(props: { target: Target; initial: Spec; back: stri
       </SaveBar>
     </form>
   );
+}
+
+/** An id for a dataset, from its file's name. One with no Latin letter gets a number of its own. */
+function idFrom(filename: string): string {
+  const stem = filename.replace(/(\.\w+)?(\.gz)?$/i, "");
+  const plain = stem.normalize("NFKD").replace(/\p{M}/gu, "");
+  if (/[a-z]/i.test(plain) || !/\p{L}/u.test(plain)) return asId(plain) || "dataset";
+  const sum = [...plain].reduce((hash, char) => (hash * 31 + char.charCodeAt(0)) % 36 ** 4, 0);
+  return `dataset-${sum.toString(36)}`;
 }

@@ -1,5 +1,5 @@
 import { useUrlState } from "../../lib/use-url-state.ts";
-import { Notice, Tabs, TimeAgo } from "../../ui/index.ts";
+import { EmptyNote, Notice, Select, Tabs, TimeAgo } from "../../ui/index.ts";
 import { CaseBrowser } from "../dataset/case-browser.tsx";
 import { DraftPanel } from "../dataset/draft-panel.tsx";
 import { useDraft } from "../dataset/use-draft.ts";
@@ -10,7 +10,7 @@ import { TagHistory } from "../tags/tag-history.tsx";
 import { SpecView } from "./spec-view.tsx";
 import { type Entry, liveVersions, type Version } from "./use-entry.ts";
 import { UsedBy } from "./used-by.tsx";
-import { VersionChanges } from "./version-changes.tsx";
+import { VersionDiff } from "./version-diff.tsx";
 
 interface Shown {
   entry: Entry;
@@ -71,5 +71,39 @@ export function VersionTabs({ entry, version }: Shown) {
       {tab === "calibration" && <CalibrationPanel entry={entry} />}
       {tab === "history" && <TagHistory entry={entry} />}
     </Tabs>
+  );
+}
+
+/** Against the version before, or another one. It always reads from the lower to the higher. */
+function VersionChanges({ entry, version }: { entry: Entry; version: string }) {
+  const [params, setParams] = useUrlState();
+  const numbers = liveVersions(entry).map((item) => item.version);
+  const others = numbers.filter((other) => other !== version);
+  const other =
+    others.find((each) => each === params.get("from")) ??
+    numbers[numbers.indexOf(version) + 1] ??
+    others.at(-1);
+  if (!other)
+    return (
+      <EmptyNote>This is the only version. With a second, their difference shows here.</EmptyNote>
+    );
+  const earlier = numbers.indexOf(other) > numbers.indexOf(version);
+  const [from, to] = earlier ? [other, version] : [version, other];
+  const own = <span className="font-semibold tabular-nums">{version}</span>;
+  return (
+    <div className="space-y-3">
+      <div className="flex items-center gap-2">
+        From {!earlier && <>{own} to</>}
+        <Select
+          aria-label={earlier ? "From version" : "To version"}
+          className="w-32"
+          value={other}
+          onChange={({ target }) => setParams({ from: target.value, after: null })}
+          options={others}
+        />
+        {earlier && <>to {own}</>}
+      </div>
+      <VersionDiff key={`${from} ${to}`} entry={entry} from={from} to={to} />
+    </div>
   );
 }

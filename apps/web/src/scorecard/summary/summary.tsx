@@ -6,8 +6,7 @@ import { Card, Notice } from "../../ui/index.ts";
 import { hasEnded, type Scorecard } from "../live-scorecard.ts";
 import { StatusReason } from "../status-reason.tsx";
 import { CausesCard } from "./causes-card.tsx";
-import { GateCard } from "./gate-card.tsx";
-import { GateProgressCard } from "./gate-progress-card.tsx";
+import { GateCard, GateProgressCard } from "./gate-card.tsx";
 import { MetricCard } from "./metric-card.tsx";
 import { fills, ProportionBar } from "./proportion-bar.tsx";
 
