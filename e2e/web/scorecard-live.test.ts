@@ -1,3 +1,4 @@
+import { caseInPlace } from "@scorecast/core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { axeFaults, lacksBrowser } from "./browser.ts";
 import {
@@ -51,6 +52,31 @@ describe.skipIf(lacksBrowser())("a scorecard that is running", () => {
     await eventually(() => caseTable(page).getAttribute("aria-rowcount")).toBe("61");
     await textOf(list.page.getByRole("row", { name: /live/ })).toMatch(/Completed75%/);
     expect([loads, faults, list.faults]).toEqual([0, [], []]);
+  });
+
+  test("a gate's range closes in until the run stops, and the rest can be run", async () => {
+    const allow = valve(world.models);
+    const run = { stopEarly: true, seed: 1, concurrency: 1, gate: { minPassRate: 0.3 } };
+    const { id } = await world.client.start({ ...recordedRun("early"), ...run });
+    const { page, faults } = await world.open(`/scorecard?id=${id}`);
+    const progress = card(page, "Stopping early");
+    await textOf(progress).toMatch(/0 cases counted.*at least 30%.*OpenMay end at 0% to 100%/);
+
+    const first = [0, 1, 2, 3, 4].map(
+      (place) => 1 + caseInPlace({ total: 60, plan: { trials: 1, seed: 1 } }, place),
+    );
+    allow((n) => first.includes(n));
+    await textOf(progress).toMatch(/5 cases counted.*May end at [1-9]/);
+    expect(await axeFaults(page)).toEqual([]);
+
+    allow(() => true);
+    await page.getByText(/^Stopped early, after \d+ of 60 cases/).waitFor();
+    await textOf(card(page, "Gate")).toContain("2 of 2 checks passed");
+    await eventually(() => caseTable(page).getAttribute("aria-rowcount")).toBe("28");
+    await button(page, "Run the rest").click();
+    await button(page, "Start retry").click();
+    await shows(page, "60 of 60 cases");
+    expect(faults).toEqual([]);
   });
 
   test("a late result does not move the rows under a reader", async () => {

@@ -19,13 +19,18 @@ const percent = (value: number | null) => formatValue(value, "RATIO");
 const shareOf = ({ hits, misses }: CheckState) =>
   hits + misses > 0 ? hits / (hits + misses) : null;
 
+/** A settled check keeps the figure that settled it, so it says when that was. */
 function standing({ kind, name, side, bound }: Watch, check: CheckState): string {
+  const { settled, hits } = check;
   const value = percent(shareOf(check));
-  if (kind === "regressed") return `The ${name} is ${check.hits}; it must be at most ${bound}.`;
-  if (kind !== "baseline") return `The ${name} is ${value}; it must be ${side} ${percent(bound)}.`;
-  const changes = `In ${name}, ${value} of the change is for the better.`;
-  if (!check.settled) return shareOf(check) === null ? `No change yet in ${name}.` : changes;
-  return `Significantly ${check.settled.passed ? "better" : "worse"}. ${changes}`;
+  const [the, is] = settled
+    ? [`Settled after ${countOf(settled.after, "case")}, when the`, "was"]
+    : ["The", "is"];
+  if (kind === "regressed") return `${the} ${name} ${is} ${hits}; it must be at most ${bound}.`;
+  if (kind !== "baseline") return `${the} ${name} ${is} ${value}; it must be ${side} ${percent(bound)}.`;
+  if (shareOf(check) === null) return `No change yet in ${name}.`;
+  const finding = settled ? `Significantly ${settled.passed ? "better" : "worse"}. ` : "";
+  return `${finding}${the} improvements' share of all change in ${name} ${is} ${value}.`;
 }
 
 /** Full coverage shows only once it has failed. */
@@ -38,13 +43,12 @@ export function checkProgress(rule: StopRule, sequence: Sequence): CheckProgress
       const { settled } = check;
       if (kind === "end")
         return { name, kind, passed: null, message: `The ${name} needs every case.`, share: null };
-      const when = settled ? ` Settled after ${countOf(settled.after, "case")}.` : "";
       const range = kind !== "regressed" && rule.range(watch, check, sequence.counted);
       return {
         name,
         kind,
         passed: settled?.passed ?? null,
-        message: standing(watch, check) + when,
+        message: standing(watch, check),
         share: range ? { value: shareOf(check), bound, range } : null,
       };
     });
