@@ -27,7 +27,8 @@ function standing({ kind, name, side, bound }: Watch, check: CheckState): string
     ? [`Settled after ${countOf(settled.after, "case")}, when the`, "was"]
     : ["The", "is"];
   if (kind === "regressed") return `${the} ${name} ${is} ${hits}; it must be at most ${bound}.`;
-  if (kind !== "baseline") return `${the} ${name} ${is} ${value}; it must be ${side} ${percent(bound)}.`;
+  if (kind !== "baseline")
+    return `${the} ${name} ${is} ${value}; it must be ${side} ${percent(bound)}.`;
   if (shareOf(check) === null) return `No change yet in ${name}.`;
   const finding = settled ? `Significantly ${settled.passed ? "better" : "worse"}. ` : "";
   return `${finding}${the} improvements' share of all change in ${name} ${is} ${value}.`;

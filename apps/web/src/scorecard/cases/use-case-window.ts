@@ -18,7 +18,7 @@ export function useCaseWindow(options: {
   reading: boolean;
 }) {
   const { scorecard, filter, sort, top, inView, reading } = options;
-  const { id, status, progress, cursor } = scorecard;
+  const { id, progress, cursor } = scorecard;
   const { data, variables, error, current } = useLiveQuery(
     CaseRows,
     {
@@ -27,8 +27,8 @@ export function useCaseWindow(options: {
       sort,
       skip: Math.max(0, Math.floor(top / step) - 1) * step,
       first: (3 + Math.ceil(Math.max(inView, 2 * step) / step)) * step,
-      // A whole, completed scorecard has a row for each trial: there is no need to count them.
-      count: status !== "COMPLETED" || isFiltered(filter),
+      // A whole scorecard has a row for each trial: there is no need to count them.
+      count: progress.settled < progress.total || isFiltered(filter),
     },
     cursor,
     500,
