@@ -85,6 +85,7 @@ export function NewWebhookDialog(props: {
 export function SecretDialog({ secret, onClose }: { secret: string; onClose: () => void }) {
   return (
     <Dialog
+      insistent
       title="The webhook's secret"
       description="Copy it now: it is not shown again. With it and a Standard Webhooks library, the receiver checks that an event came from here."
       onClose={onClose}
