@@ -1,9 +1,8 @@
 import { gunzipSync } from "node:zlib";
-import { subgraphSchema } from "@scorecast/graphql";
-import type { GraphQLObjectType, GraphQLUnionType } from "graphql";
+import type { GraphQLUnionType } from "graphql";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { restRoutes } from "../../apps/server/src/rest/handle-rest.ts";
-import { databases } from "../../tools/testing/databases.ts";
+import { embeddedDatabase, serverDatabase } from "../../tools/testing/databases.ts";
 import type { Api } from "../support/api.ts";
 import { mcpClient } from "./mcp-client.ts";
 import {
@@ -21,58 +20,15 @@ import {
   traceId,
   viewer,
 } from "./owner-workspace.ts";
-import { operationFor, selectAll, type Targets } from "./walk-schema.ts";
+import { fieldsOf, holding, lacking, roots, schema, targets, walk } from "./walk-fields.ts";
+import { operationFor, selectAll } from "./walk-schema.ts";
 
-const schema = subgraphSchema();
-
-const targets = (ID: string): Targets => ({
-  ID,
-  String: "prize",
-  version: "1.0.0",
-  ref: "prize@1.0.0",
-  from: "prize",
-  to: "prize",
-  metric: "answer-match",
-  label: "pass",
-  judge: "prize",
-  caseId: "prize",
-  output: "prize",
-});
-
-function fieldsOf(type: GraphQLObjectType | null | undefined) {
-  return Object.values(type?.getFields() ?? {}).filter(({ name }) => !name.startsWith("_"));
-}
-
-/** Each root field's answers, aimed at each of the owner's ids. */
-async function walk(api: Api, root: "query" | "mutation", only = (_name: string) => true) {
-  const answers = new Map<string, string>();
-  for (const field of fieldsOf(
-    root === "query" ? schema.getQueryType() : schema.getMutationType(),
-  )) {
-    if (!only(field.name)) continue;
-    const aimed = [ids.scorecard, ids.open, ids.key, traceId].map((id) =>
-      JSON.stringify(operationFor(schema, root, field, targets(id))),
-    );
-    for (const operation of new Set(aimed)) {
-      const { query, variables } = JSON.parse(operation);
-      const answer = await api.ask(query, variables);
-      // The field itself was reached, and nothing broke.
-      expect(answer, `${field.name}: ${JSON.stringify(answer)}`).toHaveProperty("data");
-      expect(JSON.stringify(answer), field.name).not.toMatch(/"Internal"|never-read-back/);
-      answers.set(field.name, `${answers.get(field.name) ?? ""}${JSON.stringify(answer)}`);
-    }
-  }
-  return answers;
-}
-
-const holding = (answers: Map<string, string>, text: string) =>
-  [...answers].filter(([, answer]) => answer.includes(text)).map(([name]) => name);
-const lacking = (answers: Map<string, string>, text: string) =>
-  [...answers.keys()].filter((name) => !holding(answers, text).includes(name));
-
-describe.each(databases)("on $name", (database) => {
+describe.each([
+  { database: embeddedDatabase, actors: "keys" },
+  { database: serverDatabase, actors: "people" },
+] as const)("with $actors on $database.name", ({ database, actors }) => {
   describe.skipIf(database.skip)("", () => {
-    beforeAll(() => setUp(database));
+    beforeAll(() => setUp(database, actors));
     afterAll(tearDown);
 
     test("queries show the owner's data to the owner's viewer, and none of it to another workspace", async () => {
@@ -89,11 +45,13 @@ describe.each(databases)("on $name", (database) => {
         ]),
       );
       expect(holding(seen, "Forbidden")).toEqual(
-        expect.arrayContaining(["keys", "secrets", "workspaces"]),
+        expect.arrayContaining(["auditEntries", "members", "secrets", "webhooks", "workspaces"]),
       );
-      expect(
-        holding(await walk(owner, "query", (name) => ["keys", "secrets"].includes(name)), mark),
-      ).toHaveLength(2);
+      expect(seen.get("keys")).toMatch(actors === "keys" ? "Forbidden" : '"keys":[]');
+      const admins = ["auditEntries", "keys", "members", "secrets"];
+      expect(lacking(await walk(owner, "query", (name) => admins.includes(name)), mark)).toEqual(
+        [],
+      );
       expect(holding(await walk(outsider, "query"), mark)).toEqual([]);
     });
 
@@ -119,9 +77,16 @@ describe.each(databases)("on $name", (database) => {
     });
 
     test("a viewer may use no mutation but signing in, and a member none of an admin's", async () => {
-      expect(lacking(await walk(viewer, "mutation"), "Forbidden")).toEqual(["signInTokenCreate"]);
-      const admins = await walk(member, "mutation", (name) =>
-        /^(key|secret|workspace)|rotect$/.test(name),
+      // A person may make and revoke keys of their own.
+      const theirs = (name: string) => actors === "people" && name.startsWith("key");
+      const viewers = await walk(viewer, "mutation", (name) => !theirs(name));
+      expect(lacking(viewers, "Forbidden")).toEqual(["signInTokenCreate"]);
+      const revoked = await walk(member, "mutation", (name) => name === "keyRevoke");
+      expect(revoked.get("keyRevoke")).not.toContain(mark);
+      const admins = await walk(
+        member,
+        "mutation",
+        (name) => /^(key|member|secret|webhook|workspace)|rotect$/.test(name) && !theirs(name),
       );
       expect(admins.size).toBeGreaterThanOrEqual(6);
       expect(lacking(admins, "Forbidden")).toEqual([]);
@@ -200,10 +165,22 @@ describe.each(databases)("on $name", (database) => {
         [],
       );
       expect(holding(await walk(outsider, "mutation", registers), mark)).toEqual([]);
-      const key = await outsider.ask(
-        'mutation { keyCreate(name: "k", role: ADMIN, workspace: "owner") { __typename } }',
-      );
-      expect(key.errors[0].extensions.kind).toBe("Forbidden");
+      for (const [root, type] of Object.entries(roots)) {
+        for (const field of fieldsOf(type).filter(({ args }) =>
+          args.some(({ name }) => name === "workspace"),
+        )) {
+          const { query, variables } = operationFor(schema, root, field, {
+            ...targets(""),
+            workspace: "owner",
+          });
+          expect(JSON.stringify(await outsider.ask(query, variables)), field.name).toContain(
+            "Forbidden",
+          );
+        }
+      }
+      const body = '{"workspace": "owner"}';
+      const switched = await outsider.fetch("/api/session", { method: "PATCH", body });
+      expect(switched.status).toBe(actors === "people" ? 404 : 401);
       expect(await ownersRows()).toEqual(before);
     });
 

@@ -3,7 +3,9 @@ import { openEmbedded } from "@scorecast/store";
 import pg from "pg";
 import { expect, vi } from "vitest";
 import type { DatabaseKind } from "../../tools/testing/databases.ts";
-import type { Api } from "../support/api.ts";
+import { startReceiver } from "../../tools/testing/webhook-receiver.ts";
+import { signInAs, startProvider } from "../people/provider.ts";
+import { type Api, apiOf } from "../support/api.ts";
 import { startServer } from "../support/start-server.ts";
 
 // All that the owner has is called "prize" and holds this word, which no request of the walk does.
@@ -22,6 +24,8 @@ const bundle = {
 export let server: Awaited<ReturnType<typeof startServer>>;
 let embedded: Awaited<ReturnType<typeof openEmbedded>> | undefined;
 let db: pg.Client;
+let provider: Awaited<ReturnType<typeof startProvider>>;
+let receiver: Awaited<ReturnType<typeof startReceiver>>;
 export let owner: Api;
 export let viewer: Api;
 export let member: Api;
@@ -31,6 +35,8 @@ export let ids: {
   open: string;
   key: string;
   result: string;
+  /** Whatever else a field may be aimed at. */
+  others: string[];
   versions: string[];
 };
 export let before: unknown;
@@ -55,15 +61,41 @@ export async function ownersRows() {
   return rows;
 }
 
-/** A workspace that has one of everything, its keys, and the admin of another. */
-export async function setUp(database: DatabaseKind) {
-  server = await startServer({}, {}, database);
+/** Someone who has signed in, as a member by their address. */
+async function newPerson(role: string, workspace: string): Promise<Api> {
+  const account = `${workspace}-${role}`;
+  await server.api.query(`mutation {
+    memberSet(kind: EMAIL, name: "${account}@example.com", role: ${role}, workspace: "${workspace}") { __typename } }`);
+  return apiOf(server.url, await signInAs(server.url, account));
+}
+
+/** A webhook and its one delivery, which has been sent, so that their rows are at rest. */
+async function newWebhook(): Promise<string[]> {
+  const { webhookCreate } = await owner.query(`mutation {
+    webhookCreate(url: "${receiver.url}/${mark}", events: ["scorecard.paused"]) { ... on WebhookCreated { webhook { id } } } }`);
+  const { id } = webhookCreate.webhook;
+  const { webhookTest } = await owner.query(
+    `mutation { webhookTest(id: "${id}") { ... on WebhookDelivery { id } } }`,
+  );
+  return [id, webhookTest.id];
+}
+
+/** A workspace that has one of everything, those who use it, and the admin of another. */
+export async function setUp(database: DatabaseKind, actors: "keys" | "people") {
+  [provider, receiver] = await Promise.all([startProvider(), startReceiver()]);
+  server = await startServer(
+    { ...provider.env, SCORECAST_ALLOW_HOSTS: receiver.host },
+    {},
+    database,
+  );
+  provider.serve(server.url);
+  const newActor = actors === "keys" ? server.newKey : newPerson;
   for (const id of ["owner", "outsider"])
     await server.api.query(`mutation { workspaceCreate(id: "${id}") { __typename } }`);
-  owner = await server.newKey("ADMIN", "owner");
-  member = await server.newKey("MEMBER", "owner");
-  viewer = await server.newKey("VIEWER", "owner");
-  outsider = await server.newKey("ADMIN", "outsider");
+  owner = await newActor("ADMIN", "owner");
+  member = await newActor("MEMBER", "owner");
+  viewer = await newActor("VIEWER", "owner");
+  outsider = await newActor("ADMIN", "outsider");
 
   const made = await owner.query(
     `mutation ($bundle: JSON!) {
@@ -71,6 +103,8 @@ export async function setUp(database: DatabaseKind) {
        ${kinds.map((kind) => `${kind}: versionTagMove(input: {kind: ${kind.toUpperCase()}, ref: "prize", tag: "prize"}) { __typename }`)}
        secretSet(name: "prize", value: "never-read-back", origins: ["https://${mark}.example.com"]) { __typename }
        keyCreate(name: "${mark}", role: VIEWER) { ... on KeyCreated { key { id } } }
+       prize: memberSet(kind: GROUP, name: "prize", role: VIEWER) { __typename }
+       memberSet(kind: GROUP, name: "${mark}", role: VIEWER) { __typename }
        workspaceUpdate(defaultJudgeModel: "${mark}") { __typename }
      }`,
     { bundle },
@@ -105,6 +139,7 @@ export async function setUp(database: DatabaseKind) {
     open: await started({ open: true }),
     key: made.keyCreate.key.id,
     result,
+    others: await newWebhook(),
     versions,
   };
 
@@ -119,4 +154,6 @@ export async function tearDown() {
   await db.end();
   await embedded?.close();
   await server.close();
+  await receiver.down();
+  provider.close();
 }
