@@ -81,6 +81,10 @@ export const everyMutation: Record<string, [action: string, args: Args]> = {
   scorecardClose: ["scorecard.closed", 'id: "open"'],
   scorecardRescore: ["scorecard.started", once("done", 'input: {id: "done", name: "again"}')],
   scorecardRetry: ["scorecard.started", once("open", 'id: "open"')],
+  scorecardVary: [
+    "scorecard.started",
+    'input: {id: "done", harnessDraft: {id: "v", kind: "model", model: "m"}}',
+  ],
   scorecardCancel: [
     "scorecard.cancelled",
     async ({ api }) => {
@@ -96,6 +100,24 @@ export const everyMutation: Record<string, [action: string, args: Args]> = {
     "labels.set",
     'input: {scorecardId: "done", metric: "answer-match", labels: [{caseId: "1", label: "pass"}]}',
   ],
+  labelsWithdraw: ["labels.withdrawn", 'input: {scorecardId: "done", question: "overall"}'],
+  labelChangeUndo: [
+    "labels.undone",
+    async ({ api }) =>
+      `id: "${(await api.query("{ labelChanges { nodes { id } } }")).labelChanges.nodes[0].id}"`,
+  ],
+
+  datasetDraftEdit: ["draft.edited", `name: "d", case: {task: "${hidden}"}`],
+  datasetDraftDiscard: ["draft.discarded", 'name: "d"'],
+  datasetCasesTake: [
+    "draft.edited",
+    'input: {name: "d", scorecardId: "done", caseIds: ["1"], outputAsExpected: true}',
+  ],
+  datasetDraftPublish: ["dataset.registered", 'name: "d"'],
+
+  monitorStart: ["monitor.started", 'ref: "w"'],
+  monitorStop: ["monitor.stopped", 'id: "w"'],
+  monitorClear: ["monitor.cleared", 'id: "w"'],
 
   tracesImport: ["dataset.registered", `input: {traceIds: ["${traceId}"], dataset: "traced"}`],
   tracesDelete: ["traces.deleted", `ids: ["${traceId}"]`],

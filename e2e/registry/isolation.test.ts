@@ -42,13 +42,17 @@ describe.each([
           "scorecard",
           "scorecards",
           "viewer",
+          "labelChanges",
+          "monitor",
+          "monitors",
+          "scorecardGrid",
         ]),
       );
       expect(holding(seen, "Forbidden")).toEqual(
         expect.arrayContaining(["auditEntries", "members", "secrets", "webhooks", "workspaces"]),
       );
       expect(seen.get("keys")).toMatch(actors === "keys" ? "Forbidden" : '"keys":[]');
-      const admins = ["auditEntries", "keys", "members", "secrets"];
+      const admins = ["auditEntries", "keys", "members", "secrets", "webhook", "webhooks"];
       expect(lacking(await walk(owner, "query", (name) => admins.includes(name)), mark)).toEqual(
         [],
       );
@@ -59,7 +63,7 @@ describe.each([
       const union = schema.getType("_Entity") as GraphQLUnionType;
       const query = `query ($keys: [_Any!]!) { _entities(representations: $keys) ${selectAll(schema, union, 0)} }`;
       for (const { name: __typename } of union.getTypes()) {
-        const keys = [ids.scorecard, ids.result, traceId, ...ids.versions].map((id) => ({
+        const keys = [ids.scorecard, ids.result, traceId, "prize", ...ids.versions].map((id) => ({
           __typename,
           id,
         }));
@@ -221,7 +225,7 @@ describe.each([
             schema,
             "subscription",
             field,
-            targets(ids.open),
+            targets(field.name === "monitorUpdates" ? "prize" : ids.open),
           );
           const heard = { name: field.name, text: "" };
           const gather = async () => {
@@ -246,7 +250,10 @@ describe.each([
             body: JSON.stringify({ id, text: `${round}` }),
           });
         }
-        expect(own.filter(({ text }) => !text.includes(mark))).toEqual([]);
+        // To the outsider, that scorecard is at once as good as deleted.
+        expect(own.filter(({ text }) => !text.includes(mark))).toEqual([
+          { name: "scorecardDeleted", text: "" },
+        ]);
         expect(others.filter(({ text }) => text === "")).toEqual([]);
         expect(others.find(({ name }) => name === "registryChanged")?.text).toMatch(
           /theirs.*theirs/,

@@ -101,6 +101,9 @@ export async function setUp(database: DatabaseKind, actors: "keys" | "people") {
     `mutation ($bundle: JSON!) {
        bundleApply(bundle: $bundle) { ... on BundleApplied { versions { id } } }
        ${kinds.map((kind) => `${kind}: versionTagMove(input: {kind: ${kind.toUpperCase()}, ref: "prize", tag: "prize"}) { __typename }`)}
+       monitorStart(ref: "prize") { __typename }
+       monitorStop(id: "prize") { __typename }
+       datasetDraftEdit(name: "prize", case: {id: "drafted", task: "${mark}"}) { __typename }
        secretSet(name: "prize", value: "never-read-back", origins: ["https://${mark}.example.com"]) { __typename }
        keyCreate(name: "${mark}", role: VIEWER) { ... on KeyCreated { key { id } } }
        prize: memberSet(kind: GROUP, name: "prize", role: VIEWER) { __typename }
@@ -121,6 +124,7 @@ export async function setUp(database: DatabaseKind, actors: "keys" | "people") {
   }, 30_000);
   await owner.query(`mutation { labelsSet(input: {scorecardId: "${scorecard}", metric: "answer-match",
     author: "${mark}", labels: [{caseId: "prize", label: "pass"}]}) { __typename } }`);
+  const { labelChanges } = await owner.query("{ labelChanges { nodes { id } } }");
   const span = {
     traceId,
     spanId: "cd".repeat(8),
@@ -139,7 +143,7 @@ export async function setUp(database: DatabaseKind, actors: "keys" | "people") {
     open: await started({ open: true }),
     key: made.keyCreate.key.id,
     result,
-    others: await newWebhook(),
+    others: [...(await newWebhook()), labelChanges.nodes[0].id],
     versions,
   };
 

@@ -32,7 +32,7 @@ export async function walk(api: Api, root: "query" | "mutation", only = (_name: 
   for (const field of fieldsOf(roots[root])) {
     if (!only(field.name)) continue;
     const kind = field.name.startsWith("member") && { kind: "GROUP" };
-    const aimed = [ids.scorecard, ids.open, ids.key, traceId, ...ids.others].map((id) =>
+    const aimed = [ids.scorecard, ids.open, ids.key, traceId, "prize", ...ids.others].map((id) =>
       JSON.stringify(operationFor(schema, root, field, { ...targets(id), ...kind })),
     );
     for (const operation of new Set(aimed)) {
