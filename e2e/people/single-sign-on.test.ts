@@ -4,7 +4,7 @@ import { serverDatabase } from "../../tools/testing/databases.ts";
 import { apiOf } from "../support/api.ts";
 import { lacksBrowser } from "../web/browser.ts";
 import { field, heading, link, markup, pageFaults } from "../web/registry-fixtures.ts";
-import { button, textOf } from "../web/scorecard-fixtures.ts";
+import { apply, button, doubling, textOf } from "../web/scorecard-fixtures.ts";
 import { logIn, startTeamSite } from "./team-site.ts";
 
 describe.skipIf(lacksBrowser() || serverDatabase.skip)("single sign-on", () => {
@@ -119,6 +119,28 @@ describe.skipIf(lacksBrowser() || serverDatabase.skip)("single sign-on", () => {
     expect(lines[1]).toMatch(/^\d{4}-.*Z,wes@example.com,person:\w+,,key.revoked,admin \(/);
   });
 
+  test("a member is warned before deleting a baseline, on the page and by the command line", async () => {
+    const admin = await site.workspace("east", { "eve@example.com": "MEMBER" });
+    await apply(admin.client, { datasets: [{ id: "sums", cases: doubling(1).cases }] });
+    const run = {
+      dataset: "sums",
+      outputs: doubling(1).outputs,
+      graders: [{ id: "answer-match" }],
+    };
+    for (const more of [{ name: "main" }, { name: "branch", gate: { baseline: "main" } }]) {
+      const { id } = await admin.client.start({ ...run, ...more });
+      await admin.client.wait(id);
+    }
+    const page = await site.signIn("eve", "/scorecard?id=main");
+    await button(page, "Export and more").click();
+    await page.getByRole("menuitem", { name: "Delete" }).click();
+    await textOf(page.getByRole("dialog")).toContain('This is the baseline "main"');
+    expect(await site.cli(admin.key, "delete", "main")).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('Warning: This is the baseline "main"'),
+    });
+  });
+
   test("someone who is no member is refused, and can come back as someone who is", async () => {
     const page = await site.signIn("stranger");
     await expectRefusal(page, /stranger@example.com is not a member/);
@@ -170,7 +192,7 @@ describe.skipIf(lacksBrowser() || serverDatabase.skip)("single sign-on", () => {
   });
 
   test("a return address on another site is refused", async () => {
-    const page = await site.open();
+    const page = await site.open("/healthz");
     const { host } = new URL(site.provider.issuer);
     for (const returnTo of [
       `https://${host}/`,

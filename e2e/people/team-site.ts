@@ -59,8 +59,8 @@ export async function startTeamSite() {
       return admin;
     },
     async signIn(account: string, address?: string) {
-      const page = await open(address);
-      await button(page, "Continue with single sign-on").click();
+      const page = await open(address ?? "/api/sso/start");
+      if (address) await button(page, "Continue with single sign-on").click();
       await logIn(page, account);
       return page;
     },

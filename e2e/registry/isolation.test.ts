@@ -45,7 +45,6 @@ describe.each([
           "labelChanges",
           "monitor",
           "monitors",
-          "scorecardGrid",
         ]),
       );
       expect(holding(seen, "Forbidden")).toEqual(
@@ -56,7 +55,13 @@ describe.each([
       expect(lacking(await walk(owner, "query", (name) => admins.includes(name)), mark)).toEqual(
         [],
       );
-      expect(holding(await walk(outsider, "query"), mark)).toEqual([]);
+      const theirs = await walk(outsider, "query");
+      expect(holding(theirs, mark)).toEqual([]);
+      // These answer with figures, which hold no word of the owner's.
+      for (const name of ["scorecardGrid", "scorecardComparison", "leaderboard"]) {
+        expect(seen.get(name), name).toContain("__typename");
+        expect(theirs.get(name), name).not.toContain("__typename");
+      }
     });
 
     test("entities resolve only in their own workspace", async () => {

@@ -123,7 +123,7 @@ export async function setUp(database: DatabaseKind, actors: "keys" | "people") {
     return read.scorecard.results.nodes[0].id;
   }, 30_000);
   await owner.query(`mutation { labelsSet(input: {scorecardId: "${scorecard}", metric: "answer-match",
-    author: "${mark}", labels: [{caseId: "prize", label: "pass"}]}) { __typename } }`);
+    question: "${mark}", author: "${mark}", labels: [{caseId: "prize", label: "pass"}]}) { __typename } }`);
   const { labelChanges } = await owner.query("{ labelChanges { nodes { id } } }");
   const span = {
     traceId,

@@ -31,7 +31,7 @@ export async function authenticateKey(engine: Engine, key: string): Promise<Acto
   if (actor) return actor;
   throw new Unauthenticated(
     row?.personId
-      ? `A personal key works for ${trustedDays} days after its owner's last single sign-on. Sign in to the web app, and it works again.`
+      ? `A personal key works for ${trustedDays.key} days after its owner's last single sign-on. Sign in to the web app, and it works again.`
       : "This key is unknown or revoked. Check it, or ask an admin for a new one.",
   );
 }
@@ -41,7 +41,7 @@ export async function actorOfKey(engine: Engine, key: ApiKeyRow | null): Promise
   if (!key || key.revokedAt || !isServed(engine, key.workspaceId)) return null;
   const { id: keyId, workspaceId, name, role, personId } = key;
   if (!personId) return { kind: "key", id: `key:${keyId}`, name, workspaceId, role, keyId };
-  const owner = await actorOfPerson(engine, personId, workspaceId);
+  const owner = await actorOfPerson(engine, personId, workspaceId, "key");
   return owner && { ...owner, keyId, role: outranks(role, owner.role) ? owner.role : role };
 }
 
@@ -51,7 +51,7 @@ export async function actorOfSession(engine: Engine, credential: string): Promis
   if (!session || !isServed(engine, session.workspaceId)) return null;
   const { workspaceId, keyId, personId } = session;
   if (keyId) return actorOfKey(engine, await findKey(engine.db, workspaceId, keyId));
-  if (personId) return actorOfPerson(engine, personId, workspaceId);
+  if (personId) return actorOfPerson(engine, personId, workspaceId, "session");
   const sameKey = session.operatorProof === operatorProof(engine, credential);
   return sameKey ? { ...operatorActor, workspaceId } : null;
 }

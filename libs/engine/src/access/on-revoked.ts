@@ -50,7 +50,9 @@ export function onRevoked(engine: Engine, actor: Actor, listener: () => void): (
 
   async function actorNow(): Promise<Actor | null> {
     if (keyId) return actorOfKey(engine, await findKey(db, workspaceId, keyId));
-    return actor.kind === "person" ? actorOfPerson(engine, actor.personId, workspaceId) : actor;
+    return actor.kind === "person"
+      ? actorOfPerson(engine, actor.personId, workspaceId, "session")
+      : actor;
   }
 
   // Where it cannot be told, the connection is ended: the client comes back and is checked afresh.

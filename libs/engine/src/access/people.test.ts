@@ -143,11 +143,17 @@ describe("people", () => {
     expect(await roleOf(service)).toBe("admin");
   });
 
-  test("a key rests 30 days after the last sign-in, and ends when the provider drops the group", async () => {
+  test("a session lasts a day from the last sign-in and a key 30, or until the provider drops the group", async () => {
     await add(group, "member");
     const { actor } = await signIn({ groups: [group] });
     const key = await keyOf(actor, "member");
     await expect(authenticate(team.engine, key), "with no provider").rejects.toThrow();
+    const renewed = await createSession(engine, { token: await createSignInToken(engine, actor) });
+    await engine.db.query("update people set signed_in_at = now() - interval '25 hours'");
+    expect([await roleOf(renewed.credential), await roleOf(key)]).toEqual([
+      "Unauthenticated",
+      "member",
+    ]);
     await engine.db.query("update people set signed_in_at = now() - interval '31 days'");
     await expect(authenticate(engine, key)).rejects.toThrow("Sign in to the web app");
     await signIn({ groups: [group] });

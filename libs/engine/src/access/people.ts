@@ -3,7 +3,7 @@ import type { Engine } from "../engine.ts";
 import { type Actor, outranks } from "./actor.ts";
 
 /** The provider is asked only at sign-in, so what it said then is not believed for ever. */
-export const trustedDays = 30;
+export const trustedDays = { session: 1, key: 30 };
 
 /** The person's workspaces, each with the highest role that their address or a group gives. */
 export async function rolesOf(db: Db, person: PersonRow): Promise<Map<string, Role>> {
@@ -19,9 +19,15 @@ export function asActor({ id, name }: PersonRow, workspaceId: string, role: Role
 }
 
 /** Null unless the person may be in the workspace now. */
-export async function actorOfPerson({ db, config }: Engine, personId: string, workspaceId: string) {
+export async function actorOfPerson(
+  { db, config }: Engine,
+  personId: string,
+  workspaceId: string,
+  by: keyof typeof trustedDays,
+) {
   const person = config.singleSignOn ? await findPerson(db, personId) : null;
-  if (!person || Date.now() - person.signedInAt.getTime() > trustedDays * 86_400_000) return null;
+  if (!person || Date.now() - person.signedInAt.getTime() > trustedDays[by] * 86_400_000)
+    return null;
   const role = (await rolesOf(db, person)).get(workspaceId);
   return role ? asActor(person, workspaceId, role) : null;
 }

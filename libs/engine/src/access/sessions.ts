@@ -6,15 +6,19 @@ import type { Actor } from "./actor.ts";
 import { actorOfSession, authenticateKey } from "./authenticate.ts";
 import { newCredential, operatorProof, prefixes } from "./credentials.ts";
 import { announceRevoked } from "./on-revoked.ts";
-import { signedInPerson } from "./people.ts";
+import { signedInPerson, trustedDays } from "./people.ts";
 import { reachableWorkspaces } from "./workspaces.ts";
 
 const minute = 60_000;
 const day = 24 * 60 * minute;
 
 // A link to a shared server may end up in a CI log. One to a laptop works only on that laptop.
-// A person goes back to the provider daily, which is how a change of their groups is learnt.
-const lifetimes = { session: 30 * day, person: day, personal: 7 * day, shared: 15 * minute };
+const lifetimes = {
+  session: 30 * day,
+  person: trustedDays.session * day,
+  personal: 7 * day,
+  shared: 15 * minute,
+};
 
 export interface Session {
   /** The cookie's value. */
