@@ -4,6 +4,7 @@ import { startModelServer, verdictFor } from "../tools/model-server/index.ts";
 import { embeddedDatabase } from "../tools/testing/databases.ts";
 import { lacks } from "../tools/testing/needs.ts";
 import { postgresPrograms, startPrivatePostgres } from "../tools/testing/private-postgres.ts";
+import { faultyMonitor } from "./support/faulty-monitor.ts";
 import { createInstallation } from "./support/installation.ts";
 
 const total = 2000;
@@ -18,7 +19,9 @@ const follow = `subscription ($id: ID!, $after: String) {
 describe.skipIf(lacks("Postgres's server programs (pg_ctl)", postgresPrograms))(
   "under faults",
   () => {
-    test("two servers and three workers settle every case once", { timeout: 240_000 }, async () => {
+    test("two servers and three workers score every case and sampled trace once", {
+      timeout: 240_000,
+    }, async () => {
       const postgres = await startPrivatePostgres();
       const models = await startModelServer({ record: false });
       const site = await createInstallation(embeddedDatabase, {
@@ -40,7 +43,10 @@ describe.skipIf(lacks("Postgres's server programs (pg_ctl)", postgresPrograms))(
       const calls = Array.from({ length: total }, () => 0);
       const settledOnce = new Set();
       const calledAfterCommit = [];
+      const monitor = await faultyMonitor(servers, postgres.url, models);
       models.reply = (call) => {
+        const ofTrace = monitor.reply(call);
+        if (ofTrace) return ofTrace;
         const n = Number(/task (\d+)\./.exec(call.prompt)[1]);
         calls[n] += 1;
         if (settledOnce.has(`${n}`)) calledAfterCommit.push(n);
@@ -165,6 +171,7 @@ describe.skipIf(lacks("Postgres's server programs (pg_ctl)", postgresPrograms))(
       expect(calls.reduce((sum, count) => sum + count - 1, 0)).toBeLessThanOrEqual(
         4 * 2 * concurrency,
       );
+      await monitor.check(api);
     });
   },
 );

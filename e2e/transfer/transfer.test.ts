@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startModelServer } from "../../tools/model-server/index.ts";
+import { answered, times } from "../../tools/testing/otlp-traces.ts";
 import { apiOf } from "../support/api.ts";
+import { sendTraces, startMonitors } from "../support/monitors.ts";
 import { startServer } from "../support/start-server.ts";
 import {
   fileOf,
@@ -205,4 +207,23 @@ test("a run under way, on a shared dataset that the target lacks, arrives paused
   } finally {
     await target.close();
   }
+});
+
+test("a monitor comes along with its figures and scores, and is stopped", async () => {
+  const [source, copy] = [await newWorkspace(), await newWorkspace()];
+  const graders = [{ id: "answer-match", config: { expect: "yes" } }];
+  const monitor = { id: "live", graders, settleSec: 0, alert: { minPassRate: 0.9 } };
+  await startMonitors(source, { monitors: [monitor] });
+  await sendTraces(source, { resourceSpans: times(10, () => answered("no")) });
+  const query = `{ monitor(id: "live") {
+    started firing { subject } alerts { message } failures { traceId }
+    totals { scored verdicts { fail } } window(range: MONTH) { figures { seen } } } }`;
+  const read = async (api) => (await api.query(query)).monitor;
+  await expect.poll(async () => (await read(source)).totals.scored, { timeout: 30_000 }).toBe(10);
+  const before = await read(source);
+  expect(before).toMatchObject({ started: true, firing: [{ subject: "QUALITY" }] });
+
+  const { warnings } = await importTo(copy, await exportOf(source));
+  expect(warnings).toContainEqual(expect.stringContaining("are stopped (1)"));
+  expect(await read(copy)).toEqual({ ...before, started: false, firing: [] });
 });

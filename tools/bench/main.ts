@@ -3,6 +3,8 @@ import { fromCode } from "./from-code.ts";
 import { gate } from "./gate.ts";
 import { grid } from "./grid.ts";
 import type { Figure } from "./measure.ts";
+import { monitorLoad } from "./monitor-load.ts";
+import { monitorMonth } from "./monitor-month.ts";
 import { importing, instant, mixed, scale, slow, start } from "./runs.ts";
 import { subscribers } from "./subscribers.ts";
 import { traces } from "./traces.ts";
@@ -28,6 +30,8 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   grid,
   outage,
   limited,
+  monitor: monitorLoad,
+  month: monitorMonth,
 };
 
 const asked = process.argv.slice(2);

@@ -16,6 +16,7 @@ const rewordings: [RegExp, string][] = [
   [/"against"/g, "“Compare with”"],
   [/Set the run's "model"/g, "Give a Model under More options"],
   [/Give the [Mm]odel a "price"/g, "Give the model a price"],
+  [/Raise budgetUsdPerDay, or lower sample/g, "Edit it to raise the budget, or to score less"],
 ];
 
 export const inPageWords = (text: string) =>

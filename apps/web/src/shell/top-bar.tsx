@@ -15,10 +15,12 @@ const sections = [
   ["Harnesses", "/registry?kind=harness"],
   ["Leaderboard", "/leaderboard"],
   ["Traces", "/traces"],
+  ["Monitors", "/monitors"],
   ["Settings", "/settings"],
 ] as const;
 
 function sectionOf(path: string, kind: string | null): string {
+  if (path.startsWith("/registry") && kind === "monitor") return "/monitors";
   if (path.startsWith("/registry")) return `/registry?kind=${kind?.toLowerCase() ?? "dataset"}`;
   if (path === "/audit") return "/settings";
   return ["/scorecard", "/new", "/compare", "/grid", "/review"].includes(path) ? "/" : path;

@@ -17,6 +17,8 @@ export interface MonitorState {
   usdPerTrace: number | null;
   /** The values that have figures of their own, and when each was last seen. */
   groups: { attribute: string; value: string; seenAt: number }[];
+  /** The folder that it was last started in, for a start that names none. */
+  dir?: string | undefined;
   firing: AlertSubject[];
   test: QualityTest;
   /** The newest failures among the test's evidence. */

@@ -9,7 +9,8 @@ import {
 } from "@scorecast/engine";
 import { expect, test } from "vitest";
 import { embeddedDatabase } from "../../../../tools/testing/databases.ts";
-import { answered, monitorKit, times } from "../../../../tools/testing/monitor-kit.ts";
+import { monitorKit } from "../../../../tools/testing/monitor-kit.ts";
+import { answered, times } from "../../../../tools/testing/otlp-traces.ts";
 import { until } from "../../../../tools/testing/run-kit.ts";
 
 const kit = monitorKit(embeddedDatabase);

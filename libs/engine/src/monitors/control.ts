@@ -45,7 +45,7 @@ export function startMonitor(
     await ensureMonitor(engine.db, key);
     await changeMonitor(engine, key, async (change) => {
       const { monitor } = change;
-      const folder = engine.config.mode === "personal" ? (dir ?? monitor.plan?.dir) : undefined;
+      const folder = engine.config.mode === "personal" ? (dir ?? monitor.state.dir) : undefined;
       const plan = await pinMonitor(pinner, version.content, folder);
       const runnable = plan.steps.flatMap(withMembers).filter(({ unavailable }) => !unavailable);
       await warnOfSkips(pinner, { ...plan, casePins: null }, runnable);
@@ -57,6 +57,7 @@ export function startMonitor(
         const { spend, groups } = monitor.state;
         monitor.state = { ...newMonitorState(monitor.now + settleMs), spend, groups };
       }
+      monitor.state.dir = folder;
       await change.setUp({ ref, ...(!wasStarted && { startedAt: new Date(monitor.now) }) });
       const changed = await adoptPlan(change, version, plan);
       if (!wasStarted) {

@@ -15,7 +15,8 @@ import {
 import { describe, expect, test } from "vitest";
 import { verdictFor } from "../../../../tools/model-server/index.ts";
 import { databases } from "../../../../tools/testing/databases.ts";
-import { answered, monitorKit, times } from "../../../../tools/testing/monitor-kit.ts";
+import { monitorKit } from "../../../../tools/testing/monitor-kit.ts";
+import { answered, times } from "../../../../tools/testing/otlp-traces.ts";
 import { someCases, turnstile, until } from "../../../../tools/testing/run-kit.ts";
 import { commitScores } from "./commit-scores.ts";
 

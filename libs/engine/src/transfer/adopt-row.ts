@@ -18,12 +18,14 @@ import {
 } from "@scorecast/core";
 import {
   type MovedTable,
+  notify,
   type ScorecardStatus,
   storableJson,
   type TextRow,
 } from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
+import { monitorTopic } from "../monitors/change-monitor.ts";
 import { checkEntry } from "../registry/check-entry.ts";
 import { hasEnded } from "../scorecards/change-run.ts";
 import { checkCase } from "../uploads/check-case.ts";
@@ -80,6 +82,8 @@ const adopters: Record<string, (row: TextRow, adoption: Adoption) => unknown> = 
     if (row.plan) adoption.stoppedMonitors += 1;
     row.plan = null;
     row.check_at = null;
+    // So that the traces which it left waiting are counted as unscored.
+    await notify(adoption.engine.db, monitorTopic, "");
   },
   monitor_queue(row) {
     row.held_by = null;

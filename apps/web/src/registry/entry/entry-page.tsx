@@ -80,6 +80,11 @@ function Actions({ entry, version }: { entry: Entry; version: Version }) {
   const isDataset = kind === "dataset";
   return (
     <>
+      {kind === "monitor" && (
+        <ButtonLink icon={Play} href={href("/monitors", { id: name })}>
+          Start or watch it
+        </ButtonLink>
+      )}
       {runnable && (
         <ButtonLink icon={Play} href={href("/new", { [kind]: ref })}>
           Use in a scorecard

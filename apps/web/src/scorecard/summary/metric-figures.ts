@@ -1,6 +1,8 @@
 import { formatValue } from "@scorecast/core";
 import { formatCount } from "../../lib/format.ts";
-import type { Metric } from "../live-scorecard.ts";
+import type { Metric as ScorecardMetric } from "../live-scorecard.ts";
+
+type Metric = Omit<ScorecardMetric, "histogram" | "distribution" | "pairwise" | "lowerIsBetter">;
 
 /** The one figure that stands for a metric of its kind. */
 export function headline(metric: Metric): string {
@@ -20,7 +22,7 @@ export function isHeading(summary: Metric, metrics: readonly Metric[]): boolean 
 }
 
 /** The metrics that get a column: criteria stay with their judge. */
-export function mainMetrics(metrics: readonly Metric[]): Metric[] {
+export function mainMetrics<M extends Metric>(metrics: readonly M[]): M[] {
   const scored = metrics.filter((summary) => !isHeading(summary, metrics));
   return scored.filter(({ parent }) => !scored.some(({ metric }) => metric === parent));
 }
