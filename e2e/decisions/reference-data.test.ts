@@ -35,6 +35,51 @@ describe.skipIf(lacksReferenceData())("decisions on public data", () => {
   const tool = async (name: string, input: object) =>
     (await mcp.callTool({ name, arguments: { ...input } })).structuredContent;
 
+  test("200 random labels correct a judge that is too strict, from the command line", async () => {
+    const rows = rowsOf("judge-vs-people", "labels.csv");
+    // A grader stands in for the recorded judge: it passes the outputs that say so.
+    const cases = rows.map(({ id, question }) => ({ id, task: question }));
+    await apply(api.client, { datasets: [{ id: "answers", cases }] });
+    const { id } = await api.client.run({
+      name: "bem",
+      dataset: "answers",
+      outputs: rows.map((row) => ({ caseId: row.id, output: `bem=${row.bem} ${row.answer}` })),
+      graders: [{ id: "answer-match", config: { mode: "regex", expect: "^bem=1" } }],
+    });
+    const marked = rows.filter(({ labelled }) => labelled === "1");
+    const labels = ["case,label", ...marked.map((row) => `${row.id},${row.human}`)].join("\n");
+    installation.folder.write({ "sample.csv": labels });
+    const calibrate = async (...flags: string[]) =>
+      (
+        await cli(
+          "calibrate",
+          "bem",
+          "--metric",
+          "answer-match",
+          "--labels",
+          "sample.csv",
+          ...flags,
+        )
+      ).stdout;
+
+    expect(JSON.parse(await calibrate("--json"))).toMatchObject({
+      corrected: null,
+      whyNotCorrected: expect.stringContaining("--random-sample"),
+    });
+    const { corrected } = JSON.parse(await calibrate("--random-sample", "--json"));
+    expect(corrected).toMatchObject({
+      rate: expect.closeTo(0.5627647, 6),
+      interval: { low: expect.closeTo(0.509, 2), high: expect.closeTo(0.617, 2) },
+      labelled: 200,
+    });
+    expect(
+      await tool("get_calibration", { scorecardId: id, metric: "answer-match" }),
+    ).toMatchObject({ corrected });
+    expect((await cli("show", "bem")).stdout).toContain(
+      "Corrected rate 56.3% (50.8% to 61.6%), where answer-match says 45.2% (42.6% to 47.7%)",
+    );
+  });
+
   describe("LLMBar", () => {
     const metric = "judge:better:winner";
     const ids: Record<string, string> = {};

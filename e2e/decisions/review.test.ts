@@ -185,6 +185,59 @@ describe.skipIf(lacksBrowser())("the review page", () => {
     await labelsOn(id).toBe("- f p - f -");
   });
 
+  test("a random sample gives a corrected rate, which tightens as anyone labels it", async () => {
+    const run = await runOf(60);
+    const { id } = await world.client.run(run);
+    const { api } = world.server;
+    const metric = "judge:quality";
+    // People fail what the judge fails, and every tenth case as well.
+    const answer = (caseId: string) => (+caseId.slice(1) % 4 && +caseId.slice(1) % 10 ? 1 : 2);
+    async function colleague(from: number, to: number) {
+      const places = Array.from({ length: to - from }, (_, n) => from + n);
+      const steps = places.map(
+        (at) => `s${at}: reviewStep(at: ${at}, sampleOf: "${metric}") { result { caseId } }`,
+      );
+      const { scorecard } = await api.query(`{ scorecard(id: "${id}") { ${steps.join(" ")} } }`);
+      const labels = Object.values(scorecard).map(({ result: { caseId } }) => ({
+        caseId,
+        label: answer(caseId) === 1 ? "pass" : "fail",
+      }));
+      const input = { scorecardId: id, question: metric, author: "colleague", drawn: true, labels };
+      await api.query(
+        "mutation ($input: LabelsSetInput!) { labelsSet(input: $input) { __typename } }",
+        { input },
+      );
+    }
+    await colleague(0, 29);
+    const { page, faults } = await world.open(`/review?id=${id}&tab=sample`);
+    const figure = card(page, "Corrected rate");
+    await textOf(figure).toMatch(/30 random cases, and has 29/);
+    await page.getByText("30 of 60").waitFor();
+    const shown = await page.getByRole("heading", { name: /^Case/ }).textContent();
+    await page.keyboard.press(String(answer(shown.slice(5))));
+    const widthWith = async (labels: number) => {
+      await textOf(figure).toMatch(
+        new RegExp(`The metric passes75%.*From ${labels} random labels`),
+      );
+      const [, low, high] = /\(([\d.]+)% to ([\d.]+)%/.exec(await figure.textContent());
+      return +high - +low;
+    };
+    const first = await widthWith(30);
+    await colleague(30, 60);
+    expect(await widthWith(60)).toBeLessThan(first);
+    await textOf(figure).toMatch(/People would pass70%/);
+    expect([...faults, ...(await axeFaults(page))]).toEqual([]);
+
+    await openTab(page, "Calibration");
+    await textOf(figure).toMatch(/Sensitivity100%.*Specificity83.3%/);
+    await page.goto(`/scorecard?id=${id}`);
+    await textOf(card(page, metric)).toMatch(/People would pass70%.*The metric passes75%/);
+    await page.goto(`/compare?baseline=${id}&candidate=${(await world.client.run(run)).id}`);
+    await textOf(card(page, `Corrected difference of ${metric}`)).toMatch(
+      /No clear difference.*60 labelled pairs/,
+    );
+  });
+
   test("it keeps up with a run and keeps its place, and a lost label can be sent again", async () => {
     const allow = valve(world.models);
     allow((n) => n === 3);

@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from "node:os";
 import { fromCode } from "./from-code.ts";
 import { gate } from "./gate.ts";
 import { grid } from "./grid.ts";
+import { judgePage } from "./judge-page.ts";
 import type { Figure } from "./measure.ts";
 import { monitorLoad } from "./monitor-load.ts";
 import { monitorMonth } from "./monitor-month.ts";
@@ -24,6 +25,7 @@ const benchmarks: Record<string, () => Promise<Figure[]>> = {
   evaluate: fromCode,
   transcripts: largeTranscripts,
   traces,
+  judge: judgePage,
   subscribers,
   workers,
   web,

@@ -1,16 +1,9 @@
 import { Argument, Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import {
-  count,
-  defaultSlots,
-  dollars,
-  instant,
-  kappa,
-  port,
-  repeated,
-  seed,
-  trial,
-} from "./flag-values.ts";
+import { addAdministration } from "./admin-commands.ts";
+import { data, encoding, lazy, yes } from "./define-command.ts";
+import { count, defaultSlots, dollars, kappa, port, repeated, seed } from "./flag-values.ts";
+import { addLabels } from "./label-commands.ts";
 
 const epilogue = `
 Exit codes:
@@ -21,18 +14,6 @@ Exit codes:
 
 Commands use the embedded database in SCORECAST_DATA_DIR (default .scorecast), or the
 server at SCORECAST_URL with SCORECAST_API_KEY. New here? Try: scorecast init`;
-
-/** A command's file is loaded only when it runs, which keeps `--help` quick. */
-function lazy<Name extends string>(
-  load: () => Promise<Record<NoInfer<Name>, (...args: never[]) => Promise<void>>>,
-  name: Name,
-) {
-  return async (...args: unknown[]) => (await load())[name](...(args as never[]));
-}
-
-/** A command that prints data. */
-const data = (parent: Command, usage: string, description: string) =>
-  parent.command(usage).description(description).option("--json", "print JSON");
 
 /** A command that ends with a scorecard. */
 const reporting = (parent: Command, usage: string, description: string) =>
@@ -54,11 +35,6 @@ const starting = (parent: Command, usage: string, description: string) =>
 
 const budget = () =>
   new Option("--budget-usd <amount>", "pause once this much is spent").argParser(dollars);
-
-const yes = () => new Option("--yes", "go on after a warning, without asking");
-
-const encoding = () =>
-  new Option("--encoding <name>", "the table's encoding, such as windows-1252");
 
 function addRunning(program: Command): void {
   program.commandsGroup("Run:");
@@ -150,32 +126,6 @@ function addScorecards(program: Command): void {
   data(program, "leaderboard <dataset>", "rank the harnesses and models on a dataset version")
     .option("--metric <metric>", "what to rank by (default: the pass rate)")
     .action(lazy(() => import("./commands/leaderboard.ts"), "leaderboard"));
-  data(program, "calibrate <id>", "set a metric against people's labels")
-    .requiredOption("--metric <metric>", "such as judge:quality")
-    .option("--labels <file>", "a table with the columns case and label (default: those stored)")
-    .option("--question <question>", "what the labels answer, such as judge:quality for it alone")
-    .option("--author <name>", "whose labels they are, if the file names nobody (default: yours)")
-    .option("--dry-run", "count what the file would add and replace, and store nothing")
-    .addOption(encoding())
-    .action(lazy(() => import("./commands/calibrate.ts"), "calibrate"));
-
-  const labelling = () => import("./commands/labels.ts");
-  const labels = program.command("labels").description("their history; undo or withdraw them");
-  data(labels, "changes", "who changed labels, newest first")
-    .option("--dataset <id>", "only those of this dataset")
-    .option("--limit <n>", "how many", count, 20)
-    .action(lazy(labelling, "changes"));
-  data(labels, "show <id> <case>", "every label that an output has had")
-    .option("--trial <n>", "the trial, from 0", trial)
-    .action(lazy(labelling, "show"));
-  data(labels, "undo <change>", "take a change back").action(lazy(labelling, "undo"));
-  data(labels, "withdraw <id>", "withdraw one author's labels from the scorecard's dataset")
-    .requiredOption("--question <question>", "such as overall, or judge:quality")
-    .option("--case <case>", "only that on this case's output")
-    .option("--trial <n>", "its trial, from 0", trial)
-    .option("--author <name>", "whose (default: yours)")
-    .option("--owner <id>", "in place of --author, where names repeat")
-    .action(lazy(labelling, "withdraw"));
 }
 
 function addRegistry(program: Command): void {
@@ -279,83 +229,6 @@ function addServing(program: Command): void {
     .action(lazy(() => import("./commands/session.ts"), "session"));
 }
 
-function addAdministration(program: Command): void {
-  program.commandsGroup("Administration:");
-
-  const workspaces = () => import("./commands/workspace.ts");
-  const workspace = program.command("workspace").description("show, list, create or update them");
-  data(workspace, "show", "the key's own workspace and role").action(lazy(workspaces, "show"));
-  data(workspace, "list", "all workspaces, for the operator").action(lazy(workspaces, "list"));
-  data(workspace, "create <id>", "a workspace and its first admin key").action(
-    lazy(workspaces, "create"),
-  );
-  data(workspace, "update", "change the key's own workspace")
-    .requiredOption("--default-judge-model <ref>", 'the model of inline judges; "" for none')
-    .action(lazy(workspaces, "update"));
-
-  const transfer = () => import("./commands/transfer.ts");
-  data(program, "export <file>", "write the whole workspace to a file").action(
-    lazy(transfer, "exportTo"),
-  );
-  data(program, "import <file>", "fill an empty workspace from that file").action(
-    lazy(transfer, "importFrom"),
-  );
-
-  const keys = () => import("./commands/key.ts");
-  const key = program.command("key").description("list, create or revoke API keys");
-  const role = new Option("--role <role>", "what it may do").choices(["viewer", "member", "admin"]);
-  const elsewhere = new Option("--workspace <id>", "another workspace, for the operator");
-  data(key, "list", "the workspace's keys").action(lazy(keys, "list"));
-  data(key, "create <name>", "a new key, shown only once")
-    .addOption(role.default("member"))
-    .option("--service", "the workspace's key, not your own")
-    .addOption(elsewhere)
-    .action(lazy(keys, "create"));
-  data(key, "revoke <id>", "end a key, and its open subscriptions")
-    .addOption(yes())
-    .action(lazy(keys, "revoke"));
-
-  const members = () => import("./commands/member.ts");
-  const member = program.command("member").description("who may enter by single sign-on");
-  const naming = (usage: string, description: string) =>
-    data(member, usage, description)
-      .option("--group", "the name is a group's, not an e-mail address")
-      .addOption(elsewhere)
-      .addOption(yes());
-  data(member, "list", "the workspace's members")
-    .addOption(elsewhere)
-    .action(lazy(members, "list"));
-  naming("add <name>", "let an address or a group in, or change its role")
-    .addOption(role)
-    .action(lazy(members, "add"));
-  naming("remove <name>", "end their sessions and their own keys").action(lazy(members, "remove"));
-
-  data(program, "audit", "who changed what, newest first")
-    .option("--limit <n>", "how many (default: 50, or all with --json)", count)
-    .option("--search <text>", "only those whose actor, action or target match")
-    .option("--since <time>", "only from this day or time on", instant)
-    .action(lazy(() => import("./commands/audit.ts"), "audit"));
-
-  const secrets = () => import("./commands/secret.ts");
-  const secret = program.command("secret").description("list, set or delete secrets");
-  data(secret, "list", "their names; a value is never shown").action(lazy(secrets, "list"));
-  data(secret, "set <name>", "store the value that is on standard input")
-    .option("--origin <url>", "an origin that it may be sent to (repeatable)", repeated)
-    .action(lazy(secrets, "set"));
-  data(secret, "delete <name>", "delete a secret").action(lazy(secrets, "remove"));
-
-  const webhooks = () => import("./commands/webhook.ts");
-  const webhook = program.command("webhook").description("send events to other services");
-  data(webhook, "list", "the workspace's webhooks").action(lazy(webhooks, "list"));
-  data(webhook, "create <url>", "a new webhook; its secret is shown only once")
-    .option("--event <type>", "send only this type of event (repeatable)", repeated)
-    .addOption(new Option("--format <format>", "the body's form").choices(["standard", "slack"]))
-    .action(lazy(webhooks, "create"));
-  data(webhook, "test <id>", "send it a test event").action(lazy(webhooks, "test"));
-  data(webhook, "log <id>", "its newest deliveries").action(lazy(webhooks, "log"));
-  data(webhook, "delete <id>", "delete it, and its log").action(lazy(webhooks, "remove"));
-}
-
 export function createProgram(): Command {
   const program = new Command("scorecast")
     .description("Evaluate LLM applications and agents.")
@@ -366,6 +239,7 @@ export function createProgram(): Command {
   for (const add of [
     addRunning,
     addScorecards,
+    addLabels,
     addRegistry,
     addDrafts,
     addMonitors,

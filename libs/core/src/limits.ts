@@ -27,6 +27,8 @@ export const limits = {
   trials: 100,
   turns: 100,
   concurrency: 1024,
+  /** How long the random sample of a review can grow. */
+  drawnLabels: 10_000,
   pageRows: 500,
   usualPageRows: 50,
   tagsPerVersion: 20,

@@ -3,13 +3,16 @@ import { formatValue } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable, webStream } from "../files.ts";
 import { type Block, lines, list, type Span, table, toned } from "../report/blocks.ts";
+import { Correction, correctionReport } from "../report/correction-report.ts";
 import { shorten } from "../report/printable.ts";
 import { plural } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
 
-const Calibrate = graphql(`
+const Calibrate = graphql(
+  `
   query Calibrate($id: ID!, $metric: String!, $question: String) {
+    scorecard(id: $id) { correction(metric: $metric, question: $question) { ...Correction } }
     calibration(scorecardId: $id, metric: $metric, question: $question) {
       metric question labelled unmeasured tied agreement kappa
       interval { low high }
@@ -24,7 +27,9 @@ const Calibrate = graphql(`
       }
     }
   }
-`);
+`,
+  [Correction],
+);
 
 type Calibration = NonNullable<ResultOf<typeof Calibrate>["calibration"]>;
 
@@ -39,7 +44,7 @@ function kappaLine(
   ];
 }
 
-function calibrationReport(calibration: Calibration): Block[] {
+function calibrationReport(calibration: Calibration, correction: Block): Block[] {
   const { metric, labelled, unmeasured, people, warnings, classes } = calibration;
   const { tied, confusion, disagreements, shown } = calibration;
   const count = (label: string, predicted: string) =>
@@ -67,6 +72,7 @@ function calibrationReport(calibration: Calibration): Block[] {
         : []),
       ...warnings.map((warning) => [toned("warning", warning)]),
     ),
+    correction,
     table(
       ["Label", ...classes.map((name) => `>Scored ${name}`)],
       classes.map((label) => [label, ...classes.map((predicted) => count(label, predicted))]),
@@ -92,6 +98,7 @@ interface CalibrateFlags extends JsonFlag {
   question?: string;
   author?: string;
   dryRun?: boolean;
+  randomSample?: boolean;
   encoding?: string;
 }
 
@@ -101,9 +108,16 @@ interface Stored extends Record<"added" | "replaced" | "unchanged", number> {
 }
 
 async function storeLabels(client: Client, id: string, file: string, flags: CalibrateFlags) {
-  const { metric, question, author, dryRun, encoding } = flags;
+  const { metric, question, author, dryRun, randomSample, encoding } = flags;
   const query = new URLSearchParams({ filename: file });
-  for (const [name, value] of Object.entries({ metric, question, author, dryRun, encoding }))
+  for (const [name, value] of Object.entries({
+    metric,
+    question,
+    author,
+    dryRun,
+    randomSample,
+    encoding,
+  }))
     if (value) query.set(name, String(value));
   const route = `/api/scorecards/${encodeURIComponent(id)}/labels?${query}`;
   const response = await client.fetch(route, { method: "POST", body: await webStream(file) });
@@ -120,8 +134,8 @@ function storedLine({ added, replaced, unchanged, changeId }: Stored): string {
 export async function calibrate(id: string, flags: CalibrateFlags): Promise<void> {
   const { metric, question, labels, dryRun } = flags;
   if (labels) await checkReadable(labels);
-  else if (dryRun || flags.author)
-    throw new UsageError("--author and --dry-run are about a file. Add --labels.");
+  else if (dryRun || flags.author || flags.randomSample)
+    throw new UsageError("--author, --random-sample and --dry-run are about a file. Add --labels.");
   await withSession(async ({ client }) => {
     const metrics = (await client.scorecard(id)).metrics.map((each) => each.metric);
     if (!metrics.includes(metric))
@@ -130,13 +144,17 @@ export async function calibrate(id: string, flags: CalibrateFlags): Promise<void
     if (stored && dryRun)
       return print(flags, { stored }, `Nothing was stored. It would be: ${storedLine(stored)}`);
 
-    const { calibration } = await client.request(Calibrate, { id, metric, question });
-    if (!calibration)
+    const { calibration, scorecard } = await client.request(Calibrate, { id, metric, question });
+    if (!calibration || !scorecard)
       throw new UsageError(`${metric} has no labels to be set against. Add --labels.`);
     const { shown: _shown, ...figures } = calibration;
-    print(flags, { ...figures, stored }, [
+    const { correction } = scorecard;
+    const { corrected, reason: whyNotCorrected } = correction;
+    const warnings = [...new Set([...figures.warnings, ...correction.warnings])];
+    const unsaid = warnings.slice(figures.warnings.length);
+    print(flags, { ...figures, warnings, corrected, whyNotCorrected, stored }, [
       ...(stored ? [lines([storedLine(stored)])] : []),
-      ...calibrationReport(calibration),
+      ...calibrationReport(calibration, correctionReport({ ...correction, warnings: unsaid })),
     ]);
   });
 }

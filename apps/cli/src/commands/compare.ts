@@ -1,9 +1,10 @@
-import { type Client, graphql } from "@scorecast/client";
+import { type Client, graphql, type ResultOf } from "@scorecast/client";
 import { Difference } from "@scorecast/client/operations/decisions";
 import { compareSaved, regressedCases, type SavedScorecard } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkWritable, writeTo } from "../files.ts";
 import { type Compared, comparisonReport } from "../report/comparison-report.ts";
+import { DifferenceCorrection, differenceCorrectionReport } from "../report/correction-report.ts";
 import { renderMarkdown } from "../report/render-markdown.ts";
 import { fetchSaved, namesFile, readSaved } from "../run/saved-scorecard.ts";
 import { withSession } from "../session.ts";
@@ -13,10 +14,11 @@ const Compare = graphql(
   `query Compare($baseline: ID!, $candidate: ID!, $first: Int!) {
     scorecardComparison(baselineId: $baseline, candidateId: $candidate) {
       cases paired unpaired warnings verdicts { ...Difference } metrics { ...Difference }
+      corrections { ...DifferenceCorrection }
       pairs(change: REGRESSED, first: $first) { nodes { candidate { caseId } } }
     }
   }`,
-  [Difference],
+  [Difference, DifferenceCorrection],
 );
 
 const regressedShown = 10;
@@ -30,16 +32,19 @@ async function compareStored(client: Client, baseline: string, candidate: string
   const asked = { baseline, candidate, first: regressedShown };
   const { scorecardComparison } = await client.request(Compare, asked);
   if (scorecardComparison) {
-    const { pairs, ...comparison } = scorecardComparison;
+    const { pairs, corrections, ...comparison } = scorecardComparison;
     const regressed = pairs.nodes.flatMap((pair) => pair.candidate[0]?.caseId ?? []);
-    return { comparison, regressed };
+    return { comparison, regressed, corrections };
   }
   // Says which of the two is missing.
   await Promise.all([client.scorecard(baseline), client.scorecard(candidate)]);
   throw new UsageError(`${baseline} and ${candidate} cannot be compared.`);
 }
 
-async function comparisonOf(baseline: string, candidate: string): Promise<Compared> {
+async function comparisonOf(
+  baseline: string,
+  candidate: string,
+): Promise<Compared & { corrections?: ResultOf<typeof DifferenceCorrection>[] }> {
   const read = async (given: string) => ((await namesFile(given)) ? readSaved(given) : undefined);
   const [before, after] = [await read(baseline), await read(candidate)];
   if (before && after) return compareFiles(before, after);
@@ -60,7 +65,11 @@ export async function compare(
 ): Promise<void> {
   if (flags.markdown) await checkWritable(flags.markdown, [baseline, candidate]);
   const compared = await comparisonOf(baseline, candidate);
-  const report = comparisonReport(`${baseline} → ${candidate}`, compared);
-  print(flags, compared.comparison, report);
+  const { comparison, corrections = [] } = compared;
+  const report = [
+    ...comparisonReport(`${baseline} → ${candidate}`, compared),
+    ...corrections.map(differenceCorrectionReport),
+  ];
+  print(flags, { ...comparison, ...(corrections.length > 0 && { corrections }) }, report);
   if (flags.markdown) await writeTo(flags.markdown, renderMarkdown(report));
 }

@@ -2,6 +2,7 @@ import { graphql, ProblemFields, type ResultOf, unwrap } from "@scorecast/client
 import { describeLabelChange, labelEndings } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { lines, table } from "../report/blocks.ts";
+import { moment } from "../report/words.ts";
 import { ask, withSession } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
 
@@ -48,7 +49,7 @@ export async function changes(flags: JsonFlag & { dataset?: string; limit: numbe
     .labelChanges;
   const row = (change: ResultOf<typeof Change>) => [
     change.id,
-    change.createdAt,
+    moment(change.createdAt),
     change.createdBy,
     change.dataset,
     `${describeLabelChange(change)}${change.undone ? " (undone)" : ""}`,
@@ -74,7 +75,7 @@ export async function show(name: string, caseId: string, flags: JsonFlag & { tri
     each.question,
     each.label,
     each.author,
-    each.createdAt,
+    moment(each.createdAt),
   ];
   const rows = [
     ...result.pastLabels.map((past) => [

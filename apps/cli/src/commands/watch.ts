@@ -1,5 +1,6 @@
 import { unwrap } from "@scorecast/client";
 import { Resume } from "@scorecast/client/operations/scorecards";
+import { correctionsReport } from "../report/correction-report.ts";
 import { follow } from "../run/follow.ts";
 import { present } from "../run/present.ts";
 import { checkReportFiles, type ReportFlags } from "../run/report-files.ts";
@@ -18,9 +19,11 @@ export async function watch(given: string, flags: ReportFlags): Promise<void> {
 
 export async function show(id: string, flags: ReportFlags): Promise<void> {
   await checkReportFiles(flags);
-  await withSession(async (session) =>
-    present(session, [{ label: "", scorecard: await session.client.scorecard(id) }], flags),
-  );
+  await withSession(async (session) => {
+    const scorecard = await session.client.scorecard(id);
+    const corrected = await correctionsReport(session.client, scorecard.id);
+    await present(session, [{ label: "", scorecard }], flags, corrected);
+  });
 }
 
 export async function resume(

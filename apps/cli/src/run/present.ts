@@ -1,4 +1,5 @@
 import { type Client, graphql, type ScorecardSummary } from "@scorecast/client";
+import type { Block } from "../report/blocks.ts";
 import { combinedReport, scorecardReport } from "../report/scorecard-report.ts";
 import type { Session } from "../session.ts";
 import { print } from "../terminal/output.ts";
@@ -15,13 +16,18 @@ const FailedCases = graphql(`
 `);
 
 /** Prints scorecards, and writes the files that the flags ask for. */
-export async function present(session: Session, entries: Labelled[], flags: ReportFlags) {
+export async function present(
+  session: Session,
+  entries: Labelled[],
+  flags: ReportFlags,
+  more: Block[] = [],
+) {
   const client: Client = session.client;
   const single = entries.find(({ label }) => !label)?.scorecard;
   const showsFailures = single?.verdicts.fail && (!flags.json || flags.markdown);
   const failed = showsFailures ? await client.request(FailedCases, { id: single.id }) : undefined;
   const report = single
-    ? scorecardReport(single, failed?.scorecard?.results.nodes)
+    ? [...scorecardReport(single, failed?.scorecard?.results.nodes), ...more]
     : combinedReport(entries);
   print(flags, single ?? entries.map(({ scorecard }) => scorecard), report);
   await writeReportFiles(session, entries, report, flags);

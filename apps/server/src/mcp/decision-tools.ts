@@ -3,6 +3,8 @@ import {
   calibrationOf,
   comparedPairs,
   compareStored,
+  correctComparison,
+  correctionOf,
   leaderboardOf,
   listFlakyCases,
   requireScorecard,
@@ -30,7 +32,12 @@ export const decisionTools: Operation[] = [
       );
       const { nodes } = await comparedPairs(engine, comparison, { change: "REGRESSED", first });
       const { basis: _basis, ...figures } = comparison;
-      return { ...figures, regressedCases: nodes.map(({ candidate }) => candidate[0]?.caseId) };
+      const corrections = await correctComparison(engine, comparison);
+      return {
+        ...figures,
+        corrections,
+        regressedCases: nodes.map(({ candidate }) => candidate[0]?.caseId),
+      };
     },
   }),
   operation({
@@ -90,7 +97,7 @@ export const decisionTools: Operation[] = [
   operation({
     name: "get_calibration",
     description:
-      "Sets a scorecard's metric against people's labels: agreement, Cohen's kappa with its 95% interval, the confusion matrix and the first disagreements.",
+      "Sets a scorecard's metric against people's labels: agreement, Cohen's kappa with its 95% interval, the confusion matrix and the first disagreements. With labels of a random sample, also the pass rate that people would have given (corrected).",
     role: "viewer",
     input: z.strictObject({ scorecardId: z.string(), metric: z.string(), first }),
     async run(engine, actor, { scorecardId, metric, first }) {
@@ -101,9 +108,13 @@ export const decisionTools: Operation[] = [
           `No output of this scorecard has a label for ${metric}. People add them at /review?id=${scorecard.id}, or with "scorecast calibrate".`,
         );
       }
+      const { corrected, reason, warnings } = await correctionOf(engine, scorecard, metric);
       const { disagreements } = calibration;
       return {
         ...calibration,
+        corrected,
+        whyNotCorrected: reason,
+        warnings: [...new Set([...calibration.warnings, ...warnings])],
         disagreementCount: disagreements.length,
         disagreements: disagreements.slice(0, first),
       };

@@ -11,6 +11,7 @@ const querySchema = z.strictObject({
   metric: z.string().optional(),
   question: z.string().optional(),
   author: z.string().optional(),
+  randomSample: z.stringbool().optional(),
   dryRun: z.stringbool().optional(),
 });
 

@@ -13,6 +13,7 @@ import {
   TableSkeleton,
 } from "../ui/index.ts";
 import { ComparisonQuery, changes } from "./comparison.ts";
+import { CorrectedDifferences } from "./corrected-differences.tsx";
 import { DifferenceTable } from "./difference-table.tsx";
 import { Headline } from "./headline.tsx";
 import { PairList } from "./pair-list.tsx";
@@ -96,6 +97,7 @@ function Compared(sides: { baseline: string; candidate: string }) {
         <Notice tone="warn">{comparison.warnings.join("\n")}</Notice>
       )}
       <DifferenceTable comparison={comparison} metric={metric} />
+      <CorrectedDifferences {...sides} />
       <PairList
         comparison={comparison}
         looks={data.scorecard?.metrics ?? []}

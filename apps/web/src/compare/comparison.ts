@@ -38,7 +38,7 @@ export type Shown = keyof typeof changes;
 
 const level = { tone: "neutral", icon: Equal } as const;
 
-const conclusions = {
+export const conclusions = {
   BETTER: { tone: "pass", icon: TrendingUp, words: "Better", headline: "The candidate is better" },
   WORSE: { tone: "fail", icon: TrendingDown, words: "Worse", headline: "The candidate is worse" },
   UNCLEAR: { ...level, words: "No clear difference", headline: "The change may be chance" },

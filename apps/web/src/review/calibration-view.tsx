@@ -3,10 +3,10 @@ import { limits } from "@scorecast/core";
 import { Scale } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
-import { useQuery } from "urql";
 import { countOf } from "../lib/format.ts";
 import { refresh } from "../lib/refresh.ts";
 import { href } from "../lib/use-url-state.ts";
+import { useLiveQuery } from "../scorecard/use-live-query.ts";
 import {
   Button,
   EmptyNote,
@@ -21,8 +21,9 @@ import {
   Tr,
 } from "../ui/index.ts";
 import { ConfusionMatrix } from "./confusion-matrix.tsx";
+import { CorrectionCard, useCorrection } from "./correction-card.tsx";
 import { KappaCard, PeopleCard } from "./kappa-cards.tsx";
-import type { Sitting } from "./review.ts";
+import { type Sitting, scopeOf } from "./review.ts";
 
 const CalibrationQuery = graphql(`
   query ReviewCalibration($id: ID!, $metric: String!, $question: String, $first: Int!) {
@@ -40,13 +41,12 @@ const CalibrationQuery = graphql(`
 `);
 export type Calibration = NonNullable<ResultOf<typeof CalibrationQuery>["calibration"]>;
 
-export function CalibrationView({ scorecard: { id }, choices, question }: Sitting) {
-  const { metric, ownQuestion } = choices;
+export function CalibrationView(sitting: Sitting) {
+  const scope = scopeOf(sitting);
+  const { id, metric } = scope;
   const [first, setFirst] = useState(50);
-  const [{ data, error }] = useQuery({
-    query: CalibrationQuery,
-    variables: { id, metric, question: question === ownQuestion ? null : question, first },
-  });
+  const { data, error } = useLiveQuery(CalibrationQuery, { ...scope, first }, sitting.version, 1);
+  const { correction, error: uncorrected } = useCorrection(sitting);
   if (!data || error)
     return error ? <ErrorNotice error={error} retry={refresh} /> : <TableSkeleton />;
   const { calibration } = data;
@@ -64,6 +64,7 @@ export function CalibrationView({ scorecard: { id }, choices, question }: Sittin
   const { disagreements, disagreementCount } = calibration;
   return (
     <div className="space-y-4">
+      <ErrorNotice error={uncorrected} retry={refresh} />
       {calibration.warnings.length > 0 && (
         <Notice tone="warn">{calibration.warnings.join("\n")}</Notice>
       )}
@@ -71,6 +72,7 @@ export function CalibrationView({ scorecard: { id }, choices, question }: Sittin
         <KappaCard calibration={calibration} />
         <PeopleCard people={calibration.people} />
         <ConfusionMatrix {...calibration} />
+        {correction && <CorrectionCard correction={correction} full />}
       </div>
       <Section title={countOf(disagreementCount, "disagreement")}>
         {disagreementCount === 0 ? (

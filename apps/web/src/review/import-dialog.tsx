@@ -4,7 +4,16 @@ import { inPageWords } from "../lib/page-words.ts";
 import { postFile } from "../lib/upload-file.ts";
 import { useAction } from "../lib/use-action.ts";
 import { useDebounced } from "../lib/use-debounced.ts";
-import { ActionDialog, Button, ErrorNotice, Field, FileDrop, Input, Notice } from "../ui/index.ts";
+import {
+  ActionDialog,
+  Button,
+  Checkbox,
+  ErrorNotice,
+  Field,
+  FileDrop,
+  Input,
+  Notice,
+} from "../ui/index.ts";
 import { type Sitting, undoChange } from "./review.ts";
 
 export interface Imported extends Record<"count" | "added" | "replaced" | "unchanged", number> {
@@ -24,12 +33,22 @@ export function ImportDialog(
   const { scorecard, choices, question } = props;
   const path = `/api/scorecards/${scorecard.id}/labels`;
   const { metric } = choices;
-  const [given, setGiven] = useState({ file: null as File | null, author: "" });
+  const [given, setGiven] = useState({
+    file: null as File | null,
+    author: "",
+    randomSample: false,
+  });
   const [tried, setTried] = useState<{ of: typeof given; outcome: Imported | null } | null>(null);
   const send = useCallback(
-    ({ file, author }: typeof given, dryRun?: "true", signal?: AbortSignal) => {
+    ({ file, author, randomSample }: typeof given, dryRun?: "true", signal?: AbortSignal) => {
       if (!file) throw new Error("Choose a file first.");
-      const query = { metric, question, author: author.trim(), dryRun };
+      const query = {
+        metric,
+        question,
+        author: author.trim(),
+        dryRun,
+        randomSample: String(randomSample),
+      };
       return postFile<Imported>(path, file, query, signal);
     },
     [path, metric, question],
@@ -77,6 +96,11 @@ export function ImportDialog(
           onChange={({ target }) => setGiven({ ...given, author: target.value })}
         />
       </Field>
+      <Checkbox
+        label="These outputs were drawn at random, so they can correct the rate"
+        checked={given.randomSample}
+        onChange={({ target }) => setGiven({ ...given, randomSample: target.checked })}
+      />
       {preview && (
         <Notice
           tone={preview.warnings.length > 0 ? "warn" : "neutral"}

@@ -12,11 +12,12 @@ import { useLabelling } from "./use-labelling.ts";
 export function OutputCard(props: {
   sitting: Sitting;
   firstOpen: number | null;
+  drawn?: boolean;
   children: ReactNode;
 }) {
-  const { sitting, firstOpen } = props;
+  const { sitting, firstOpen, drawn = false } = props;
   const { scorecard, choices } = sitting;
-  const labelling = useLabelling(sitting, firstOpen ?? 0);
+  const labelling = useLabelling(sitting, firstOpen ?? 0, drawn);
   const { step, given, pairwise, fault, retry, label, back, skip, undo } = labelling;
   const answers = pairwise
     ? pairAnswers(step?.result.id ?? "")

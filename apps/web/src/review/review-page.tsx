@@ -22,9 +22,11 @@ import { ChangesView } from "./changes-view.tsx";
 import { ImportDialog, type Imported, ImportNotice } from "./import-dialog.tsx";
 import { Labeller } from "./labeller.tsx";
 import { type Choices, type Reviewed, ReviewQuery } from "./review.ts";
+import { Sampler } from "./sampler.tsx";
 
 const tabs = [
   { value: "label", label: "Label", writes: true },
+  { value: "sample", label: "Random sample", writes: true },
   { value: "calibration", label: "Calibration", writes: false },
   { value: "history", label: "History", writes: false },
 ] as const;
@@ -40,7 +42,14 @@ export function ReviewPage({ id }: { id: string }) {
     all.find(({ metric }) => metric.startsWith("judge:")) ??
     all[0];
   if (scorecard && choices && viewer)
-    return <Review scorecard={scorecard} choices={choices} name={viewer.name} />;
+    return (
+      <Review
+        scorecard={scorecard}
+        choices={choices}
+        name={viewer.name}
+        version={`${data.labelChanges.nodes[0]?.id} ${scorecard.resultCount} ${scorecard.status}`}
+      />
+    );
   return (
     <Page narrow title="Review">
       <PageHeader title="Review" parent={{ href: "/", label: "Scorecards" }} />
@@ -64,7 +73,7 @@ export function ReviewPage({ id }: { id: string }) {
   );
 }
 
-function Review(props: { scorecard: Reviewed; choices: Choices; name: string }) {
+function Review(props: { scorecard: Reviewed; choices: Choices; name: string; version: string }) {
   const { scorecard, choices } = props;
   const [params, setParams] = useUrlState();
   const { canWrite } = useViewer();
@@ -75,7 +84,7 @@ function Review(props: { scorecard: Reviewed; choices: Choices; name: string }) 
     offered.find(({ value }) => value === params.get("tab"))?.value ??
     (canWrite ? "label" : "calibration");
   const question = params.get("shared") ? choices.question : choices.ownQuestion;
-  const sitting = { scorecard, choices, question };
+  const sitting = { scorecard, choices, question, version: props.version };
   const key = `${choices.metric} ${question} ${tab}`;
   return (
     <Page narrow title={`Review ${scorecard.name}`}>
@@ -123,6 +132,8 @@ function Review(props: { scorecard: Reviewed; choices: Choices; name: string }) 
       >
         {tab === "calibration" ? (
           <CalibrationView key={key} {...sitting} />
+        ) : tab === "sample" ? (
+          <Sampler key={key} {...sitting} />
         ) : tab === "history" ? (
           <ChangesView dataset={scorecard.plan.dataset.name} />
         ) : (

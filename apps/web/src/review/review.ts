@@ -3,6 +3,7 @@ import type { Mutate } from "../lib/use-action.ts";
 
 export const ReviewQuery = graphql(`
   query Review($id: ID!) {
+    labelChanges(first: 1) { nodes { id } }
     scorecard(id: $id) {
       id name status resultCount progress { total }
       plan { trials dataset { name } }
@@ -19,7 +20,16 @@ export interface Sitting {
   scorecard: Reviewed;
   choices: Choices;
   question: string;
+  /** It changes when anybody changes a label, and when the run moves on. */
+  version: string;
 }
+
+/** What a figure is of. For the metric's own question, shared labels count too. */
+export const scopeOf = ({ scorecard, choices, question }: Sitting) => ({
+  id: scorecard.id,
+  metric: choices.metric,
+  question: question === choices.ownQuestion ? null : question,
+});
 
 const Undo = graphql(
   `mutation UndoLabels($id: ID!) { labelChangeUndo(id: $id) { __typename ...ProblemFields } }`,

@@ -5,13 +5,13 @@ import { refresh } from "../lib/refresh.ts";
 import { type Mutate, useAction } from "../lib/use-action.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
-import { type Sitting, undoChange } from "./review.ts";
+import { type Sitting, scopeOf, undoChange } from "./review.ts";
 
 // It asks for no score and no verdict: the person must not see the judge's answer first.
 const Step = graphql(`
-  query OutputToLabel($id: ID!, $at: Int!) {
+  query OutputToLabel($id: ID!, $at: Int!, $sampleOf: String, $question: String) {
     scorecard(id: $id) {
-      reviewStep(at: $at) {
+      reviewStep(at: $at, sampleOf: $sampleOf, question: $question) {
         at previous next
         result {
           id caseId trial task expected output againstOutput context trace snapshot
@@ -44,17 +44,24 @@ const placeIn = (params: Pick<URLSearchParams, "get">) => {
 };
 
 /**
- * Steps through a scorecard's outputs from `start`. Every key acts on the output that is on the
+ * Steps through a scorecard's outputs from `start`, or those `drawn` for its sample. Every key acts on the output that is on the
  * screen, whatever is still on its way.
  */
-export function useLabelling({ scorecard, choices, question }: Sitting, start: number) {
+export function useLabelling(sitting: Sitting, start: number, drawn: boolean) {
+  const { scorecard, choices, question } = sitting;
   const { id: scorecardId, resultCount, status } = scorecard;
   const [params, setParams] = useUrlState();
   const [first] = useState(start);
   const wanted = placeIn(params) ?? first;
   const goTo = (at: number) => setParams({ at: at + 1 });
 
-  const read = useLiveQuery(Step, { id: scorecardId, at: wanted }, `${resultCount} ${status}`, 1);
+  const sample = drawn && { sampleOf: choices.metric, question: scopeOf(sitting).question };
+  const read = useLiveQuery(
+    Step,
+    { id: scorecardId, at: wanted, ...sample },
+    `${resultCount} ${status}`,
+    1,
+  );
   const step = read.data?.scorecard?.reviewStep;
   const arrived = read.variables.at === wanted;
   // The address names the output that is shown, so that a result which comes later does not take its place.
@@ -65,6 +72,9 @@ export function useLabelling({ scorecard, choices, question }: Sitting, start: n
 
   const { run, busy, error } = useAction(wanted);
   const saving = useRef<{ stay: boolean } | null>(null);
+  // A sample passes over what others have labelled, and so must the way back.
+  const cameFrom = useRef(new Map<number | null, number>());
+  if (step) cameFrom.current.set(step.next, step.at);
   const again = useRef(() => {});
   const [done, setDone] = useState<{ changeId: string; at: number }[]>([]);
   const pairwise = isPairQuestion(question);
@@ -99,6 +109,7 @@ export function useLabelling({ scorecard, choices, question }: Sitting, start: n
         scorecardId,
         metric: choices.metric,
         question,
+        drawn,
         labels: [{ caseId, trial, label }],
       };
       remember(unwrap((await mutate(SetLabels, { input })).labelsSet, "LabelsStored").changeId, at);
@@ -132,7 +143,8 @@ export function useLabelling({ scorecard, choices, question }: Sitting, start: n
     if (!step) return;
     if (saving.current) saving.current.stay = true;
     if (!isSettled(step.at)) goTo(step.at);
-    else if (!saving.current && step.previous !== null) goTo(step.previous);
+    else if (!saving.current && step.previous !== null)
+      goTo((drawn ? cameFrom.current.get(step.at) : undefined) ?? step.previous);
   }
 
   function skip() {

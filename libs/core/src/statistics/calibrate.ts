@@ -38,7 +38,7 @@ function ownLabel(text: string, labels: readonly string[]): string | undefined {
   return labels.includes(text) ? text : labels.find((label) => folded(label) === folded(text));
 }
 
-export function passLabel(text: string): string | undefined {
+function passLabel(text: string): string | undefined {
   if (/^(pass|yes|true|1(\.0+)?)$/i.test(text.trim())) return "pass";
   return /^(fail|no|false|0(\.0+)?)$/i.test(text.trim()) ? "fail" : undefined;
 }

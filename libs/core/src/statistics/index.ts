@@ -2,6 +2,7 @@ export * from "./calibrate.ts";
 export type { CauseSummary } from "./causes.ts";
 export * from "./compare-scorecards.ts";
 export * from "./comparison-sums.ts";
+export * from "./corrected-rate.ts";
 export {
   addPair,
   difference,
@@ -14,6 +15,7 @@ export * from "./format.ts";
 export type { HistogramBin } from "./histogram.ts";
 export { type ConfidenceInterval, wilsonInterval } from "./intervals.ts";
 export { fleissKappa, type PeopleAgreement } from "./kappa.ts";
+export { addCase, emptyMoments, meanOf } from "./moments.ts";
 export * from "./pair-cases.ts";
 export {
   type CaseChange,
@@ -27,7 +29,7 @@ export {
   verdictMeasure,
 } from "./paired-values.ts";
 export type { TrialSummary } from "./pass-at-k.ts";
-
+export type { SampledCase } from "./powered-mean.ts";
 export {
   type LabelCount,
   type MetricSummary,
@@ -40,6 +42,7 @@ export {
 } from "./summarize.ts";
 export {
   emptyTally,
+  metricPasses,
   type SettledTrial,
   stopsEarly,
   type Tally,

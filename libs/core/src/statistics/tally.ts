@@ -68,6 +68,10 @@ export function emptyMetricTally(): MetricTally {
   return { values, passes, binary: 0, grid: null, labelled: 0, labels: {}, causes: {} };
 }
 
+export function metricPasses({ metrics, named }: Tally, metric: string): Moments {
+  return (metrics[tallyKey(metric)] ?? named[tallyKey(metric)])?.passes ?? emptyMoments();
+}
+
 /** Adds trials of one case. `earlier` are the trials of that case that are in the tally already. */
 export function tallyCase(
   tally: Tally,

@@ -12,7 +12,6 @@ import {
   type LabelRow,
   labelScope,
   type ScorecardRow,
-  type ScoreSource,
   type SoughtScore,
 } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
@@ -47,11 +46,6 @@ export interface MetricCalibration extends Omit<Calibration, "disagreements"> {
 
 type LabelledOutput = FoundScore & { caseId: string; labels: LabelRow[] };
 
-export function scoreSource(scorecard: ScorecardRow, metric: string): ScoreSource {
-  const { id, seq, casesUploadId, outputsUploadId, againstUploadId, plan } = scorecard;
-  return { id, seq, casesUploadId, outputsUploadId, againstUploadId, trials: plan.trials, metric };
-}
-
 /** Null while none of the scorecard's outputs has a label for the question. */
 export async function calibrationOf(
   engine: Engine,
@@ -62,7 +56,10 @@ export async function calibrationOf(
   const asked = askedOf(scorecard.plan, requireMetric(scorecard, metric), question);
   const scope = labelScope(scorecard);
   const labels = await findLabels(engine.db, scope, { questions: questionsOf(asked) });
-  const sources = [scoreSource(scorecard, metric)];
+  const { id, seq, casesUploadId, outputsUploadId, againstUploadId, plan } = scorecard;
+  const sources = [
+    { id, seq, casesUploadId, outputsUploadId, againstUploadId, trials: plan.trials, metric },
+  ];
   const [calibration = null] = await calibrateScores(
     [{ ...asked, suffix: "" }],
     labels,

@@ -12,14 +12,14 @@ import {
   keptFirstScores,
   type LabelScope,
   labelledDatasets,
+  runsOfVersion,
   type ScoreSource,
   type VersionRow,
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { ownQuestions, questionsOf } from "../labels/questions.ts";
-import { calibrateScores, type MetricCalibration, scoreSource } from "./calibration.ts";
-import { eachScorecard } from "./each-scorecard.ts";
+import { calibrateScores, type MetricCalibration } from "./calibration.ts";
 
 export interface JudgeCalibration {
   dataset: string;
@@ -56,19 +56,20 @@ export async function calibrateVersion(
 ): Promise<MetricCalibration[]> {
   const { workspaceId, dataset } = scope;
   let judge = resolved;
-  const uses: ScoreSource[] = [];
+  const uses: (ScoreSource & { age: number })[] = [];
   const panelQuestions = new Set<string>();
-  const filter = { versionId: version.id, dataset };
-  for await (const scorecard of eachScorecard(engine, workspaceId, filter)) {
-    for (const used of scorecard.plan.steps.flatMap(withMembers)) {
+  for (const { plan, runs } of await runsOfVersion(engine.db, workspaceId, version.id)) {
+    if (plan.dataset.name !== dataset) continue;
+    for (const used of plan.steps.flatMap(withMembers).reverse()) {
       if (entryOf(used)?.versionId !== version.id || used.unavailable) continue;
       judge ??= used;
       if (scorerIdentity(used) !== scorerIdentity(judge)) continue;
-      uses.unshift(scoreSource(scorecard, used.metric));
-      const [, panels] = ownQuestions(scorecard.plan.steps, used);
+      for (const run of runs) uses.push({ ...run, trials: plan.trials, metric: used.metric });
+      const [, panels] = ownQuestions(plan.steps, used);
       if (panels) panelQuestions.add(panels);
     }
   }
+  uses.sort((a, b) => b.age - a.age);
   if (!judge || uses.length === 0) return [];
 
   const alone = { ...judge, metric: judgeMetric(version.name) };

@@ -13,6 +13,7 @@ import {
   findCaseOutputs,
   type LabelRow,
   type OutputKey,
+  type SampleMember,
   type ScorecardRow,
   storableText,
 } from "@scorecast/store";
@@ -40,6 +41,8 @@ export const labelsSchema = z.strictObject({
   ...defaults,
   labels: z.array(outputSchema.extend({ label: z.string(), ...defaults })).max(limits.datasetCases),
   dryRun: z.boolean().nullish(),
+  randomSample: z.boolean().nullish(),
+  drawn: z.boolean().nullish(),
 });
 
 export type GivenLabel = Omit<LabelRow, "changeId" | "createdBy" | "createdAt">;
@@ -50,7 +53,7 @@ export async function givenLabels(
   actor: Actor,
   scorecard: ScorecardRow,
   request: z.output<typeof labelsSchema>,
-): Promise<{ labels: GivenLabel[]; warnings: string[] }> {
+): Promise<{ labels: GivenLabel[]; members: SampleMember[]; warnings: string[] }> {
   const chosen = request.metric == null ? undefined : requireMetric(scorecard, request.metric);
   const usualQuestion = request.question ?? (chosen ? questionOf(chosen) : "overall");
   const givenFor = chosen ? ownQuestions(scorecard.plan.steps, chosen)[0] : null;
@@ -63,6 +66,7 @@ export async function givenLabels(
 
   const issues: SpecIssue[] = [];
   const labels = new Map<string, GivenLabel>();
+  const members: SampleMember[] = [];
   for (const [index, given] of request.labels.entries()) {
     try {
       const question = given.question ?? usualQuestion;
@@ -82,6 +86,15 @@ export async function givenLabels(
         );
       }
       labels.set(key, next);
+      if (!request.randomSample && !request.drawn) continue;
+      for (const { trial } of cases.get(given.caseId)?.outputs ?? [])
+        if (trial === (given.trial ?? trial))
+          members.push({
+            question,
+            caseId: given.caseId,
+            trial,
+            stated: Boolean(request.randomSample),
+          });
     } catch (error) {
       if (!(error instanceof InvalidSpec)) throw error;
       for (const { path, message } of error.issues)
@@ -99,7 +112,7 @@ export async function givenLabels(
       (question) =>
         `No metric of this scorecard asks "${question}", so the labels for it count in none of its figures.${didYouMean(question, known)}`,
     );
-  return { labels: [...labels.values()], warnings };
+  return { labels: [...labels.values()], members, warnings };
 }
 
 export async function caseOutputs(

@@ -3,6 +3,7 @@ export { isOwnLabel } from "./authors.ts";
 export type { MadeChange } from "./change-labels.ts";
 export * from "./import-labels.ts";
 export { type LabelChoices, labelChoices } from "./label-metrics.ts";
+export { sampleStep } from "./random-sample.ts";
 export * from "./read-labels.ts";
 export * from "./set-labels.ts";
 export * from "./undo-labels.ts";

@@ -1,5 +1,12 @@
-import { countOf, groupBy, parseSpec } from "@scorecast/core";
-import { findLabels, type LabelRow, labelScope } from "@scorecast/store";
+import { countOf, groupBy, InvalidSpec, parseSpec } from "@scorecast/core";
+import {
+  findLabels,
+  findSampleMembers,
+  insertSampleMembers,
+  type LabelRow,
+  labelScope,
+  type SampleMember,
+} from "@scorecast/store";
 import type { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
@@ -7,6 +14,7 @@ import { requireScorecard } from "../scorecards/queries.ts";
 import { answerKey, sameAuthor } from "./authors.ts";
 import { changeLabels } from "./change-labels.ts";
 import { type GivenLabel, givenLabels, labelsSchema } from "./given-labels.ts";
+import { isWhole, memberKey } from "./random-sample.ts";
 
 export type LabelsRequest = z.input<typeof labelsSchema>;
 
@@ -31,17 +39,29 @@ export async function setLabels(
   requireRole(actor, "member");
   const request = parseSpec(labelsSchema, input);
   const scorecard = await requireScorecard(outer, actor, request.scorecardId);
-  const { labels, warnings } = await givenLabels(outer, actor, scorecard, request);
+  if (request.randomSample && !isWhole(scorecard))
+    throw InvalidSpec.at(
+      "randomSample",
+      "The run has not scored all its cases, so no sample of it is random. Draw one from a whole run.",
+    );
+  const { labels, members, warnings } = await givenLabels(outer, actor, scorecard, request);
   const scope = labelScope(scorecard);
 
   return changeLabels(outer, actor, scope, async ({ db }, record, stamp) => {
     const caseIds = [...new Set(labels.map(({ caseId }) => caseId))];
     const sorted = sortOut(labels, await findLabels(db, scope, { caseIds }));
     const { store, end, counts } = sorted;
+    const keyOf = (member: SampleMember) =>
+      JSON.stringify([member.question, member.stated, memberKey(member)]);
+    const known = new Set(
+      members.length > 0 ? (await findSampleMembers(db, scorecard)).map(keyOf) : [],
+    );
+    const joining = members.filter((member) => !known.has(keyOf(member)));
     const change =
-      request.dryRun || store.length === 0
+      request.dryRun || store.length + joining.length === 0
         ? null
         : await record("SET", { store: store.map((label) => ({ ...label, ...stamp })), end });
+    if (change) await insertSampleMembers(db, scorecard, joining, change.id);
     return {
       count: counts.added + counts.replaced + counts.unchanged,
       ...counts,

@@ -1,5 +1,6 @@
 import { EntryNotFound, Forbidden, groupBy, InvalidState } from "@scorecast/core";
 import {
+  deleteSampleMembers,
   findLabelChange,
   findLabels,
   findLabelsEndedIn,
@@ -41,7 +42,8 @@ export async function undoLabelChange(
     const store = ended.filter(
       (label) => (change.kind === "WITHDRAW" || isLeaving(label)) && !isTaken(label),
     );
-    if (store.length + end.length === 0 && change.stored + change.ended > 0)
+    const wasSample = await deleteSampleMembers(db, scope, id);
+    if (store.length + end.length === 0 && !wasSample)
       throw new InvalidState(
         "Each of its labels has been changed since. Undo those changes first.",
       );

@@ -12,7 +12,7 @@ import { CaseResultRef } from "../scorecards/case-result.ts";
 import { GateRef } from "../scorecards/scorecard.ts";
 import { IntervalRef, MetricUnitEnum } from "../scorecards/summary.ts";
 
-const ConclusionEnum = builder.enumType("DifferenceConclusion", {
+export const ConclusionEnum = builder.enumType("DifferenceConclusion", {
   values: ["BETTER", "WORSE", "UNCLEAR"] as const,
 });
 
@@ -59,7 +59,7 @@ const PairRef = builder.objectRef<ComparedPair>("ComparedPair").implement({
 
 const PairConnection = connectionOf(PairRef);
 
-const ComparisonRef = builder.objectRef<Comparison>("ScorecardComparison").implement({
+export const ComparisonRef = builder.objectRef<Comparison>("ScorecardComparison").implement({
   fields: (t) => ({
     cases: t.exposeInt("cases", { description: "The settled cases of the side that has more." }),
     paired: t.exposeInt("paired", {

@@ -1,5 +1,6 @@
 import "./calibration.ts";
 import "./comparison.ts";
+import "./correction.ts";
 import "./label.ts";
 import "./label-change.ts";
 import "./leaderboard.ts";

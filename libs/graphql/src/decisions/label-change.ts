@@ -33,6 +33,10 @@ const LabelsInput = builder.inputType("LabelsSetInput", {
       description: "To enter somebody else's labels. Default: the labels are one's own.",
     }),
     labels: t.field({ type: [LabelInput], required: true }),
+    randomSample: t.boolean({
+      description: "States that these outputs were drawn at random from the scorecard's.",
+    }),
+    drawn: t.boolean({ description: "These outputs came from reviewStep with sampleOf." }),
     dryRun: t.boolean({ description: "Count and warn, but store nothing." }),
   }),
 });

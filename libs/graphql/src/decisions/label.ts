@@ -11,6 +11,7 @@ import {
   resultLabels,
   resultPastLabels,
   reviewStep,
+  sampleStep,
 } from "@scorecast/engine";
 import { builder } from "../builder.ts";
 import { batched } from "../entity.ts";
@@ -134,7 +135,16 @@ builder.objectField(ScorecardRef, "reviewStep", (t) =>
     type: StepRef,
     nullable: true,
     description: "The result at this place, or the nearest that there is. Null if there is none.",
-    args: { at: t.arg.int({ required: true }) },
-    resolve: (scorecard, { at }, { engine }) => reviewStep(engine, scorecard, at),
+    args: {
+      at: t.arg.int({ required: true }),
+      sampleOf: t.arg.string({
+        description: "A metric: go through its random sample, past what anyone has labelled.",
+      }),
+      question: t.arg.string({ description: "For sampleOf, as for calibration." }),
+    },
+    resolve: (scorecard, { at, sampleOf, question }, { engine }) =>
+      sampleOf == null
+        ? reviewStep(engine, scorecard, at)
+        : sampleStep(engine, scorecard, at, sampleOf, question),
   }),
 );

@@ -7,6 +7,7 @@ import {
   EmptyNote,
   ErrorNotice,
   IntervalBar,
+  Notice,
   Section,
   Table,
   TableSkeleton,
@@ -25,7 +26,7 @@ const Calibrations = graphql(`
         ... on JudgeVersion {
           calibrations {
             dataset
-            calibration { metric question labelled agreement kappa interval { low high } }
+            calibration { metric question labelled agreement kappa interval { low high } people { kappa } warnings }
           }
         }
       }
@@ -64,61 +65,72 @@ function KappaTable({ name }: { name: string }) {
       </EmptyNote>
     );
   }
+  const warnings = versions.flatMap(({ version, calibrations }) =>
+    calibrations.flatMap(({ dataset, calibration: { metric, warnings } }) =>
+      warnings.map((warning) => `${metric} ${version} on ${dataset}: ${warning}`),
+    ),
+  );
   return (
-    <Table label="Kappa by version" className="whitespace-nowrap">
-      <thead>
-        <tr>
-          <Th>Version</Th>
-          <Th numeric>Kappa</Th>
-          <Th>95% interval</Th>
-          <Th numeric>Agreement</Th>
-          <Th numeric>Labels</Th>
-          <Th>Dataset</Th>
-          <Th>Question</Th>
-        </tr>
-      </thead>
-      <tbody>
-        {versions.flatMap(({ version, calibrations }) =>
-          calibrations.length === 0 ? (
-            <Tr key={version}>
-              <Td className="font-medium tabular-nums">{version}</Td>
-              <Td colSpan={6} className="text-muted">
-                It has scored no labelled output. Re-score a reviewed scorecard with it.
-              </Td>
-            </Tr>
-          ) : (
-            calibrations.map(({ dataset, calibration }) => {
-              const { metric, question, kappa, interval, agreement, labelled } = calibration;
-              return (
-                <Tr key={`${version} ${dataset} ${metric}`}>
-                  <Td className="font-medium tabular-nums">{version}</Td>
-                  <Td numeric className="font-medium">
-                    {kappa?.toFixed(3) ?? "Undefined"}
-                  </Td>
-                  <Td>
-                    {interval && (
-                      <div className="flex items-center gap-3 text-muted tabular-nums">
-                        <IntervalBar
-                          value={kappa}
-                          interval={interval}
-                          min={-1}
-                          mark={0}
-                          className="w-28 @max-2xl:hidden"
-                        />
-                        {interval.low.toFixed(2)} to {interval.high.toFixed(2)}
-                      </div>
-                    )}
-                  </Td>
-                  <Td numeric>{formatValue(agreement, "RATIO")}</Td>
-                  <Td numeric>{formatCount(labelled)}</Td>
-                  <Td className="text-muted">{dataset}</Td>
-                  <Td className="text-muted">{question}</Td>
-                </Tr>
-              );
-            })
-          ),
-        )}
-      </tbody>
-    </Table>
+    <>
+      {warnings.length > 0 && <Notice tone="warn">{warnings.join("\n")}</Notice>}
+      <Table label="Kappa by version" className="whitespace-nowrap">
+        <thead>
+          <tr>
+            <Th>Version</Th>
+            <Th numeric>Kappa</Th>
+            <Th>95% interval</Th>
+            <Th numeric>Between people</Th>
+            <Th numeric>Agreement</Th>
+            <Th numeric>Labels</Th>
+            <Th>Dataset</Th>
+            <Th>Question</Th>
+          </tr>
+        </thead>
+        <tbody>
+          {versions.flatMap(({ version, calibrations }) =>
+            calibrations.length === 0 ? (
+              <Tr key={version}>
+                <Td className="font-medium tabular-nums">{version}</Td>
+                <Td colSpan={7} className="text-muted">
+                  It has scored no labelled output. Re-score a reviewed scorecard with it.
+                </Td>
+              </Tr>
+            ) : (
+              calibrations.map(({ dataset, calibration }) => {
+                const { metric, question, kappa, interval, agreement, labelled, people } =
+                  calibration;
+                return (
+                  <Tr key={`${version} ${dataset} ${metric}`}>
+                    <Td className="font-medium tabular-nums">{version}</Td>
+                    <Td numeric className="font-medium">
+                      {kappa?.toFixed(3) ?? "Undefined"}
+                    </Td>
+                    <Td>
+                      {interval && (
+                        <div className="flex items-center gap-3 text-muted tabular-nums">
+                          <IntervalBar
+                            value={kappa}
+                            interval={interval}
+                            min={-1}
+                            mark={0}
+                            className="w-28 @max-2xl:hidden"
+                          />
+                          {interval.low.toFixed(2)} to {interval.high.toFixed(2)}
+                        </div>
+                      )}
+                    </Td>
+                    <Td numeric>{people?.kappa?.toFixed(3)}</Td>
+                    <Td numeric>{formatValue(agreement, "RATIO")}</Td>
+                    <Td numeric>{formatCount(labelled)}</Td>
+                    <Td className="text-muted">{dataset}</Td>
+                    <Td className="text-muted">{question}</Td>
+                  </Tr>
+                );
+              })
+            ),
+          )}
+        </tbody>
+      </Table>
+    </>
   );
 }

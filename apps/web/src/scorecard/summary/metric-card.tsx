@@ -1,4 +1,5 @@
 import { formatInterval, formatValue } from "@scorecast/core";
+import type { ReactNode } from "react";
 import { Card, Disclosure, IntervalBar } from "../../ui/index.ts";
 import type { Metric } from "../live-scorecard.ts";
 import { MetricChart } from "./metric-chart.tsx";
@@ -6,7 +7,8 @@ import { coverage, headline, isHeading } from "./metric-figures.ts";
 
 const figureNames = { PASS_FAIL: "pass rate", NUMERIC: "mean", CATEGORICAL: "most often" };
 
-export function MetricCard({ summary, criteria }: { summary: Metric; criteria: Metric[] }) {
+export function MetricCard(props: { summary: Metric; criteria: Metric[]; children?: ReactNode }) {
+  const { summary, criteria } = props;
   const heading = isHeading(summary, criteria);
   return (
     <Card role="group" aria-label={summary.metric} className="space-y-2 py-3">
@@ -25,6 +27,7 @@ export function MetricCard({ summary, criteria }: { summary: Metric; criteria: M
         {!heading && <Footing summary={summary} />}
       </div>
       <MetricChart summary={summary} />
+      {props.children}
       {criteria.length > 0 && (
         <div className="space-y-0.5 border-t pt-2">
           {criteria.map((criterion) => (

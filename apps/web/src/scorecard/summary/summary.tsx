@@ -2,16 +2,18 @@ import { formatInterval, formatValue } from "@scorecast/core";
 import Link from "next/link";
 import { inPageWords } from "../../lib/page-words.ts";
 import { href } from "../../lib/use-url-state.ts";
-import { Card, Notice } from "../../ui/index.ts";
+import { Card, ErrorNotice, Notice } from "../../ui/index.ts";
 import { hasEnded, type Scorecard } from "../live-scorecard.ts";
 import { StatusReason } from "../status-reason.tsx";
 import { CausesCard } from "./causes-card.tsx";
+import { MetricCorrection, useCorrections } from "./corrections.tsx";
 import { GateCard, GateProgressCard } from "./gate-card.tsx";
 import { MetricCard } from "./metric-card.tsx";
 import { fills, ProportionBar } from "./proportion-bar.tsx";
 
 export function Summary({ scorecard }: { scorecard: Scorecard }) {
   const { metrics, causes, gate, measuredNothing } = scorecard;
+  const { corrections, error } = useCorrections(scorecard);
   const hasParent = ({ parent }: (typeof metrics)[number]) =>
     metrics.some(({ metric }) => metric === parent);
   // A warning foretells a skip; once that has happened, the cause says it.
@@ -28,6 +30,7 @@ export function Summary({ scorecard }: { scorecard: Scorecard }) {
       )}
       {warnings.length > 0 && <Notice tone="warn">{inPageWords(warnings.join("\n"))}</Notice>}
       {scorecard.stoppedEarly && <Notice>{scorecard.stoppedEarly.reason}</Notice>}
+      <ErrorNotice error={error} />
       <VerdictCard scorecard={scorecard} />
       {!hasEnded(scorecard) && scorecard.gateProgress && (
         <GateProgressCard progress={scorecard.gateProgress} />
@@ -41,7 +44,13 @@ export function Summary({ scorecard }: { scorecard: Scorecard }) {
             key={summary.metric}
             summary={summary}
             criteria={metrics.filter(({ parent }) => parent === summary.metric)}
-          />
+          >
+            {corrections
+              .filter(({ metric }) => `${metric}:`.startsWith(`${summary.metric}:`))
+              .map((each) => (
+                <MetricCorrection key={each.metric} id={scorecard.id} correction={each} />
+              ))}
+          </MetricCard>
         ))}
     </div>
   );
