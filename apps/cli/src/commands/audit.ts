@@ -1,4 +1,5 @@
-import { graphql, type ResultOf } from "@scorecast/client";
+import type { ResultOf } from "@scorecast/client";
+import { Audit } from "@scorecast/client/operations/settings";
 import { describeDetails } from "@scorecast/core";
 import { pages } from "../pages.ts";
 import { table } from "../report/blocks.ts";
@@ -6,15 +7,6 @@ import { shorten } from "../report/printable.ts";
 import { moment } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, note, print } from "../terminal/output.ts";
-
-const Audit = graphql(`
-  query Audit($search: String, $since: DateTime, $first: Int, $after: String) {
-    auditEntries(search: $search, since: $since, first: $first, after: $after) {
-      nodes { at actor actorId keyId action target details }
-      pageInfo { hasNextPage endCursor }
-    }
-  }
-`);
 
 const shownByDefault = 50;
 

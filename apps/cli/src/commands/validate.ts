@@ -1,4 +1,4 @@
-import { graphql } from "@scorecast/client";
+import { Validate } from "@scorecast/client/operations/registry";
 import { describeIssue, InvalidEvalFile, type LocatedIssue } from "@scorecast/tables";
 import { estimate } from "../run/estimate.ts";
 import { completeRuns, evalInput } from "../run/eval-input.ts";
@@ -7,12 +7,6 @@ import { inFile, located, specSource } from "../run/source.ts";
 import { checkTables } from "../run/upload-tables.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
-
-const Validate = graphql(`
-  query Validate($bundle: JSON!) {
-    bundleValidate(bundle: $bundle) { valid issues { path message } warnings { path message } }
-  }
-`);
 
 /** Answers with the warnings, each on its line, and throws what is wrong. */
 async function check(path: string): Promise<LocatedIssue[]> {

@@ -1,5 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
-import { DeleteWebhook, TestWebhook } from "@scorecast/client/operations/settings";
+import { graphql, unwrap } from "@scorecast/client";
+import { CreateWebhook, DeleteWebhook, TestWebhook } from "@scorecast/client/operations/settings";
 import { EntryNotFound } from "@scorecast/core";
 import { table } from "../report/blocks.ts";
 import { moment, upperCase } from "../report/words.ts";
@@ -13,17 +13,6 @@ const Log = graphql(`query WebhookLog($id: ID!) {
     deliveries { nodes { id type status attempts responseStatus error createdAt nextAttemptAt } }
   }
 }`);
-
-const Create = graphql(
-  `mutation WebhookCreate($url: String!, $format: WebhookFormat, $events: [String!]) {
-    webhookCreate(url: $url, format: $format, events: $events) {
-      __typename
-      ... on WebhookCreated { webhook { id url } secret }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 export async function list(flags: JsonFlag): Promise<void> {
   const { webhooks } = await ask(Webhooks, {});
@@ -43,7 +32,7 @@ export async function create(
 ): Promise<void> {
   const format = flags.format && upperCase(flags.format);
   const events = flags.event?.flatMap((types) => types.split(","));
-  const { webhookCreate } = await ask(Create, { url, format, events });
+  const { webhookCreate } = await ask(CreateWebhook, { url, format, events });
   const { webhook, secret } = unwrap(webhookCreate, "WebhookCreated");
   note(`Created the webhook ${webhook.id} for ${webhook.url}. Its secret is shown only this once.`);
   print(flags, { id: webhook.id, secret }, secret);

@@ -1,4 +1,4 @@
-import { graphql } from "@scorecast/client";
+import { Audit } from "@scorecast/client/operations/settings";
 import { describeDetails } from "@scorecast/core";
 import { Download } from "lucide-react";
 import { useQuery } from "urql";
@@ -23,20 +23,11 @@ import {
   Tr,
 } from "../ui/index.ts";
 
-const Audit = graphql(`
-  query Audit($search: String, $after: String) {
-    auditEntries(search: $search, after: $after, first: 100) {
-      nodes { id at actor actorId keyId action target details }
-      pageInfo { hasNextPage endCursor }
-    }
-  }
-`);
-
 export function AuditPage() {
   const { viewer, isAdmin } = useViewer();
   const [params, setParams] = useUrlState();
   const search = params.get("search") ?? "";
-  const variables = { search, after: params.get("after") };
+  const variables = { search, first: 100, after: params.get("after") };
   const [{ data, error, fetching }] = useQuery({ query: Audit, variables, pause: !isAdmin });
   const entries = data?.auditEntries;
   const actions = isAdmin && (

@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { graphql, unwrap } from "@scorecast/client";
+import { Start } from "@scorecast/client/operations/scorecards";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type FormEvent, useState } from "react";
@@ -33,17 +34,6 @@ const Choices = graphql(`
     registryEntries(kind: HARNESS, first: 500) { nodes { name latest { spec } } }
   }
 `);
-
-const Start = graphql(
-  `mutation StartPlayground($input: ScorecardStartInput!) {
-    scorecardStart(input: $input) {
-      __typename
-      ... on ScorecardStarted { scorecard { id } }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 const blank = { id: "prompt", kind: "model" };
 

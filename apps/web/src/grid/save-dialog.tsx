@@ -1,21 +1,11 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { unwrap } from "@scorecast/client";
+import { Apply } from "@scorecast/client/operations/registry";
 import { idSchema } from "@scorecast/core";
 import { useState } from "react";
 import { useDebounced } from "../lib/use-debounced.ts";
 import { findVersion, useEntry } from "../registry/entry/use-entry.ts";
 import { type Spec, specOf, textOf } from "../registry/spec.ts";
 import { ActionDialog, Field, Input, Section, TextDiff } from "../ui/index.ts";
-
-const Save = graphql(
-  `mutation SaveVariant($bundle: JSON!, $basedOn: String) {
-    bundleApply(bundle: $bundle, basedOn: $basedOn) {
-      __typename
-      ... on BundleApplied { versions { name version } }
-      ...ProblemFields
-    }
-  }`,
-  [ProblemFields],
-);
 
 export type Saved = { name: string; version: string };
 
@@ -50,7 +40,7 @@ export function SaveDialog(props: {
       onClose={onClose}
       action={async (mutate) => {
         const bundle = { harnesses: [{ ...harness, id }] };
-        const { bundleApply } = await mutate(Save, { bundle, basedOn: latest?.version });
+        const { bundleApply } = await mutate(Apply, { bundle, basedOn: latest?.version });
         props.onSaved(unwrap(bundleApply, "BundleApplied").versions[0]);
       }}
     >

@@ -1,4 +1,5 @@
-import { graphql, ProblemFields, unwrap } from "@scorecast/client";
+import { graphql, unwrap } from "@scorecast/client";
+import { CreateWebhook } from "@scorecast/client/operations/settings";
 import { useState } from "react";
 import { useQuery } from "urql";
 import {
@@ -13,17 +14,6 @@ import {
 } from "../ui/index.ts";
 
 const EventTypes = graphql(`query EventTypes { webhookEventTypes }`);
-const Create = graphql(
-  `mutation CreateWebhook($url: String!, $format: WebhookFormat, $events: [String!]) {
-    webhookCreate(url: $url, format: $format, events: $events) {
-      __typename
-      ...ProblemFields
-      ... on WebhookCreated { secret webhook { format } }
-    }
-  }`,
-  [ProblemFields],
-);
-
 export function NewWebhookDialog(props: {
   onSecret: (secret: string) => void;
   onClose: () => void;
@@ -41,7 +31,11 @@ export function NewWebhookDialog(props: {
       disabled={events?.length === 0}
       onClose={props.onClose}
       action={async (mutate) => {
-        const { webhookCreate } = await mutate(Create, { url, format: format || null, events });
+        const { webhookCreate } = await mutate(CreateWebhook, {
+          url,
+          format: format || null,
+          events,
+        });
         const { secret, webhook } = unwrap(webhookCreate, "WebhookCreated");
         // Slack checks no signature.
         if (webhook.format !== "SLACK") props.onSecret(secret);

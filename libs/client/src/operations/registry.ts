@@ -55,3 +55,9 @@ export const Unprotect = graphql(
   }`,
   [ProblemFields],
 );
+
+export const Validate = graphql(`
+  query Validate($bundle: JSON!) {
+    bundleValidate(bundle: $bundle) { valid issues { path message } warnings { path message } }
+  }
+`);

@@ -104,3 +104,23 @@ export const RemoveMember = graphql(
   }`,
   [ProblemFields],
 );
+
+export const CreateWebhook = graphql(
+  `mutation WebhookCreate($url: String!, $format: WebhookFormat, $events: [String!]) {
+    webhookCreate(url: $url, format: $format, events: $events) {
+      __typename
+      ... on WebhookCreated { webhook { id url format } secret }
+      ...ProblemFields
+    }
+  }`,
+  [ProblemFields],
+);
+
+export const Audit = graphql(`
+  query Audit($search: String, $since: DateTime, $first: Int, $after: String) {
+    auditEntries(search: $search, since: $since, first: $first, after: $after) {
+      nodes { id at actor actorId keyId action target details }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+`);

@@ -3,8 +3,6 @@ import {
   budgetNotice,
   didYouMean,
   EntryNotFound,
-  InvalidSpec,
-  limits,
   newMonitorState,
 } from "@scorecast/core";
 import {
@@ -18,6 +16,7 @@ import {
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { pageSize } from "../paginate.ts";
 import { findEntries, isLive, latestOf } from "../registry/entry.ts";
 import { runtimeOf } from "./pin-monitor.ts";
 
@@ -69,11 +68,6 @@ export async function monitorNotice({ db }: Engine, monitor: MonitorRow): Promis
   if ((await listWorkers(db)).some((worker) => worker.runtime === runtime)) return state.waiting;
   const command = runtime === "default" ? "serve" : `worker --runtime ${runtime}`;
   return `No worker is running on the runtime "${runtime}", so nothing is scored. Start one with: scorecast ${command}`;
-}
-
-function pageSize(first: number): number {
-  if (first >= 0 && first <= limits.pageRows) return first;
-  throw InvalidSpec.at("first", `Give a number from 0 to ${limits.pageRows}.`);
 }
 
 export function monitorEvents({ db }: Engine, monitor: MonitorRow, filter: MonitorEventFilter) {

@@ -1,16 +1,11 @@
-import { graphql, type Issue } from "@scorecast/client";
+import type { Issue } from "@scorecast/client";
+import { Validate } from "@scorecast/client/operations/registry";
 import { type RegistryKind, registryKinds } from "@scorecast/core";
 import { useMemo } from "react";
 import { useQuery } from "urql";
 import { inPageWords } from "../../lib/page-words.ts";
 import { useDebounced } from "../../lib/use-debounced.ts";
 import type { Spec } from "../spec.ts";
-
-const Validate = graphql(`
-  query ValidateDraft($bundle: JSON!) {
-    bundleValidate(bundle: $bundle) { issues { path message } warnings { path message } }
-  }
-`);
 
 export const bundleOf = (kind: RegistryKind, spec: Spec) => ({
   [registryKinds[kind].plural]: [spec],
