@@ -79,10 +79,10 @@ describe("the manual's commands", () => {
 
   test("the page on the command line has every command and flag, and no other flag", () => {
     const { text } = pageAt("docs/cli.md");
-    for (const command of below(program))
-      expect
-        .soft(text)
-        .toMatch(new RegExp(`(\`|scorecast |key |member |secret |workspace )${command.name()}\\b`));
+    const unnamed = below(program).filter(
+      (command) => !new RegExp(`(\`|${command.parent.name()} )${command.name()}\\b`).test(text),
+    );
+    expect.soft(unnamed.map((command) => command.name())).toEqual([]);
     const sorted = (flags) => [...new Set(flags)].sort();
     expect(sorted(text.match(/--[a-z][a-z-]*/g))).toEqual(sorted(below(program).flatMap(flagsOf)));
   });

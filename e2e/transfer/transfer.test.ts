@@ -7,6 +7,7 @@ import { startServer } from "../support/start-server.ts";
 import {
   fileOf,
   fillWorkspace,
+  leftEmpty,
   linesOf,
   mutate,
   reach,
@@ -66,7 +67,9 @@ test("a copy in the same database gets ids of its own, and stands without the or
   const copy = await newWorkspace();
   const { rows, warnings } = await importTo(copy, file);
   expect(Object.keys(rows)).toEqual(
-    lines.flatMap((line) => /^\{"table":"(\w+)"/.exec(line)?.[1] ?? []),
+    lines
+      .flatMap((line) => /^\{"table":"(\w+)"/.exec(line)?.[1] ?? [])
+      .filter((table) => !leftEmpty.test(table)),
   );
   expect(warnings).toEqual([
     expect.stringContaining("TOKEN"),
@@ -106,7 +109,17 @@ test.each([
     "changed",
   ],
   ["lacks its end", () => fileOf(lines.slice(0, -1)), "cut short"],
-  ["lacks a row", () => fileOf(lines.toSpliced(-2, 1)), "should have"],
+  [
+    "lacks a row",
+    () =>
+      fileOf(
+        lines.toSpliced(
+          lines.findLastIndex((line) => line.startsWith("[")),
+          1,
+        ),
+      ),
+    "should have",
+  ],
   ["is of a later format", replaced('"version":1,', '"version":2,'), "format version 2"],
   [
     "names a table that does not move",

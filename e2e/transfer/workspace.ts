@@ -53,7 +53,10 @@ const outputs = [
   { caseId: "é 😀", output: "NULL" },
 ];
 
-/** Puts a row in every table that an export holds. */
+/** Monitors and dataset drafts have tests of their own. A retry inherits steps only in mid-run. */
+export const leftEmpty = /^(monitor\w+|trace_scores|case_spans|draft_cases|inherited_steps)$/;
+
+/** Puts a row in every other table that an export holds. */
 export async function fillWorkspace(api: Api, modelUrl: string, longestTask = 10): Promise<void> {
   const judge = { id: "quality", kind: "model", model: "small" };
   const apply = (bundle: object) => mutate(api, "bundleApply", ["bundle", "JSON", bundle]);
@@ -89,12 +92,11 @@ export async function fillWorkspace(api: Api, modelUrl: string, longestTask = 10
   const savedBaseline = await (await api.fetch(`/api/scorecards/${id}/saved`)).json();
   await reach(api, await start(api, { ...run, savedBaseline, against: { scorecard: id } }));
   await reach(api, await rescore(api, { id, judges: ["quality@1.0.0"], gate: { baseline: id } }));
-  const labels = [{ caseId: "0042", label: "fail", author: "first rater" }];
-  await mutate(api, "labelsSet", [
-    "input",
-    "LabelsSetInput",
-    { scorecardId: id, metric: "judge:quality", labels },
-  ]);
+  for (const label of ["pass", "fail"]) {
+    const labels = [{ caseId: "0042", label, author: "first rater" }];
+    const input = { scorecardId: id, metric: "judge:quality", labels, randomSample: true };
+    await mutate(api, "labelsSet", ["input", "LabelsSetInput", input]);
+  }
   await api.fetch("/v1/traces", {
     method: "POST",
     headers: { "content-type": "application/json" },
@@ -114,10 +116,12 @@ export function view(api: Api) {
     } }
     scorecards(first: 5) { nodes {
       id name status createdAt finishedAt parent { id } gate { passed checks { name message } }
+      corrections { metric reason warnings }
       verdicts { passRate } metrics { metric mean }
       plan { judges { judge { version } rubric { name version } } }
-      results(first: 5) { nodes { caseId task output againstOutput trace verdict labels { label author createdAt } scores { metric value reason detail { prompt raw } } } }
+      results(first: 5) { nodes { caseId task output againstOutput trace verdict labels { label author createdAt } pastLabels { endedWith endedAt label { label } } scores { metric value reason detail { prompt raw } } } }
     } }
+    labelChanges { nodes { kind stored ended createdBy createdAt } }
     traces(first: 5) { nodes { id startedAt trace } }
   }`);
 }
