@@ -98,12 +98,14 @@ test("with the quota gone the run pauses, and resume completes it", async () => 
   expect([resumed.code, resumed.json.metrics[0].measured, models.calls]).toEqual([0, 30, 22]);
 });
 
-test("a budget worth 20 calls allows at most 24, until it is raised", async () => {
+test("a budget worth 20 calls allows at most 24, until it is raised or lifted", async () => {
   const { code, json } = await run("Budget.", { cases: 40, run: { budgetUsd: 0.2 } });
   expect([code, json.status]).toEqual([3, "PAUSED"]);
   expect(models.calls).toBeGreaterThanOrEqual(20);
   expect(models.calls).toBeLessThanOrEqual(24);
-  const resumed = await project.cli("resume", json.id, "--budget-usd", "1", "--json");
+  const raised = await project.cli("resume", json.id, "--budget-usd", "0.3", "--json");
+  expect([raised.code, models.calls >= 30]).toEqual([3, true]);
+  const resumed = await project.cli("resume", json.id, "--no-budget", "--json");
   expect([resumed.code, models.calls]).toEqual([0, 40]);
   expect(resumed.json.usage.judgeCostUsd).toBeCloseTo(0.4, 6);
 });

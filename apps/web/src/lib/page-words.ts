@@ -13,7 +13,7 @@ const rewordings: [RegExp, string][] = [
   [/\bfields\.(\w+) is /g, "The $1 column is "],
   [/or leave "version" out/g, "or leave Version empty"],
   [/([Ss])et the run's "against" to/g, "$1et “Compare with” to"],
-  [/"against"/g, "“Compare with”"],
+  [/The outputs in "against"/g, "The outputs to compare with"],
   [/Set the run's "model"/g, "Give a Model under More options"],
   [/Give the [Mm]odel a "price"/g, "Give the model a price"],
   [/Raise budgetUsdPerDay, or lower sample/g, "Edit it to raise the budget, or to score less"],

@@ -87,7 +87,7 @@ export function OutputsField(props: {
               sheets={sheets}
               onChange={(change) => setReading({ ...reading, ...change })}
             />
-            <Button className="mt-5.5" onClick={() => setReading({ ...reading })}>
+            <Button className="self-end" onClick={() => setReading({ ...reading })}>
               Read the file again
             </Button>
             <datalist id={columnList}>

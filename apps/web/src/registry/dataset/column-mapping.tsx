@@ -1,6 +1,6 @@
 import { fieldColumns } from "@scorecast/core";
 import { useState } from "react";
-import { formatCode } from "../../lib/format.ts";
+import { labelOf } from "../../lib/page-words.ts";
 import type { Reading, TableReading } from "../../lib/use-table-reading.ts";
 import { Checkbox, Facts, Field, Input, LayoutFields, Select } from "../../ui/index.ts";
 
@@ -12,9 +12,7 @@ const roles = {
   tags: "Tags column",
   messages: "Messages column",
   choices: "Choices column",
-  ...Object.fromEntries(
-    Object.keys(fieldColumns).map((name) => [name, `${formatCode(name.toUpperCase())} column`]),
-  ),
+  ...Object.fromEntries(Object.keys(fieldColumns).map((name) => [name, `${labelOf(name)} column`])),
 };
 
 /** The choice that turns a guess off. */

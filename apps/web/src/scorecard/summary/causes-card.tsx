@@ -43,7 +43,9 @@ export function CausesCard({ causes }: { causes: Scorecard["causes"] }) {
                   {formatCount(count)} {status === "ERROR" ? "errored" : "skipped"}
                 </span>
               </button>
-              <p className="pl-5">{inPageWords(cutText(reason, 600))}</p>
+              <p className="pl-5">
+                {cutText(status === "SKIPPED" ? inPageWords(reason) : reason, 600)}
+              </p>
               <p className="mt-0.5 truncate pl-5 text-muted" title={metrics.join(", ")}>
                 {withoutCriteria(metrics).join(", ")}
               </p>
