@@ -109,7 +109,7 @@ export function ScorecardTable(props: {
                 )}
               </Td>
               <Td hidden={!trends} className="@max-2xl:hidden">
-                {runs.length > 1 && (
+                {earlier.length > 1 && (
                   <Link
                     href={href("/", { name })}
                     prefetch={false}
@@ -117,7 +117,11 @@ export function ScorecardTable(props: {
                     title="See all runs of this name"
                     className="block"
                   >
-                    <Sparkline runs={runs} />
+                    {runs.length > 1 ? (
+                      <Sparkline runs={runs} />
+                    ) : (
+                      <span className="link text-xs">All runs</span>
+                    )}
                   </Link>
                 )}
               </Td>
