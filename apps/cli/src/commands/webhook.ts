@@ -1,12 +1,15 @@
 import { graphql, unwrap } from "@scorecast/client";
-import { CreateWebhook, DeleteWebhook, TestWebhook } from "@scorecast/client/operations/settings";
+import {
+  CreateWebhook,
+  DeleteWebhook,
+  TestWebhook,
+  Webhooks,
+} from "@scorecast/client/operations/settings";
 import { EntryNotFound } from "@scorecast/core";
 import { table } from "../report/blocks.ts";
 import { moment, upperCase } from "../report/words.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, note, print } from "../terminal/output.ts";
-
-const Webhooks = graphql(`query Webhooks { webhooks { id url format events pending createdAt } }`);
 
 const Log = graphql(`query WebhookLog($id: ID!) {
   webhook(id: $id) {

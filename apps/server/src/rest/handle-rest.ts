@@ -4,10 +4,9 @@ import { EntryNotFound, InvalidSpec, isRecord } from "@scorecast/core";
 import { type Actor, type Engine, requireRole } from "@scorecast/engine";
 import { registryOperations } from "../operations/registry-operations.ts";
 import { exportRoutes, transferRoutes } from "./export-routes.ts";
-import { labelsRoute } from "./labels-route.ts";
 import { MethodNotAllowed, readJson, sendError, sendJson } from "./respond.ts";
 import type { Exchange, Route } from "./route.ts";
-import { uploadRoute } from "./upload-route.ts";
+import { labelsRoute, uploadRoute } from "./upload-routes.ts";
 
 /** The path, with the body of a POST or PUT, or with the query of a GET or DELETE. */
 async function inputOf({ request, params, query }: Exchange): Promise<unknown> {

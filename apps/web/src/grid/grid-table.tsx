@@ -4,7 +4,7 @@ import { TrendingDown, TrendingUp } from "lucide-react";
 import { ScoreValue } from "../case/score-value.tsx";
 import type { RowScroll } from "../scorecard/cases/use-row-scroll.ts";
 import { hasEnded } from "../scorecard/live-scorecard.ts";
-import { Badge, Skeleton, Spacer, VerdictBadge } from "../ui/index.ts";
+import { Badge, reveal, Skeleton, Spacer, VerdictBadge } from "../ui/index.ts";
 import { ColumnHead } from "./column-head.tsx";
 import type { Compared, Run } from "./use-grid.ts";
 import type { GridCell, RowWindow } from "./use-grid-rows.ts";
@@ -17,10 +17,6 @@ const lines = "px-2.5 py-1.5 align-top shadow-[inset_-1px_-1px_var(--color-line)
 const caseCell = clsx(lines, "left-0 font-normal sm:sticky");
 const preview = "wrap-anywhere mt-1 line-clamp-2 text-xs";
 const tints = { IMPROVED: "bg-pass-soft/60", REGRESSED: "bg-fail-soft/60" };
-
-const reveal = (head: HTMLElement | null) => {
-  head?.scrollIntoView({ block: "nearest", inline: "nearest" });
-};
 
 export function GridTable(props: {
   runs: Run[];

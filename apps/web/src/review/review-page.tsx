@@ -105,11 +105,8 @@ function Review(props: { scorecard: Reviewed; choices: Choices; name: string; ve
           <Select
             value={choices.metric}
             onChange={({ target }) => setParams({ metric: target.value, at: null })}
-          >
-            {scorecard.labelChoices.map(({ metric }) => (
-              <option key={metric}>{metric}</option>
-            ))}
-          </Select>
+            options={scorecard.labelChoices.map(({ metric }) => metric)}
+          />
         </Field>
         <Field label="Question">
           <Select

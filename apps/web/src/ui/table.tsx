@@ -85,3 +85,8 @@ export function Spacer({ height }: { height: number }) {
   // biome-ignore lint/a11y/noAriaHiddenOnFocusable: an empty row takes no focus
   return <tr aria-hidden="true" style={{ height }} />;
 }
+
+/** A `ref` that scrolls its row or column into view. */
+export function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}

@@ -14,6 +14,7 @@ import {
 } from "../ui/index.ts";
 
 const EventTypes = graphql(`query EventTypes { webhookEventTypes }`);
+
 export function NewWebhookDialog(props: {
   onSecret: (secret: string) => void;
   onClose: () => void;

@@ -1,5 +1,5 @@
-import { graphql, type ResultOf, unwrap } from "@scorecast/client";
-import { DeleteWebhook, TestWebhook } from "@scorecast/client/operations/settings";
+import { type ResultOf, unwrap } from "@scorecast/client";
+import { DeleteWebhook, TestWebhook, Webhooks } from "@scorecast/client/operations/settings";
 import { Lock, Plus, Send, Trash2, Webhook } from "lucide-react";
 import { useState } from "react";
 import { countOf } from "../lib/format.ts";
@@ -26,12 +26,6 @@ import {
 } from "../ui/index.ts";
 import { DeliveryLog } from "./delivery-log.tsx";
 import { NewWebhookDialog, SecretDialog } from "./new-webhook.tsx";
-
-const Webhooks = graphql(`
-  query WebhooksPage {
-    webhooks { id url format events pending createdBy createdAt }
-  }
-`);
 
 export function WebhooksPage() {
   const { viewer, isAdmin } = useViewer();

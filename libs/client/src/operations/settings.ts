@@ -124,3 +124,7 @@ export const Audit = graphql(`
     }
   }
 `);
+
+export const Webhooks = graphql(
+  `query Webhooks { webhooks { id url format events pending createdBy createdAt } }`,
+);

@@ -6,7 +6,7 @@ import {
   correctionsOf,
   type DifferenceCorrection,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { ScorecardRef } from "../scorecards/scorecard.ts";
 import { IntervalRef } from "../scorecards/summary.ts";
 import { ComparisonRef, ConclusionEnum } from "./comparison.ts";
@@ -64,10 +64,10 @@ const CorrectionRef = builder.objectRef<Correction>("RateCorrection").implement(
       description: "The labelled outputs that count as a random sample.",
       resolve: ({ sample }) => sample.length,
     }),
-    firstOpenAt: t.exposeInt("firstOpenAt", {
-      nullable: true,
-      description: "For reviewStep: the sample's first place with no label. Null if there is none.",
-    }),
+    firstOpenAt: t.exposeInt(
+      "firstOpenAt",
+      orNull("For reviewStep: the sample's first place with no label. Null if there is none."),
+    ),
     warnings: t.exposeStringList("warnings"),
   }),
 });
@@ -108,10 +108,10 @@ const DifferenceCorrectionRef = builder
   .implement({
     fields: (t) => ({
       metric: t.exposeString("metric"),
-      judged: t.exposeFloat("judged", {
-        nullable: true,
-        description: "The change in the metric's own pass rate. Null if corrected is.",
-      }),
+      judged: t.exposeFloat(
+        "judged",
+        orNull("The change in the metric's own pass rate. Null if corrected is."),
+      ),
       corrected: t.expose("corrected", { type: CorrectedDifferenceRef, nullable: true }),
       reason: t.exposeString("reason", reason),
       warnings: t.exposeStringList("warnings"),

@@ -6,7 +6,7 @@ import {
   undoLabelChange,
   withdrawLabels,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { connectionOf, pageArgs } from "../connection.ts";
 import { resultOf } from "../problem.ts";
 import { ChangeKindEnum } from "./label.ts";
@@ -47,10 +47,7 @@ const StoredRef = builder.objectRef<LabelsStored>("LabelsStored").implement({
     added: t.exposeInt("added"),
     replaced: t.exposeInt("replaced", { description: "Their authors had given another label." }),
     unchanged: t.exposeInt("unchanged"),
-    changeId: t.exposeID("changeId", {
-      nullable: true,
-      description: "For labelChangeUndo. Null if nothing changed.",
-    }),
+    changeId: t.exposeID("changeId", orNull("For labelChangeUndo. Null if nothing changed.")),
     warnings: t.exposeStringList("warnings"),
   }),
 });

@@ -13,7 +13,7 @@ import {
   reviewStep,
   sampleStep,
 } from "@scorecast/engine";
-import { builder } from "../builder.ts";
+import { builder, orNull } from "../builder.ts";
 import { batched } from "../entity.ts";
 import { CaseResultRef } from "../scorecards/case-result.ts";
 import { ScorecardRef } from "../scorecards/scorecard.ts";
@@ -79,10 +79,10 @@ const ChoicesRef = builder.objectRef<LabelChoices>("LabelChoices").implement({
     metric: t.exposeString("metric"),
     question: t.exposeString("question", { description: "Shared with other judges' metrics." }),
     ownQuestion: t.exposeString("ownQuestion", { description: "For labels that serve it alone." }),
-    description: t.exposeString("description", {
-      nullable: true,
-      description: "What the judge was asked. Null for a grader.",
-    }),
+    description: t.exposeString(
+      "description",
+      orNull("What the judge was asked. Null for a grader."),
+    ),
     labels: t.exposeStringList("labels"),
   }),
 });
@@ -98,14 +98,11 @@ builder.objectField(ScorecardRef, "labelChoices", (t) =>
 const ProgressRef = builder.objectRef<LabelProgress>("LabelProgress").implement({
   fields: (t) => ({
     labelled: t.exposeInt("labelled", { description: "Results whose output has the label." }),
-    firstOpen: t.exposeInt("firstOpen", {
-      nullable: true,
-      description: "The skip of results that leads to the first output without it. Null if none.",
-    }),
-    firstOpenAt: t.exposeInt("firstOpenAt", {
-      nullable: true,
-      description: "That output's place for reviewStep.",
-    }),
+    firstOpen: t.exposeInt(
+      "firstOpen",
+      orNull("The skip of results that leads to the first output without it. Null if none."),
+    ),
+    firstOpenAt: t.exposeInt("firstOpenAt", orNull("That output's place for reviewStep.")),
   }),
 });
 
@@ -124,8 +121,8 @@ builder.objectField(ScorecardRef, "labelProgress", (t) =>
 const StepRef = builder.objectRef<ReviewStep>("ReviewStep").implement({
   fields: (t) => ({
     at: t.exposeInt("at", { description: "From 0. It stays the same while a run goes on." }),
-    previous: t.exposeInt("previous", { nullable: true, description: "Null at the first." }),
-    next: t.exposeInt("next", { nullable: true, description: "Null at the last so far." }),
+    previous: t.exposeInt("previous", orNull("Null at the first.")),
+    next: t.exposeInt("next", orNull("Null at the last so far.")),
     result: t.expose("result", { type: CaseResultRef }),
   }),
 });

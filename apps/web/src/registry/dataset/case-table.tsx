@@ -1,5 +1,5 @@
 import { type CaseSpec, taskOf } from "@scorecast/core";
-import { Table, Td, Th, Tr } from "../../ui/index.ts";
+import { reveal, Table, Td, Th, Tr } from "../../ui/index.ts";
 import { listOf, type Spec, specOf, textOf } from "../spec.ts";
 
 const start = (text: unknown) => String(text ?? "").slice(0, 240);
@@ -9,10 +9,6 @@ const restOf = ({ tags, metadata }: Spec) =>
     ...listOf(tags),
     ...Object.entries(specOf(metadata)).map(([name, value]) => `${name}: ${textOf(value)}`),
   ].join(", ");
-
-const reveal = (row: HTMLElement | null) => {
-  row?.scrollIntoView({ block: "nearest" });
-};
 
 export function CaseTable(props: {
   label: string;

@@ -8,11 +8,10 @@ import {
   ErrorNotice,
   IntervalBar,
   Notice,
+  PlainTable,
   Section,
-  Table,
   TableSkeleton,
   Td,
-  Th,
   Tr,
 } from "../../ui/index.ts";
 import type { Entry } from "../entry/use-entry.ts";
@@ -73,64 +72,63 @@ function KappaTable({ name }: { name: string }) {
   return (
     <>
       {warnings.length > 0 && <Notice tone="warn">{warnings.join("\n")}</Notice>}
-      <Table label="Kappa by version" className="whitespace-nowrap">
-        <thead>
-          <tr>
-            <Th>Version</Th>
-            <Th numeric>Kappa</Th>
-            <Th>95% interval</Th>
-            <Th numeric>Between people</Th>
-            <Th numeric>Agreement</Th>
-            <Th numeric>Labels</Th>
-            <Th>Dataset</Th>
-            <Th>Question</Th>
-          </tr>
-        </thead>
-        <tbody>
-          {versions.flatMap(({ version, calibrations }) =>
-            calibrations.length === 0 ? (
-              <Tr key={version}>
-                <Td className="font-medium tabular-nums">{version}</Td>
-                <Td colSpan={7} className="text-muted">
-                  It has scored no labelled output. Re-score a reviewed scorecard with it.
-                </Td>
-              </Tr>
-            ) : (
-              calibrations.map(({ dataset, calibration }) => {
-                const { metric, question, kappa, interval, agreement, labelled, people } =
-                  calibration;
-                return (
-                  <Tr key={`${version} ${dataset} ${metric}`}>
-                    <Td className="font-medium tabular-nums">{version}</Td>
-                    <Td numeric className="font-medium">
-                      {kappa?.toFixed(3) ?? "Undefined"}
-                    </Td>
-                    <Td>
-                      {interval && (
-                        <div className="flex items-center gap-3 text-muted tabular-nums">
-                          <IntervalBar
-                            value={kappa}
-                            interval={interval}
-                            min={-1}
-                            mark={0}
-                            className="w-28 @max-2xl:hidden"
-                          />
-                          {interval.low.toFixed(2)} to {interval.high.toFixed(2)}
-                        </div>
-                      )}
-                    </Td>
-                    <Td numeric>{people?.kappa?.toFixed(3)}</Td>
-                    <Td numeric>{formatValue(agreement, "RATIO")}</Td>
-                    <Td numeric>{formatCount(labelled)}</Td>
-                    <Td className="text-muted">{dataset}</Td>
-                    <Td className="text-muted">{question}</Td>
-                  </Tr>
-                );
-              })
-            ),
-          )}
-        </tbody>
-      </Table>
+      <PlainTable
+        label="Kappa by version"
+        className="whitespace-nowrap"
+        columns={[
+          "Version",
+          ">Kappa",
+          "95% interval",
+          ">Between people",
+          ">Agreement",
+          ">Labels",
+          "Dataset",
+          "Question",
+        ]}
+      >
+        {versions.flatMap(({ version, calibrations }) =>
+          calibrations.length === 0 ? (
+            <Tr key={version}>
+              <Td className="font-medium tabular-nums">{version}</Td>
+              <Td colSpan={7} className="text-muted">
+                It has scored no labelled output. Re-score a reviewed scorecard with it.
+              </Td>
+            </Tr>
+          ) : (
+            calibrations.map(({ dataset, calibration }) => {
+              const { metric, question, kappa, interval, agreement, labelled, people } =
+                calibration;
+              return (
+                <Tr key={`${version} ${dataset} ${metric}`}>
+                  <Td className="font-medium tabular-nums">{version}</Td>
+                  <Td numeric className="font-medium">
+                    {kappa?.toFixed(3) ?? "Undefined"}
+                  </Td>
+                  <Td>
+                    {interval && (
+                      <div className="flex items-center gap-3 text-muted tabular-nums">
+                        <IntervalBar
+                          value={kappa}
+                          interval={interval}
+                          min={-1}
+                          mark={0}
+                          className="w-28 @max-2xl:hidden"
+                        />
+                        {interval.low.toFixed(2)} to {interval.high.toFixed(2)}
+                      </div>
+                    )}
+                  </Td>
+                  <Td numeric>{people?.kappa?.toFixed(3)}</Td>
+                  <Td numeric>{formatValue(agreement, "RATIO")}</Td>
+                  <Td numeric>{formatCount(labelled)}</Td>
+                  <Td className="text-muted">{dataset}</Td>
+                  <Td className="text-muted">{question}</Td>
+                </Tr>
+              );
+            })
+          ),
+        )}
+      </PlainTable>
     </>
   );
 }

@@ -1,12 +1,12 @@
 import { fieldsSchema, parseSpec, splitReading } from "@scorecast/core";
-import { requireRole, uploadTable } from "@scorecast/engine";
+import { importLabels, requireRole, uploadTable } from "@scorecast/engine";
 import { z } from "zod";
-import { readSentTable } from "./read-sent-table.ts";
+import { readSentLabels, readSentTable } from "./read-sent-table.ts";
 import { parseJson, sendJson } from "./respond.ts";
 import type { Route } from "./route.ts";
 
 /** For a route whose body is a file. */
-export const fileQuery = {
+const fileQuery = {
   filename: z
     .string({ error: "Name the file, as in ?filename=cases.csv: its ending gives the format." })
     .min(1)
@@ -47,5 +47,26 @@ export const uploadRoute: Route = {
     const reading = fields || sheet || header || rows ? splitReading(options).reading : undefined;
     const upload = await uploadTable(engine, actor, table, preview === "true", reading);
     sendJson(response, upload.id === null ? 200 : 201, upload);
+  },
+};
+
+const labelsQuery = z.strictObject({
+  ...fileQuery,
+  metric: z.string().optional(),
+  question: z.string().optional(),
+  author: z.string().optional(),
+  randomSample: z.stringbool().optional(),
+  dryRun: z.stringbool().optional(),
+});
+
+/** The body is a table of labels. */
+export const labelsRoute: Route = {
+  pattern: "POST /scorecards/:id/labels",
+  async handle({ engine, actor, request, response, params, query }) {
+    requireRole(actor, "member");
+    const { filename, encoding, ...given } = parseSpec(labelsQuery, query);
+    const table = await readSentLabels(request, filename, encoding || undefined);
+    const target = { ...given, scorecardId: params.id ?? "" };
+    sendJson(response, 200, await importLabels(engine, actor, target, table));
   },
 };
