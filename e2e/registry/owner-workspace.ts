@@ -122,8 +122,9 @@ export async function setUp(database: DatabaseKind, actors: "keys" | "people") {
     expect(read.scorecard.status).toBe("COMPLETED");
     return read.scorecard.results.nodes[0].id;
   }, 30_000);
-  await owner.query(`mutation { labelsSet(input: {scorecardId: "${scorecard}", metric: "answer-match",
-    question: "${mark}", author: "${mark}", labels: [{caseId: "prize", label: "pass"}]}) { __typename } }`);
+  for (const question of ["overall", mark])
+    await owner.query(`mutation { labelsSet(input: {scorecardId: "${scorecard}", metric: "answer-match",
+    question: "${question}", author: "${mark}", labels: [{caseId: "prize", label: "pass"}]}) { __typename } }`);
   const { labelChanges } = await owner.query("{ labelChanges { nodes { id } } }");
   const span = {
     traceId,
