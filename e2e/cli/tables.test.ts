@@ -146,6 +146,17 @@ describe.skipIf(lacksReferenceData())("on public data", () => {
     }
   });
 
+  test("GSM8K: a far worse system stops early, and leaves the baseline's file as it is", async () => {
+    const file = "175b_verification.json";
+    const before = await project.readLines(file);
+    const flags = ["--baseline", file, "--save", file, "--stop-early", "--seed", "7"];
+    const { code, json, stderr } = await gsm8k("175b_finetuning", ...flags);
+    expect([code, json.status]).toEqual([1, "COMPLETED"]);
+    expect(json.stoppedEarly.cases).toBeLessThan(300);
+    expect(stderr).toContain(`${file} was not written`);
+    expect(await project.readLines(file)).toEqual(before);
+  });
+
   test("GSM8K: on the first 200 cases the same drop passes the gate", async () => {
     const baseline = ids["6b_verification"];
     const { code, json } = await gsm8k("175b_finetuning", "--limit", "200", "--baseline", baseline);

@@ -92,3 +92,12 @@ test("a model's name may hold colons and slashes", () => {
   expect(spec.models).toEqual([{ id: "openai-a-b-8b", provider: "openai", model: "a/b:8b" }]);
   expect(spec.datasets[0].id).toBe("My-file");
 });
+
+test("the runs of a list that may stop early take their cases in one order", async () => {
+  const source = await sourceOf(dataset, "run: { harness: [a, b] }");
+  const seeds = (flags) => planRuns(source, flags).runs.map(({ input }) => input.seed);
+  const [first, second] = seeds({ stopEarly: true });
+  expect([typeof first, second]).toEqual(["number", first]);
+  expect(seeds({ stopEarly: true, seed: 0 })).toEqual([0, 0]);
+  expect(seeds({})).toEqual([undefined, undefined]);
+});

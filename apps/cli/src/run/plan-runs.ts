@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { dirname, resolve } from "node:path";
 import type { RunInput } from "@scorecast/client";
 import { type EvalFileSpec, entryRefs, formatRef, parseRef, type Ref } from "@scorecast/core";
@@ -118,6 +119,8 @@ export function planRuns(source: Source, overrides: RunOverrides & { limit?: num
     trials: run.trials,
     reuseOutputs,
   };
+  // The runs of a list share one order, or they would stop with few cases in common to compare.
+  if (common.stopEarly) common.seed ??= randomInt(2 ** 31);
   const orNone = (refs: string[]) => (refs.length > 0 ? [...new Set(refs)] : [undefined]);
 
   const runs = orNone(harnesses).flatMap((harness) =>

@@ -9,7 +9,7 @@ import { comparisonReport } from "../report/comparison-report.ts";
 import { junitReport, Results } from "../report/junit.ts";
 import { markdownLink, renderMarkdown } from "../report/render-markdown.ts";
 import type { Session } from "../session.ts";
-import type { JsonFlag } from "../terminal/output.ts";
+import { type JsonFlag, note } from "../terminal/output.ts";
 import { savedRoute } from "./saved-scorecard.ts";
 
 export interface ReportFlags extends JsonFlag {
@@ -67,7 +67,14 @@ export async function writeReportFiles(
       const route = `/api/scorecards/${encodeURIComponent(scorecard.id)}/cases?format=${format}`;
       await download(route, labelledPath(cases, label));
     }
-    if (save) await download(savedRoute(scorecard.id), labelledPath(save, label));
+    if (!save) continue;
+    const path = labelledPath(save, label);
+    // It would replace a baseline by a file that every later gate refuses.
+    if (scorecard.stoppedEarly)
+      note(
+        `${path} was not written, as a run that stopped early is no baseline. To run the rest and save that: scorecast retry ${scorecard.id} --save ${path}`,
+      );
+    else await download(savedRoute(scorecard.id), path);
   }
 }
 

@@ -7,7 +7,7 @@ import { Field, ScorecardLink, Select } from "../ui/index.ts";
 
 const Choice = graphql(`
   fragment ScorecardChoice on Scorecard @_unmask {
-    id name status createdAt progress { total }
+    id name status createdAt progress { total } stoppedEarly { cases }
     plan { trials dataset { name version } harness { name } model { name } }
   }
 `);
@@ -22,9 +22,9 @@ const Choices = graphql(
   [Choice],
 );
 
-function describe({ name, status, createdAt, plan }: Choice): string {
+function describe({ name, status, createdAt, plan, stoppedEarly }: Choice): string {
   const time = formatTime(createdAt);
-  const state = status !== "COMPLETED" && status.toLowerCase();
+  const state = stoppedEarly ? "stopped early" : status !== "COMPLETED" && status.toLowerCase();
   return [name, plan.model?.name, time, state].filter(Boolean).join(" · ");
 }
 
@@ -66,12 +66,13 @@ export function ScorecardPicker(props: {
   );
 }
 
-function About({ choice: { id, plan, progress } }: { choice: Choice }) {
+function About({ choice: { id, plan, progress, stoppedEarly } }: { choice: Choice }) {
   const { dataset, harness, trials } = plan;
+  const cases = stoppedEarly?.cases ?? casesIn(progress.total, trials);
   return (
     <span className="wrap-anywhere">
-      {harness?.name ?? "Recorded outputs"} on {countOf(casesIn(progress.total, trials), "case")} of{" "}
-      {dataset.name}@{dataset.version}.{" "}
+      {harness?.name ?? "Recorded outputs"} on {countOf(cases, "case")} of {dataset.name}@
+      {dataset.version}.{" "}
       <ScorecardLink className="link" id={id}>
         Open the scorecard
       </ScorecardLink>

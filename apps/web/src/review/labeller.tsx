@@ -41,7 +41,7 @@ export function Labeller(sitting: Sitting) {
         <ProgressBar
           label="Labelled"
           value={progress.labelled}
-          total={scorecard.progress.total}
+          total={hasEnded(scorecard) ? resultCount : scorecard.progress.total}
           className="w-24"
         />
       </OutputCard>

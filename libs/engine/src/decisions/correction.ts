@@ -18,6 +18,7 @@ import type { Engine } from "../engine.ts";
 import { labelMetrics, requireMetric } from "../labels/label-metrics.ts";
 import { askedOf, questionsOf, sharedLabelWarnings } from "../labels/questions.ts";
 import { isWhole, type LabelledResult, randomSample } from "../labels/random-sample.ts";
+import { hasEnded } from "../scorecards/change-run.ts";
 
 /** A metric's pass rate beside the one that people would have given, or why there is none. */
 export interface Correction {
@@ -41,8 +42,10 @@ export function passOf({ scores }: SettledTrial, metric: string): number | undef
 }
 
 function obstacleOf(scorecard: ScorecardRow, { metric, labels }: MetricPlan, judged: unknown) {
-  if (!isWhole(scorecard))
-    return "The run has not scored all its cases, and a sample must be drawn from all of them.";
+  if (!isWhole(scorecard)) {
+    const remedy = hasEnded(scorecard.status) ? " Retry carries it on to the end." : "";
+    return `The run has not scored all its cases, and a sample must be drawn from all of them.${remedy}`;
+  }
   if (labels) return `${metric} picks a label. Only a rate of passes and fails can be corrected.`;
   return judged ? null : `${metric} has passed or failed no output, so it has no rate to correct.`;
 }

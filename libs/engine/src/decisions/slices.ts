@@ -1,4 +1,5 @@
 import {
+  casesIn,
   didYouMean,
   emptyTally,
   type FlakyCase,
@@ -8,6 +9,7 @@ import {
   measuredScores,
   type SettledTrial,
   type Summary,
+  sum,
   summarize,
   type Tally,
   tallyCase,
@@ -16,6 +18,7 @@ import {
 import { countCaseValues, groupCases, type ScorecardRow } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { pageSize } from "../paginate.ts";
+import { hasStoppedEarly } from "../scorecards/early-stop.ts";
 import { summaryOf, unknownMetric } from "../scorecards/queries.ts";
 import { resultPages } from "../scorecards/results.ts";
 
@@ -81,7 +84,13 @@ async function tallyByCase(engine: Engine, scorecard: ScorecardRow, by: string):
   }
   for await (const { caseOrdinal, trials } of settledCases(engine, scorecard))
     for (const tally of talliesOfCase[caseOrdinal] ?? []) tallyCase(tally, [], trials);
-  return groups;
+  if (!hasStoppedEarly(scorecard)) return groups;
+  // The other cases will never run, so they are in no slice.
+  const ran = ({ verdicts }: Tally) => casesIn(sum(Object.values(verdicts)), scorecard.plan.trials);
+  return groups
+    .map((group) => ({ ...group, cases: ran(group.tally) }))
+    .filter(({ cases }) => cases > 0)
+    .sort((a, b) => b.cases - a.cases);
 }
 
 /** Each trial counts under the label that it got, and one that got none is in no group. */

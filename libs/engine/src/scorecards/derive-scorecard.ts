@@ -18,6 +18,7 @@ import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { hasEnded } from "./change-run.ts";
 import { createScorecard, type Settings, type Subject } from "./create-scorecard.ts";
+import { hasStoppedEarly } from "./early-stop.ts";
 import { requireScorecard } from "./queries.ts";
 import { startedBefore } from "./start-scorecard.ts";
 import { type Started, submit } from "./submit.ts";
@@ -37,6 +38,11 @@ export function rescoreScorecard(
     const first = await startedBefore(engine.db, actor.workspaceId, given.idempotencyKey);
     if (first) return { scorecard: first, warnings: first.warnings };
     const parent = await finishedScorecard(engine, actor, id);
+    if (hasStoppedEarly(parent) && parent.origin === "RUN" && parent.plan.harness)
+      throw InvalidSpec.at(
+        "id",
+        "The run stopped early, so some cases have no output to score. Retry carries it on to the end: re-score that scorecard.",
+      );
     const { judges, addGraders, ...inherited } = settingsOf(parent);
     const selection = given.graders ? {} : { judges, addGraders };
     const subject: Subject = { ...subjectOf(parent), origin: "RESCORE" };

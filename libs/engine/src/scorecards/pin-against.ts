@@ -3,12 +3,13 @@ import {
   copyAgainst,
   createUpload,
   type OutputsOf,
-  pageScorecards,
   type ScorecardRow,
   surveyOutputs,
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
+import { eachScorecard } from "../decisions/each-scorecard.ts";
 import { hasEnded } from "./change-run.ts";
+import { hasStoppedEarly } from "./early-stop.ts";
 import type { Pinner } from "./pinner.ts";
 import { getScorecard } from "./queries.ts";
 import { storeOutputs, unknownCases } from "./recorded-outputs.ts";
@@ -68,11 +69,12 @@ export async function pinAgainst(
   };
 }
 
-/** A name means its latest completed run: the newest may be one that has only begun. */
+/** A name means its latest whole run: the newest may have only begun, or have stopped early. */
 async function findOther({ engine, workspaceId }: Pinner, actor: Actor, given: string) {
   const filter = { name: given, status: ["COMPLETED"] } as const;
-  const [named] = await pageScorecards(engine.db, workspaceId, filter, { limit: 1 });
-  const other = named ?? (await getScorecard(engine, actor, given));
+  for await (const named of eachScorecard(engine, workspaceId, filter))
+    if (!hasStoppedEarly(named)) return named;
+  const other = await getScorecard(engine, actor, given);
   const path = "against.scorecard";
   if (!other)
     throw new EntryNotFound(`There is no scorecard "${given}". "scorecast list" shows them.`, path);

@@ -8,9 +8,11 @@ import {
   gateOf,
   gateProgressOf,
   pauseScorecard,
+  rescoreScorecard,
   resumeScorecard,
   retryScorecard,
   savedText,
+  slicesOf,
   stoppedEarlyOf,
   warningsOf,
 } from "../index.ts";
@@ -130,6 +132,37 @@ describe.each(databases)("on $name", (database) => {
       const passing = { name: "green", stopEarly: true, gate: { minPassRate: 0.5 } };
       expect(stoppedEarlyOf(await kit.reach(await gated(passing)))).not.toBeNull();
       await expect(gated({ gate: { baseline: "green" } })).rejects.toThrow("There is no baseline");
+    });
+
+    test("nothing takes the cases that never ran for part of it", async () => {
+      const cases = someCases(100).map((each, n) => ({ ...each, tags: ["all", `only ${n}`] }));
+      const harnesses = [{ id: "h", kind: "model", model: "m" }];
+      const gated = { name: "nightly", graders, stopEarly: true, gate: { minPassRate: 0.9 } };
+      await kit.worker();
+      kit.models.reset(() => "wrong");
+      const whole = await kit.reach(await kit.start(cases, { name: "nightly", graders }, {}));
+      const stopped = await kit.reach(
+        await kit.start(cases, { ...gated, harness: "h" }, { ...kit.judgeBundle(), harnesses }),
+      );
+      expect(stopped.settled).toBeLessThan(30);
+
+      const slices = await slicesOf(kit.engine, stopped, "tag");
+      expect(slices.map((slice) => slice.cases)).toEqual([
+        stopped.settled,
+        ...Array(stopped.settled).fill(1),
+      ]);
+
+      const against = { graders, against: { scorecard: "nightly" } };
+      const other = await kit.reach(await kit.start(cases, against, {}));
+      expect(other.plan.against.scorecard.id).toBe(whole.id);
+
+      // Such a re-score would pass for a whole run: a baseline, on the leaderboard, with narrow intervals.
+      const rescore = ({ id }) => rescoreScorecard(kit.engine, kit.actor, id, { settings: {} });
+      await expect(rescore(stopped)).rejects.toThrow("stopped early");
+      const wrong = outputs(cases, () => false);
+      const recorded = await kit.reach(await kit.start(cases, { ...gated, outputs: wrong }, {}));
+      expect(recorded.settled).toBeLessThan(30);
+      expect((await kit.reach((await rescore(recorded)).scorecard)).verdicts.fail).toBe(100);
     });
 
     test("a run that cannot stop says why, and runs every case", async () => {
