@@ -4,7 +4,11 @@ import * as clientModule from "@scorecast/client";
 import { mcpClient } from "../registry/mcp-client.ts";
 import type { Site } from "./site.ts";
 
-export type Call = { name: string } & (
+export type Call = {
+  name: string;
+  /** It asks for what an export leaves out. */
+  notExported?: true;
+} & (
   | { graphql: string; variables?: Record<string, unknown> }
   | { subscription: string; variables: Record<string, unknown> }
   | { rest: string; body?: unknown }

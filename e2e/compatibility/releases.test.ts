@@ -43,6 +43,7 @@ describe.each(readdirSync(releasesFolder))("what release %s stored", (version) =
   });
 
   test("is imported from its export file, and answers", async () => {
-    await replay(await openExport(release), withoutCommands);
+    const calls = withoutCommands.filter(({ call }) => !call.notExported);
+    await replay(await openExport(release), calls);
   });
 });

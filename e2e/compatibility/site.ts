@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { openEmbedded } from "@scorecast/store";
 import pg from "pg";
 import { databaseTemplate } from "../../tools/build/database-template.ts";
-import { startModelServer, verdictFor } from "../../tools/model-server/index.ts";
+import { type ModelCall, startModelServer, verdictFor } from "../../tools/model-server/index.ts";
 import { type DatabaseKind, serverDatabase } from "../../tools/testing/databases.ts";
 import { type Api, apiOf } from "../support/api.ts";
 import { runCli } from "../support/cli.ts";
@@ -29,14 +29,20 @@ export async function setSecret(api: Api, name: string, value: string): Promise<
   if (secretSet.message) throw new Error(secretSet.message);
 }
 
+/** A harness always says 4, and a pairwise judge likes that. Other judges fail "3 + 4". */
+function reply(call: ModelCall): string {
+  const { prompt } = call;
+  const first = /Answer A(.*)Answer B/s.exec(prompt)?.[1];
+  if (first) return JSON.stringify({ reason: "So.", winner: first.includes("4") ? "A" : "B" });
+  if (!prompt.includes("Reply with one JSON object")) return "4";
+  return verdictFor(call, prompt.includes("3 + 4") ? 0.25 : 1);
+}
+
 /** A shared server, a scripted provider, and a working folder with a copy of `files`. */
 export async function startSite(files: string, env: Record<string, string> = {}) {
   const provider = await startModelServer({
     apiKey: providerKey,
-    reply: (call) =>
-      call.prompt.includes("Reply with one JSON object")
-        ? verdictFor(call, call.prompt.includes("3 + 4") ? 0.25 : 1)
-        : "4",
+    reply,
   });
   const server = await startServer({
     SCORECAST_SECRET_KEY: secretKey,

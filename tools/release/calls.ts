@@ -1,4 +1,5 @@
 import type { Call } from "../../e2e/compatibility/answer.ts";
+import { failingTraceId } from "./store-operations.ts";
 import { type StoredIds, traceId } from "./store-workspace.ts";
 
 const line = (text: string) => text.replace(/\s+/g, " ");
@@ -25,7 +26,8 @@ const entries = (kind: string, search = "") =>
     tagHistory { tag from to by at } protections { tag minKappa minLabels } } }`;
 
 /** In order, since later ones see what earlier ones wrote. Commands come last: some replays leave them out. */
-export function callsOn({ recorded, harnessed, paused }: StoredIds): Call[] {
+export function callsOn(ids: StoredIds): Call[] {
+  const { recorded, harnessed, paused, stopped } = ids;
   const move = (ref: string, tag: string, more = "") =>
     `versionTagMove(input: { kind: JUDGE, ref: "${ref}", tag: "${tag}" ${more} }) { __typename
       ... on VersionTagMoved { previousVersion version { version tags } }
@@ -41,16 +43,16 @@ export function callsOn({ recorded, harnessed, paused }: StoredIds): Call[] {
     ),
     graphql(
       "the registry",
-      `{ ${["DATASET", "MODEL", "JUDGE", "HARNESS"].map((kind) => entries(kind)).join(" ")}
+      `{ ${["DATASET", "MODEL", "JUDGE", "HARNESS", "MONITOR"].map((kind) => entries(kind)).join(" ")}
         ${entries("RUBRIC", "helpful")}
         datasetVersion(ref: "quiz") { cases { nodes { spec } } }
         registryVersion(kind: JUDGE, ref: "quality@candidate") { name version } }`,
     ),
     graphql(
       "the scorecards",
-      `{ scorecards(first: 10) { nodes { id createdAt origin parent { id } ${summary}
+      `{ scorecards(first: 20) { nodes { id createdAt origin parent { id } ${summary}
         gate { passed checks { name passed } } plan { judges { judge { version } } }
-        results(first: 10) { nodes { id ${result} } } } } }`,
+        results(first: 8) { nodes { id ${result} } } } } }`,
     ),
     graphql(
       "a judge's prompt and reply",
@@ -64,6 +66,8 @@ export function callsOn({ recorded, harnessed, paused }: StoredIds): Call[] {
         calibration(scorecardId: "${recorded}", metric: "judge:quality") { labelled agreement kappa } }`,
     ),
     graphql("a trace", `{ storedTrace(id: "${traceId}") { id startedAt trace } }`),
+    ...onRuns(ids),
+    ...onOperations(),
     {
       name: "a subscription",
       subscription: line(`subscription ($id: ID!) { scorecardUpdates(id: $id) {
@@ -109,6 +113,78 @@ export function callsOn({ recorded, harnessed, paused }: StoredIds): Call[] {
     cli("run eval.yaml --limit 2"),
     cli("run eval.yaml --baseline absent.json"),
     cli(`retry ${harnessed}`),
+    cli(`retry ${stopped}`),
     cli("run cases.csv --match contains"),
+  ];
+}
+
+function onRuns({ recorded, judged, chatted, sampled, relabelled, stopped }: StoredIds): Call[] {
+  const rate = `rate ${interval}`;
+  const labels = `{ scorecard(id: "${sampled}") {
+      corrections { metric sampled judged { ${rate} } corrected { ${rate} labelled weight labelsToHalve
+        labelsAlone { ${rate} } sensitivity { ${rate} } specificity { ${rate} } } }
+      result(caseId: "s0") { labels { label author } pastLabels { label { label } endedWith } } }
+    labelChanges(dataset: "sums") { nodes { kind caseId stored ended undone } } }`;
+  const changes = "change before { spec } after { spec }";
+  return [
+    graphql(
+      "a pairwise judge, in a grid",
+      `{ scorecard(id: "${judged}") { metrics { metric pairwise { wins ties losses orderChanged } }
+          results { nodes { againstOutput } } }
+        scorecardGrid(ids: ["${recorded}", "${judged}"]) { rowCount
+          columns { comparison { difference { ${difference} } } } rows { cells { value change } } } }`,
+    ),
+    graphql(
+      "a conversation",
+      `{ scorecard(id: "${chatted}") { usage { userCalls }
+        results { nodes { turns { user output expected } } } } }`,
+    ),
+    graphql(
+      "a run that stopped early",
+      `{ scorecard(id: "${stopped}") { plan { stopEarly seed } stoppedEarly { cases casesSaved }
+          gateProgress { counted checks { name passed share { value bound range { low high } } } } }
+        leaderboard(dataset: "sums@1.0.0") { boards { rows { harness value } } } }`,
+    ),
+    graphql("a corrected rate, and its labels' history", labels),
+    graphql(
+      "undoing a stored change",
+      `mutation { labelChangeUndo(id: "${relabelled}") { ... on LabelChange { kind stored ended } } }`,
+    ),
+    graphql("the rate after it", labels),
+    graphql(
+      "an edited dataset, and its draft",
+      `{ datasetVersion(ref: "sums") { version cases(first: 4) { nodes { spec } } }
+        registryDiff(kind: DATASET, from: "sums@1.0.0", to: "sums") { cases { list { nodes { ${changes} } } } }
+        registryEntry(kind: DATASET, name: "sums") { draft {
+          changes { nodes { caseId change after conflict } } } } }`,
+    ),
+    graphql(
+      "saving the draft",
+      `mutation { datasetDraftPublish(name: "sums") {
+        ... on DatasetDraftPublished { version { version spec } } } }`,
+    ),
+  ];
+}
+
+function onOperations(): Call[] {
+  return [
+    graphql(
+      "a monitor, and the traces that it scored",
+      `{ monitor(id: "desk") { version versions minPassRate firing { kind } failures { traceId }
+          totals { seen sampled scored calls costUsd verdicts { pass fail passRate ${interval} }
+            metrics { metric measured mean } } }
+        traces(filter: { monitor: "desk", verdict: FAIL }) { nodes { id } }
+        storedTrace(id: "${failingTraceId}") { userId sessionId attributes
+          scorings { monitor verdict versions scores { metric value pass } } } }`,
+    ),
+    {
+      ...graphql(
+        "members, webhooks and the audit log",
+        `{ monitor(id: "desk") { started } members { kind name role }
+          webhooks { url format events deliveries { nodes { type status attempts responseStatus } } }
+          auditEntries(search: "member") { nodes { at actor action target details } } }`,
+      ),
+      notExported: true,
+    },
   ];
 }

@@ -1,35 +1,17 @@
 import type { Site } from "../../e2e/compatibility/site.ts";
 import { agentSpans, exportOf } from "../../e2e/traces/spans.ts";
+import { actionsOn } from "./actions.ts";
+import { storeMonitor, storeTeam } from "./store-operations.ts";
+import { storeScoring, storeSums } from "./store-runs.ts";
 
 export const traceId = "ab".repeat(16);
 
 export type StoredIds = Awaited<ReturnType<typeof storeWorkspace>>;
 
 /** Stores one of everything, and writes `saved.json` and `workspace.gz` in the site's folder. */
-export async function storeWorkspace({ api, cli }: Site) {
-  async function command(line: string) {
-    const { code, stdout, stderr } = await cli(...line.split(" "), "--json");
-    if (code !== 0) throw new Error(`scorecast ${line} exited with ${code}:\n${stderr}`);
-    return JSON.parse(stdout);
-  }
-  async function mutate(field: string, selection = "") {
-    const { result } = await api.query(
-      `mutation { result: ${field} { ... on ScorecastProblem { message } ${selection} } }`,
-    );
-    if (result.message) throw new Error(`${field}: ${result.message}`);
-    return result;
-  }
-  async function post(path: string, body: object) {
-    const headers = { "content-type": "application/json" };
-    await api.client.fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
-  }
-  async function reach(status: string, id: string) {
-    const scorecard = await api.client.wait(id);
-    if (scorecard.status !== status) throw new Error(`${scorecard.name} is ${scorecard.status}.`);
-    return id;
-  }
-  const run = async (status: string, input: object) =>
-    reach(status, (await api.client.start({ dataset: "quiz", ...input })).id);
+export async function storeWorkspace(site: Site) {
+  const actions = actionsOn(site);
+  const { command, mutate, post, reach, run } = actions;
 
   const recorded: string = (await command("run eval.yaml --save saved.json")).id;
   await command(`calibrate ${recorded} --metric judge:quality --labels labels.csv`);
@@ -68,6 +50,11 @@ export async function storeWorkspace({ api, cli }: Site) {
   );
   await reach("COMPLETED", traced.scorecard.id);
 
+  const scoring = await storeScoring(actions);
+  const sums = await storeSums(actions);
+  await storeMonitor(actions);
+  await storeTeam(actions);
+
   const paused = await run("PAUSED", {
     name: "paused",
     harness: "plain",
@@ -78,5 +65,5 @@ export async function storeWorkspace({ api, cli }: Site) {
     budgetUsd: 0.0004,
   });
   await command("export workspace.gz");
-  return { recorded, harnessed, paused };
+  return { recorded, harnessed, paused, ...scoring, ...sums };
 }
