@@ -19,9 +19,9 @@ import {
 } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
+import { eachScorecard } from "../scorecards/each-scorecard.ts";
 import { summaryOf, unknownMetric, warningsOf } from "../scorecards/queries.ts";
 import { costOf } from "../scorecards/usage.ts";
-import { eachScorecard } from "./each-scorecard.ts";
 import { gradingOf } from "./grading-of.ts";
 import { coverageWarnings, rankEntrants, type Standing } from "./rank-entrants.ts";
 

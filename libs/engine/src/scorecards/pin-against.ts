@@ -7,8 +7,8 @@ import {
   surveyOutputs,
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
-import { eachScorecard } from "../decisions/each-scorecard.ts";
 import { hasEnded } from "./change-run.ts";
+import { eachScorecard } from "./each-scorecard.ts";
 import { hasStoppedEarly } from "./early-stop.ts";
 import type { Pinner } from "./pinner.ts";
 import { getScorecard } from "./queries.ts";
