@@ -1,7 +1,8 @@
+import { unwrap } from "@scorecast/client";
 import { parseEvalFile } from "@scorecast/tables";
 import { expect, test } from "vitest";
 import { planRuns } from "./plan-runs.ts";
-import { inFile } from "./source.ts";
+import { inFile, located } from "./source.ts";
 import { tableSource } from "./table-source.ts";
 
 async function sourceOf(...lines) {
@@ -77,6 +78,15 @@ test.each([
   expect(source.refusal(inFile([{ path, message: "No." }])).message).toBe(
     `evals/eval.yaml:${place}: No.`,
   );
+});
+
+test("a refusal of the scorecard to re-score is not put on a line of the file", async () => {
+  const issues = [{ path: "id", message: "It stopped early." }];
+  const refused = async () =>
+    unwrap({ __typename: "InvalidSpec", message: "No.", issues }, "Other");
+  const error = await located(await sourceOf(dataset), refused).catch((thrown) => thrown);
+  expect(error.issues).toEqual(issues);
+  expect(error.message).not.toContain("eval.yaml");
 });
 
 test.each([

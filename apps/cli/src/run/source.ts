@@ -65,6 +65,8 @@ export async function located<T>(source: Source, request: () => Promise<T>): Pro
     return await request();
   } catch (error) {
     if (!(error instanceof ClientError) || error.issues.length === 0) throw error;
+    // The scorecard to re-score is named on the command line, not in the file.
+    if (error.issues.every(({ path }) => path === "id")) throw error;
     throw source.refusal(inFile(error.issues));
   }
 }
