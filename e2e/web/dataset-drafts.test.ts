@@ -44,7 +44,7 @@ describe.skipIf(lacksBrowser())("a dataset that grows", () => {
       `/scorecard?id=${id}&tab=slices&by=label.judge:why:cause`,
     );
     await textOf(page.getByRole("region", { name: "Slices" })).toMatch(
-      /none45100%.*sum100%.*sign50%/,
+      /none450100%.*sum1000%.*sign500%/,
     );
     await expectSound(page, "slices");
     await button(page, "sign").click();

@@ -183,6 +183,13 @@ describe.skipIf(lacksBrowser())("the grid and the playground", () => {
       .locator("..")
       .evaluate((node) => node.scrollTo(0, 1e6));
     await textOf(row(page, "c60")).toMatch(/Not in this runFail/);
+
+    await page.getByLabel("Compare by").selectOption("answer-match");
+    await textOf(heads(page).nth(1)).toMatch(/60 measured.*20 paired/);
+    await runCli(["delete", "playground/prompt+mini"], options);
+    await page.getByText("Left out, as deleted").waitFor();
+    await textOf(heads(page)).toContain("recorded");
+    await textOf(row(page, "c59")).toMatch(/twice 59\?It is 118$/);
     expect(faults).toEqual([]);
   });
 });

@@ -82,17 +82,19 @@ export async function grid(): Promise<Figure[]> {
       return performance.now() - from;
     }
     const one = await median(7, () => openingMs(`/scorecard?id=${ids[0]}`, async () => {}));
-    // With every difference shown. The server keeps what it has read, for a minute and for each metric.
+    // With every difference shown. The server keeps what it has read, for a minute.
     const differences = () =>
       page
         .getByText(" paired")
         .nth(columns - 2)
         .waitFor();
-    const unread = await openingMs(`/grid?ids=${ids}&metric=answer-match`, differences);
+    await page.goto("about:blank");
+    await setTimeout(61_000);
+    const unread = await openingMs(`/grid?ids=${ids}`, differences);
     const again = await median(7, () => openingMs(`/grid?ids=${ids}`, differences));
     return [
       ratio(`grid opens: ${size} against one scorecard`, again, one, "ms", 2),
-      ratio("grid opens, and reads every score for the first time", unread, one, "ms", 2),
+      ratio("grid opens, and the server has to read every verdict", unread, one, "ms", 2),
       live,
       {
         work: "grid shows the rows scrolled to, during those runs",

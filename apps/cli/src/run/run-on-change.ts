@@ -21,10 +21,13 @@ const Change = graphql(`
 /** Runs the file, and again whenever it or a file that it names is saved, until Ctrl-C. */
 export async function runOnChange(path: string, flags: RunFlags): Promise<void> {
   const files = new FileWatch();
+  // These start a run only between runs: a harness that wrote one would otherwise run for ever.
+  const scripts = new FileWatch();
   const prepare = async () => {
-    await files.add([path, ...(await filesNamedIn(path))]);
+    await files.add([path]);
     const prepared = await prepareRuns(path, flags);
     await files.add(prepared.tables);
+    if (!prepared.source.table) await scripts.add(await filesNamedIn(path));
     return prepared;
   };
   // A file that is wrong from the start may be the wrong file, so that ends the command.
@@ -61,12 +64,19 @@ export async function runOnChange(path: string, flags: RunFlags): Promise<void> 
 
     while (!stopped.aborted) {
       const outdated = new AbortController();
-      const changed = files.changed(stopped).then(() => outdated.abort());
+      const over = AbortSignal.any([stopped, outdated.signal]);
+      const changed = (watch: FileWatch) => watch.changed(over).then(() => outdated.abort());
+      const fileChanged = changed(files);
+      await scripts.look();
       await round(outdated.signal).catch((error: unknown) => {
         process.exitCode = explainFailure(error);
       });
-      if (!outdated.signal.aborted) note(`\nWatching ${path}. Save it to run again; Ctrl-C ends.`);
-      await changed;
+      if (!over.aborted) {
+        for (const script of await scripts.look())
+          note(`${script} changed during the run. Save it again to run with it.`);
+        note(`\nWatching ${path}. Save it to run again; Ctrl-C ends.`);
+      }
+      await Promise.all([fileChanged, changed(scripts)]);
       if (!stopped.aborted) note("\nA file has changed. Running again.");
     }
   }

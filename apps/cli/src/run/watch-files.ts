@@ -4,8 +4,7 @@ import { setTimeout } from "node:timers/promises";
 
 const pollMs = 150;
 
-// Not any name: a harness may write a file that its command names, and would then run for ever.
-const named = /file:\/\/([^\s"',:\]}]+)|([\w./-]+\.(?:[cm]?[jt]s|py|sh|rb))\b/g;
+const named = /file:\/\/([^\s"',:\]}]+)|(?<![\w./-])([\w./-]{1,300}\.(?:[cm]?[jt]s|py|sh|rb))\b/g;
 
 /** The scripts and the `file://` prompts that a file names. */
 export async function filesNamedIn(path: string): Promise<string[]> {
@@ -30,16 +29,21 @@ export class FileWatch {
       if (!this.#states.has(path)) this.#states.set(path, await stateOf(path));
   }
 
+  /** Those that have changed since the last look. */
+  async look(): Promise<string[]> {
+    const changed: string[] = [];
+    for (const [path, before] of this.#states) {
+      const state = await stateOf(path);
+      this.#states.set(path, state);
+      if (state !== before) changed.push(path);
+    }
+    return changed;
+  }
+
   /** Waits until the writing is over, too. Ends quietly when `signal` aborts. */
   async changed(signal: AbortSignal): Promise<void> {
-    for (let seen = false; !signal.aborted; ) {
-      await setTimeout(pollMs);
-      let now = false;
-      for (const [path, before] of this.#states) {
-        const state = await stateOf(path);
-        this.#states.set(path, state);
-        now ||= state !== before;
-      }
+    for (let seen = false; !signal.aborted; await setTimeout(pollMs)) {
+      const now = (await this.look()).length > 0;
       if (seen && !now) return;
       seen = now;
     }

@@ -22,7 +22,7 @@ import {
   StatusBadge,
 } from "../ui/index.ts";
 import { letterOf, showColumns } from "./grid-view.ts";
-import { type Compared, type Run, titleOf } from "./use-grid.ts";
+import { type Compared, type Run, titleOf, useDeletion } from "./use-grid.ts";
 
 interface Column {
   runs: Run[];
@@ -36,6 +36,7 @@ export function ColumnHead(
   props: Column & { metric: string | null; compared: Compared | undefined },
 ) {
   const { runs, run, baselineId, metric, compared } = props;
+  useDeletion(run.id);
   const { verdicts, progress, usage, plan } = run;
   const summary = run.metrics.find((each) => each.metric === metric);
   const interval = summary ? summary.interval : verdicts.interval;

@@ -7,6 +7,7 @@ const Rows = graphql(`
     $ids: [ID!]!, $baselineId: ID, $metric: String, $filter: GridFilter, $first: Int!, $skip: Int!
   ) {
     scorecardGrid(ids: $ids, baselineId: $baselineId, metric: $metric) {
+      missingIds
       rowCount(filter: $filter)
       rows(filter: $filter, first: $first, skip: $skip) {
         index
@@ -37,7 +38,8 @@ export function useGridRows(
   const read = data?.scorecardGrid;
   const { first: _first, skip: from, ...readFor } = variables;
   const fits = JSON.stringify(readFor) === JSON.stringify(list);
-  const window = read && {
+  // With a run gone, its neighbours' cells would stand under the wrong heads.
+  const window = read?.missingIds.length === 0 && {
     skip: from,
     count: read.rowCount,
     rows: read.rows,

@@ -1,8 +1,10 @@
 import { graphql, type ResultOf } from "@scorecast/client";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useSubscription } from "urql";
+import { refresh } from "../lib/refresh.ts";
 import { MetricFields } from "../scorecard/live-scorecard.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
+import { Deleted } from "../scorecard/use-live-scorecard.ts";
 import type { GridAsked } from "./grid-view.ts";
 
 const Columns = graphql(
@@ -73,7 +75,14 @@ export function useGrid({ ids, baselineId }: GridAsked) {
 export function useComparisons(asked: GridAsked, version: string) {
   const { data, error, variables } = useLiveQuery(Comparisons, asked, version, 1000);
   const fits = JSON.stringify(variables) === JSON.stringify(asked);
-  return { compared: (fits && data?.scorecardGrid) || undefined, error };
+  const read = data?.scorecardGrid;
+  return { compared: fits && read?.columns.length === asked.ids.length ? read : undefined, error };
+}
+
+/** Reads the page again once the run is deleted. */
+export function useDeletion(id: string): void {
+  const [{ data }] = useSubscription({ query: Deleted, variables: { id } });
+  useEffect(() => void (data && refresh()), [data]);
 }
 
 export function titleOf({ name, plan, variant }: Run): string {

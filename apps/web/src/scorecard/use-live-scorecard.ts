@@ -4,7 +4,9 @@ import { useClient, useSubscription } from "urql";
 import { refresh } from "../lib/refresh.ts";
 import { hasEnded, type Scorecard, ScorecardQuery, ScorecardUpdates } from "./live-scorecard.ts";
 
-const Deleted = graphql(`subscription ScorecardDeleted($id: ID!) { scorecardDeleted(id: $id) }`);
+export const Deleted = graphql(
+  `subscription ScorecardDeleted($id: ID!) { scorecardDeleted(id: $id) }`,
+);
 
 const renderEveryMs = 250;
 

@@ -12,7 +12,7 @@ import { pageSize } from "../paginate.ts";
 import { resultsOfCases } from "../scorecards/comparison.ts";
 import type { CaseResult } from "../scorecards/results.ts";
 import type { CaseValue } from "./case-values.ts";
-import type { Grid } from "./grid.ts";
+import { eachRow, type Grid } from "./grid.ts";
 
 export const gridFilters = ["DIFFERENT", "REGRESSED", "IMPROVED"] as const;
 type Filter = (typeof gridFilters)[number] | null | undefined;
@@ -40,27 +40,33 @@ const differ = (a: NonNullable<CaseValue>, b: NonNullable<CaseValue>) =>
   a.labels !== b.labels ||
   Boolean(pairOfMeans(a.mean, b.mean)?.change);
 
-async function valuesOf({ columns, baseline, measure }: Grid) {
+type FilteredRows = Record<NonNullable<Filter>, number[]>;
+const filtered = new WeakMap<Grid, Promise<FilteredRows>>();
+
+/** A cell that is still to come differs from none. */
+async function filterRows({ columns, baseline, measure, rows }: Grid): Promise<FilteredRows> {
   const readers = await Promise.all(columns.map((column) => column.values()));
   const base = columns.indexOf(baseline);
-  return (row: number) => {
+  const found: FilteredRows = { DIFFERENT: [], REGRESSED: [], IMPROVED: [] };
+  await eachRow(rows, (row) => {
     const values = readers.map((read) => read(row));
+    const first = values.find(Boolean);
+    if (!first || !values.some((other) => other && differ(first, other))) return;
+    found.DIFFERENT.push(row);
     const was = values[base]?.mean ?? null;
-    return { values, changes: values.map((now) => changeOfMeans(measure, was, now?.mean ?? null)) };
-  };
+    for (const now of values) {
+      const change = changeOfMeans(measure, was, now?.mean ?? null);
+      if (change && found[change].at(-1) !== row) found[change].push(row);
+    }
+  });
+  return found;
 }
 
-/** The indexes of the rows that the filter lets through. A cell that is still to come differs from none. */
-async function rowsWhere(grid: Grid, filter: Filter): Promise<number[]> {
-  const all = Array.from({ length: grid.rows }, (_, row) => row);
-  if (!filter) return all;
-  const valuesAt = await valuesOf(grid);
-  return all.filter((row) => {
-    const { values, changes } = valuesAt(row);
-    if (filter !== "DIFFERENT") return changes.includes(filter);
-    const [first, ...others] = values.filter((value) => value !== undefined);
-    return first !== undefined && others.some((other) => differ(first, other));
-  });
+/** The indexes of the rows that the filter lets through. */
+async function rowsWhere(grid: Grid, filter: NonNullable<Filter>): Promise<number[]> {
+  const found = filtered.get(grid) ?? filterRows(grid);
+  filtered.set(grid, found);
+  return (await found)[filter];
 }
 
 export async function countGridRows(grid: Grid, filter: Filter): Promise<number> {
@@ -74,7 +80,10 @@ export async function gridRows(
 ): Promise<GridRow[]> {
   const from = skip ?? 0;
   if (from < 0) throw InvalidSpec.at("skip", "Give 0 or more.");
-  const rows = (await rowsWhere(grid, filter)).slice(from, from + pageSize(first));
+  const to = Math.min(grid.rows, from + pageSize(first));
+  const rows = filter
+    ? (await rowsWhere(grid, filter)).slice(from, to)
+    : Array.from({ length: to - from }, (_, at) => from + at);
 
   const cases = new Map<number, CaseRow>();
   for (const { scorecard, placeAt } of [grid.baseline, ...grid.columns]) {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import {
   addPair,
   difference,
@@ -110,6 +111,14 @@ function measureOf(runs: ScorecardRow[], metric: string | null): Measure {
   return { metric, kind, unit: first.unit, lowerIsBetter: plan?.lowerIsBetter ?? false };
 }
 
+/** Lets other requests in now and then, as a grid may have a million rows. */
+export async function eachRow(rows: number, visit: (row: number) => void): Promise<void> {
+  for (let row = 0; row < rows; row++) {
+    if (row % 5000 === 4999) await setImmediate();
+    visit(row);
+  }
+}
+
 export interface ColumnComparison {
   difference: MetricDifference;
   warnings: string[];
@@ -125,15 +134,15 @@ export async function compareColumn(
   const [before, after] = [await baseline.values(), await column.values()];
   const sums = emptyPairSums();
   let [settledBefore, settledAfter, paired] = [0, 0, 0];
-  for (let row = 0; row < rows; row++) {
+  await eachRow(rows, (row) => {
     const [was, now] = [before(row), after(row)];
     if (was) settledBefore++;
     if (now) settledAfter++;
-    if (!was || !now) continue;
+    if (!was || !now) return;
     paired++;
     const pair = pairOfMeans(was.mean, now.mean);
     if (pair) addPair(sums, pair);
-  }
+  });
   const cases = Math.max(settledBefore, settledAfter);
   const stopped = [baseline, column].some(({ scorecard }) => stopsEarly(scorecard.tally));
   const { verdicts, warnings } = withCaveats(

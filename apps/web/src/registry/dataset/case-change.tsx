@@ -1,11 +1,14 @@
 import type { ReactNode } from "react";
 import { formatCode, formatJson } from "../../lib/format.ts";
 import { Badge, TextDiff } from "../../ui/index.ts";
-import { specOf } from "../spec.ts";
+import { listOf, type Spec, specOf } from "../spec.ts";
 
 const tones = { ADDED: "pass", REMOVED: "fail", CHANGED: "neutral" } as const;
 
-const textOf = (value: unknown) => (value === undefined ? "" : formatJson(value));
+function textOf(item: Spec, name: string): string {
+  if (name === "tags") return listOf(item.tags).join(", ");
+  return item[name] === undefined ? "" : formatJson(item[name]);
+}
 
 /** One case before and after: its task, and each field that differs. */
 export function CaseChange(props: {
@@ -36,7 +39,7 @@ export function CaseChange(props: {
           <div key={name} className="contents">
             <dt className="wrap-anywhere text-muted text-xs capitalize sm:pt-2.5">{name}</dt>
             <dd className="min-w-0">
-              <TextDiff before={textOf(before[name])} after={textOf(after[name])} />
+              <TextDiff before={textOf(before, name)} after={textOf(after, name)} />
             </dd>
           </div>
         ))}
