@@ -157,7 +157,7 @@ function CellValue({ cell, run, metric }: { cell: GridCell; run: Run; metric: st
     const mean = formatValue(cell.value, look?.unit ?? "RATIO");
     return <span className="font-medium tabular-nums">{`${mean} in ${cell.trials} trials`}</span>;
   }
-  const score = cell.result?.scores.find((each) => each.metric === metric);
+  const score = cell.result?.scores?.find((each) => each.metric === metric);
   if (score) return <ScoreValue score={score} look={look} />;
   const verdict = cell.result?.verdict ?? null;
   return metric && verdict ? (

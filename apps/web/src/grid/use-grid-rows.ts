@@ -4,7 +4,8 @@ import type { GridAsked, GridFilter } from "./grid-view.ts";
 
 const Rows = graphql(`
   query GridRows(
-    $ids: [ID!]!, $baselineId: ID, $metric: String, $filter: GridFilter, $first: Int!, $skip: Int!
+    $ids: [ID!]!, $baselineId: ID, $metric: String, $filter: GridFilter, $first: Int!, $skip: Int!,
+    $scored: Boolean!
   ) {
     scorecardGrid(ids: $ids, baselineId: $baselineId, metric: $metric) {
       missingIds
@@ -14,7 +15,7 @@ const Rows = graphql(`
         case { caseId taskPreview }
         cells {
           included trials value change
-          result { verdict outputPreview reused scores { metric status code value pass label } }
+          result { verdict outputPreview reused scores @include(if: $scored) { metric status code value pass label } }
         }
       }
     }
@@ -23,8 +24,8 @@ const Rows = graphql(`
 export type GridRow = NonNullable<ResultOf<typeof Rows>["scorecardGrid"]>["rows"][number];
 export type GridCell = GridRow["cells"][number];
 
-/** The window moves in steps of this many rows, and reaches at least as far past each edge. */
-const step = 8;
+/** The window moves in steps of this many rows, and reaches past each edge. */
+const step = 4;
 
 /** The rows around those in view. */
 export function useGridRows(
@@ -33,10 +34,16 @@ export function useGridRows(
   version: string,
 ) {
   const skip = Math.max(0, Math.floor(top / step) - 1) * step;
-  const first = (Math.ceil(inView / step) + 3) * step;
-  const { data, error, variables } = useLiveQuery(Rows, { ...list, first, skip }, version, 500);
+  // Rounded, so that a small change of height asks for nothing new.
+  const first = Math.ceil((inView + 2 * step + 1) / 12) * 12;
+  const { data, error, variables } = useLiveQuery(
+    Rows,
+    { ...list, first, skip, scored: list.metric !== null },
+    version,
+    500,
+  );
   const read = data?.scorecardGrid;
-  const { first: _first, skip: from, ...readFor } = variables;
+  const { first: _first, skip: from, scored: _scored, ...readFor } = variables;
   const fits = JSON.stringify(readFor) === JSON.stringify(list);
   // With a run gone, its neighbours' cells would stand under the wrong heads.
   const window = read?.missingIds.length === 0 && {

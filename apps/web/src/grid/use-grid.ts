@@ -2,7 +2,7 @@ import { graphql, type ResultOf } from "@scorecast/client";
 import { useEffect, useState } from "react";
 import { useSubscription } from "urql";
 import { refresh } from "../lib/refresh.ts";
-import { MetricFields } from "../scorecard/live-scorecard.ts";
+import { hasEnded, MetricFields } from "../scorecard/live-scorecard.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
 import { Deleted } from "../scorecard/use-live-scorecard.ts";
 import type { GridAsked } from "./grid-view.ts";
@@ -60,13 +60,14 @@ const gatherChanges = (last: Record<string, string> = {}, next: ResultOf<typeof 
 /** A grid's columns. `version` changes whenever one of their runs does. */
 export function useGrid({ ids, baselineId }: GridAsked) {
   const [{ data: changed }] = useSubscription({ query: Changes }, gatherChanges);
-  // Updates come by whole ids, while an address may hold names.
-  const [followed, setFollowed] = useState(ids);
+  // The runs that are under way. Updates come by whole ids, while an address may hold names.
+  const [followed, setFollowed] = useState<string[]>([]);
   // The first update is a change too: a run may have ended just before the subscription began.
-  const version = changed ? `:${followed.map((id) => changed[id])}` : "";
+  const version = changed && followed.length > 0 ? `:${followed.map((id) => changed[id])}` : "";
   const { data, error } = useLiveQuery(Columns, { ids, baselineId }, version, 500);
   const grid = data?.scorecardGrid;
-  const shown = grid?.columns.map(({ scorecard }) => scorecard.id) ?? followed;
+  const shown =
+    grid?.columns.flatMap(({ scorecard }) => (hasEnded(scorecard) ? [] : scorecard.id)) ?? followed;
   if (shown.join() !== followed.join()) setFollowed(shown);
   return { grid, error, version };
 }

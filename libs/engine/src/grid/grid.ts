@@ -16,7 +16,7 @@ import type { ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { storedSource } from "../scorecards/case-source.ts";
-import { getScorecard, summaryOf, unknownMetric } from "../scorecards/queries.ts";
+import { getScorecard, getScorecards, summaryOf, unknownMetric } from "../scorecards/queries.ts";
 import { type CaseValue, caseValues } from "./case-values.ts";
 import { layOutRows, sizeOf } from "./lay-out-rows.ts";
 
@@ -60,7 +60,10 @@ export async function gridOf(
       "ids",
       `A grid holds at most ${limits.gridColumns} scorecards. Leave some out.`,
     );
-  const found = await Promise.all(ids.map((id) => getScorecard(engine, actor, id)));
+  const byId = await getScorecards(engine, actor, ids);
+  const found = await Promise.all(
+    ids.map((id) => byId.find((run) => run.id === id) ?? getScorecard(engine, actor, id)),
+  );
   const runs = [...new Map(found.flatMap((run) => (run ? [[run.id, run]] : []))).values()];
   const chosen = found[ids.indexOf(request.baselineId ?? "")] ?? runs[0];
   if (!chosen) return null;
