@@ -35,7 +35,14 @@ export async function grid(): Promise<Figure[]> {
         await startWorkload(api, site.folder, "http://127.0.0.1/unused", delays(cases, 0), run),
       );
     }
-    const shown = (n: number) => page.getByText(`case ${n} wait`).first().waitFor();
+    // Looks at every frame. Playwright's own waiting backs off to half a second, which would be timed too.
+    const showing = (text: string, times = 1) =>
+      page.evaluate<void>(`new Promise(function look(done) {
+        const text = document.querySelector("main")?.textContent ?? "";
+        if (text.split("${text}").length > ${times}) done();
+        else requestAnimationFrame(() => look(done));
+      })`);
+    const shown = (n: number) => showing(`case ${n} wait`);
 
     await page.goto(`/grid?ids=${ids}`);
     await shown(0);
@@ -83,11 +90,7 @@ export async function grid(): Promise<Figure[]> {
     }
     const one = await median(7, () => openingMs(`/scorecard?id=${ids[0]}`, async () => {}));
     // With every difference shown. The server keeps what it has read, for a minute.
-    const differences = () =>
-      page
-        .getByText(" paired")
-        .nth(columns - 2)
-        .waitFor();
+    const differences = () => showing(" paired", columns - 1);
     await page.goto("about:blank");
     await setTimeout(61_000);
     const unread = await openingMs(`/grid?ids=${ids}`, differences);
