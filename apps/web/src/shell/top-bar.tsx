@@ -22,7 +22,7 @@ const sections = [
 function sectionOf(path: string, kind: string | null): string {
   if (path.startsWith("/registry") && kind === "monitor") return "/monitors";
   if (path.startsWith("/registry")) return `/registry?kind=${kind?.toLowerCase() ?? "dataset"}`;
-  if (path === "/audit") return "/settings";
+  if (path === "/audit" || path === "/webhooks") return "/settings";
   return ["/scorecard", "/new", "/compare", "/grid", "/review"].includes(path) ? "/" : path;
 }
 

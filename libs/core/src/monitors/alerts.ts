@@ -27,6 +27,8 @@ export interface TraceOutcome {
   verdict: "PASS" | "FAIL" | "UNDECIDED";
   /** Every scorer that has a say was measured. */
   covered: boolean;
+  /** The app gave no answer, so it failed without a scorer. */
+  crashed?: boolean;
   /** Why it failed, or was not covered. */
   reason: string;
 }
@@ -34,6 +36,8 @@ export interface TraceOutcome {
 const examplesKept = 5;
 /** Fewer traces than this without a score say little about a quiet app. */
 const severalTraces = 5;
+/** So an app that only crashes is still heard, this many traces late, while its judge is down. */
+const longestLead = 20;
 
 /** Nothing, if the alert is in that state already. */
 function turn({ state }: Watching, change: AlertChange): AlertChange[] {
@@ -66,8 +70,15 @@ export function alertsOnScore(monitor: Watching, outcome: TraceOutcome): AlertCh
   // With a judge down, a grader can still fail a trace and none can pass. That is no drop.
   if (!outcome.covered) {
     state.uncovered.reason = outcome.reason;
+    state.unmeasuredLead = Math.min(state.unmeasuredLead + 1, longestLead);
     return [];
   }
+  // Nor is it one that the usual few crashes are then the only traces with a full verdict.
+  if (outcome.crashed && state.unmeasuredLead > 0) {
+    state.unmeasuredLead -= 1;
+    return [];
+  }
+  state.unmeasuredLead = 0;
   state.uncovered = { count: 0, since: null, reason: null };
   const message = "Traces are being scored again.";
   const resumed =

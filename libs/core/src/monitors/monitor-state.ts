@@ -26,6 +26,8 @@ export interface MonitorState {
   lastTraceAt: number;
   /** The traces that were sampled since one was last measured, and when they became several. */
   uncovered: { count: number; since: number | null; reason: string | null };
+  /** By how many the unmeasured traces outnumber the crashed ones, since a scorer last measured one. */
+  unmeasuredLead: number;
   /** What a worker's calls are waiting for. */
   waiting: string | null;
 }
@@ -40,8 +42,17 @@ export function newMonitorState(now: number): MonitorState {
     examples: [],
     lastTraceAt: now,
     uncovered: { count: 0, since: null, reason: null },
+    unmeasuredLead: 0,
     waiting: null,
   };
+}
+
+/** For alerts whose rule no longer applies. What was gathered under that rule goes with them. */
+export function forgetAlerts(state: MonitorState, subjects: readonly AlertSubject[]): void {
+  state.firing = state.firing.filter((subject) => !subjects.includes(subject));
+  if (!subjects.includes("QUALITY")) return;
+  state.test = newQualityTest();
+  state.examples = [];
 }
 
 /** A monitor at one moment. */

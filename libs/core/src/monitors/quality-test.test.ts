@@ -83,6 +83,21 @@ test("eight failures in a row alert, and seven do not", () => {
   ]);
 });
 
+test("with the judge down, the usual crashes are no drop, but an app that only crashes is one", () => {
+  const random = seeded(7);
+  const monitor = { spec: { alert: { minPassRate: 0.9 } }, state: newMonitorState(0), now: 0 };
+  const feed = (crashRate, count) =>
+    Array.from({ length: count }, () => random() < crashRate).flatMap((crashed) =>
+      alertsOnScore(monitor, {
+        ...{ traceId: "t", reason: "r", crashed, covered: crashed },
+        verdict: crashed ? "FAIL" : "UNDECIDED",
+      }),
+    );
+  monitor.state.firing = ["COVERAGE"];
+  expect([...feed(0, 5), ...feed(0.08, 100_000)]).toEqual([]);
+  expect(alertsOf(feed(1, 28))).toMatchObject([{ subject: "QUALITY" }]);
+});
+
 test("traces that were not fully measured are no evidence", () => {
   expect(simulated(seeded(6))(0, 1000, false)).toEqual([]);
 });

@@ -11,7 +11,7 @@ import { expect, test } from "vitest";
 import { embeddedDatabase } from "../../../../tools/testing/databases.ts";
 import { monitorKit } from "../../../../tools/testing/monitor-kit.ts";
 import { answered, times } from "../../../../tools/testing/otlp-traces.ts";
-import { until } from "../../../../tools/testing/run-kit.ts";
+import { turnstile, until } from "../../../../tools/testing/run-kit.ts";
 
 const kit = monitorKit(embeddedDatabase);
 const say = (count, answer) => kit.send(times(count, () => answered(answer)));
@@ -46,6 +46,54 @@ test("a drop is one alert with examples, and a stop ends it without a recovery",
   await start(id);
   await stopMonitor(kit.engine, kit.actor, id);
   await eventsReach(id, [{ kind: "ALERT", endedAt: expect.any(Date) }, { kind: "STOPPED" }]);
+});
+
+test("what spoke for a recovery is no evidence of a drop, once minPassRate is lowered", async () => {
+  const graders = [{ id: "answer-match", config: { mode: "contains", expect: "fine" } }];
+  const spec = (minPassRate) => ({ graders, judges: [], settleSec: 0, alert: { minPassRate } });
+  const id = await kit.monitor(spec(0.9));
+  await kit.scorer();
+  await say(8, "so wrong");
+  await eventsReach(id, [{ kind: "ALERT" }]);
+  // As a long time at 88% leaves it: better than a drop, and not yet recovered.
+  const gathered = { evidence: 30, passed: 880, failed: 120, recent: "" };
+  await kit.engine.db.query(
+    "update monitors set state = jsonb_set(state::jsonb, '{test}', $2) where name = $1",
+    [id, JSON.stringify(gathered)],
+  );
+  await apply({ monitors: [{ id, ...spec(0.8) }] });
+  await start(id);
+  await say(1, "fine");
+  await kit.totalsReach(id, { scored: 9 });
+  expect((await kit.events(id)).map(({ kind }) => kind)).toEqual(["STARTED", "ALERT", "CHANGED"]);
+});
+
+test("a burst's crashes do not overtake the traces that wait for their judge", async () => {
+  const id = await kit.monitor({ alert: { minPassRate: 0.9 } });
+  const replies = turnstile();
+  kit.models.reset(replies.pass);
+  await kit.scorer(128);
+  const crashes = (n) => n % 11 === 10;
+  const idOf = (n) => (n + 1).toString(16).padStart(32, "0");
+  await kit.send(
+    times(99, (n) =>
+      answered(crashes(n) ? "" : "fine", { id: idOf(n), ...(crashes(n) && { error: "Down" }) }),
+    ),
+  );
+  await until(() => expect(kit.models.inFlight).toBeGreaterThanOrEqual(30));
+  replies.admit();
+  await kit.totalsReach(id, { verdicts: { pass: 90, fail: 9 } });
+  expect((await kit.events(id)).slice(1)).toEqual([]);
+});
+
+test("a crash, which costs nothing, does not let a burst pass the budget", async () => {
+  const id = await kit.monitor({ budgetUsdPerDay: 0.003 });
+  await kit.scorer();
+  await kit.send([answered("", { error: "Down" })]);
+  await kit.totalsReach(id, { scored: 1 });
+  await say(16, "fine");
+  await kit.totalsReach(id, { sampled: 17, waiting: 0 });
+  expect(kit.models.calls).toBe(3);
 });
 
 test("silence alerts, and so do traces that nothing measures, which are no drop", async () => {
@@ -99,6 +147,19 @@ test("a judge named by a tag follows it, and one named by its id stays", async (
     "Rule 2",
     "Rule 1",
   ]);
+});
+
+test("a rubric's tag moves the rubric alone, and not the judge that names it", async () => {
+  const rubric = (version) => ({ id: "tone", version, text: `Tone ${version}` });
+  const holder = (version) => judge("holder", version, { rubric: { id: "tone", version: "live" } });
+  const tag = (ref) => moveTag(kit.engine, kit.actor, { kind: "rubric", ref, tag: "live" });
+  await apply({ ...kit.judgeBundle(), rubrics: [rubric("1")] });
+  await tag("tone@1");
+  const id = await kit.monitor({ judges: ["holder"] }, { judges: [holder("1")] });
+  await apply({ rubrics: [rubric("2")], judges: [{ ...holder("2"), description: "A trial" }] });
+  await tag("tone@2");
+  const message = "Now uses rubric tone@2.0.0, in place of rubric tone@1.0.0.";
+  await eventsReach(id, [{ kind: "CHANGED", message }]);
 });
 
 test("a missing judge is skipped with a warning, until it is registered", async () => {

@@ -2,6 +2,7 @@ import {
   type AlertSubject,
   addSums,
   emptySums,
+  forgetAlerts,
   type Group,
   type MonitorSums,
   monitorRanges,
@@ -83,7 +84,7 @@ export class MonitorChange {
   /** For alerts that no longer apply. Nothing has recovered, so no webhook says that it has. */
   async withdraw(subjects: readonly AlertSubject[]): Promise<void> {
     const { monitor } = this;
-    monitor.state.firing = monitor.state.firing.filter((subject) => !subjects.includes(subject));
+    forgetAlerts(monitor.state, subjects);
     await endAlerts(this.engine.db, monitor, subjects, new Date(monitor.now));
   }
 

@@ -61,9 +61,10 @@ export async function commitScores(engine: Engine, key: MonitorKey, batch: Score
         counts.deleted += 1;
         continue;
       }
-      const { verdict, scores, covered } = result;
+      const { verdict, scores, covered, crashed } = result;
       const usual = state.usdPerTrace ?? costUsd;
-      if (spend.calls > 0 || covered) state.usdPerTrace = usual + newestWeight * (costUsd - usual);
+      if (spend.calls > 0 || (covered && !crashed))
+        state.usdPerTrace = usual + newestWeight * (costUsd - usual);
       counts.covered += Number(covered);
       tallyCase(tally, [], [result]);
       scored.push({ traceId, seq: ++monitor.seq, verdict, scores, versions, costUsd });

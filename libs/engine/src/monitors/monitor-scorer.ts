@@ -25,12 +25,14 @@ const commitEveryMs = 200;
 /** Tools keep the secrets that they have read, and a wrong key may have been mended since. */
 const toolsLastMs = 30_000;
 const smallTraceBytes = 16 * 1024;
+const keepPlaceMs = 30_000;
 
 /** One worker's scoring for one monitor. */
 export class MonitorScorer {
   /** From the claim until the commit. */
   readonly holding = new Set<string>();
   readonly #running = new Set<Promise<void>>();
+  #newest: Promise<void> | undefined;
   readonly #attempts: Attempt[] = [];
   #committing: Promise<void> | undefined;
   #tools: { of: string; madeAt: number; tools: RunTools } | undefined;
@@ -61,12 +63,17 @@ export class MonitorScorer {
     const tools = this.#toolsFor(plan);
     for (const trace of await claimTraces(this.worker.engine.db, monitor, claim)) {
       this.holding.add(trace.traceId);
-      const running = this.#attempt(monitor, { plan, tools }, trace).then((attempt) => {
+      const ahead = this.#newest;
+      const running = this.#attempt(monitor, { plan, tools }, trace).then(async (attempt) => {
+        // Crashes need no judge. If they overtook the rest, a burst would open with a row of failures.
+        if (typeof attempt.result === "object" && attempt.result.crashed)
+          await Promise.race([ahead, setTimeout(keepPlaceMs, undefined, { ref: false })]);
         this.#running.delete(running);
         this.#attempts.push(attempt);
         this.#commitSoon();
       });
       this.#running.add(running);
+      this.#newest = running;
     }
   }
 

@@ -5,9 +5,13 @@ import {
   type MonitorContent,
   type MonitorPlan,
   namesTag,
+  type Pin,
+  type PinnedRef,
   type PinnedScorer,
+  type PinTable,
   type PlanStep,
   Problem,
+  pinKey,
   pinnedRefs,
   scorerMetrics,
   versionNames,
@@ -157,7 +161,7 @@ async function warnOnce(change: MonitorChange, warning: string): Promise<void> {
 
 async function followStep(pinner: Pinner, monitor: MonitorRow, step: PlanStep): Promise<PlanStep> {
   if (!(await isOutdated(pinner, step))) return step;
-  const pins = new ScorerPinner(pinner, monitor.runtime);
+  const pins = new ScorerPinner(pinner, monitor.runtime, await keptPins(pinner, step));
   if (monitor.plan?.judgeModel) pins.judgeModel = monitor.plan.judgeModel;
   const { source, list } = step;
   const next = { ...(await pins.pin("judge" in source ? { judge: source.judge } : source)), list };
@@ -167,11 +171,26 @@ async function followStep(pinner: Pinner, monitor: MonitorRow, step: PlanStep): 
 }
 
 /** A tag that was taken off moves nothing, so that scoring goes on. */
+async function hasMoved(pinner: Pinner, { kind, ref, pinned }: PinnedRef): Promise<boolean> {
+  const now = ref !== null && namesTag(ref) && (await pinner.find(kind, ref));
+  return now ? now.versionId !== pinned?.versionId : false;
+}
+
 async function isOutdated(pinner: Pinner, step: PinnedScorer): Promise<boolean> {
   if (withMembers(step).some(({ unavailable }) => unavailable)) return true;
-  for (const { kind, ref, pinned } of pinnedRefs(step)) {
-    const now = ref !== null && namesTag(ref) && (await pinner.find(kind, ref));
-    if (now && now.versionId !== pinned?.versionId) return true;
-  }
+  for (const ref of pinnedRefs(step)) if (await hasMoved(pinner, ref)) return true;
   return false;
+}
+
+/** All but the tags that have moved. A judge that has moved, or cannot run, brings its refs anew. */
+async function keptPins(pinner: Pinner, scorer: PinnedScorer): Promise<PinTable> {
+  if (scorer.unavailable) return {};
+  const kept: PinTable = {};
+  for (const each of pinnedRefs({ ...scorer, members: [] })) {
+    const { kind, pinned } = each;
+    if (!(await hasMoved(pinner, each))) kept[pinKey(each)] = { ...pinned, kind } as Pin;
+    else if (kind === "judge") return {};
+  }
+  for (const member of scorer.members) Object.assign(kept, await keptPins(pinner, member));
+  return kept;
 }

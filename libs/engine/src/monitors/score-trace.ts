@@ -54,7 +54,7 @@ export async function scoreTrace(
   if (error) {
     const reason = `The app failed, and gave no answer: ${error}`;
     const crash = withoutScores(tools, traceId, { code: "HARNESS_FAILED", reason });
-    return { ...crash, verdict: "FAIL", covered: true };
+    return { ...crash, verdict: "FAIL", covered: true, crashed: true };
   }
 
   const { signal } = control;
