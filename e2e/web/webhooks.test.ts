@@ -22,8 +22,11 @@ test("with no server, a run reports itself before its command ends", async () =>
   );
   installation.folder.write({ "cases.csv": "task,expected,output\n1+1,2,2\n" });
   await installation.run(["run", "cases.csv"]);
+  expect(await json("webhook", "test", id)).toMatchObject({ status: "DELIVERED" });
+  // A link to the command's own port would be dead once it has ended.
   expect(receiver.events(secret)).toMatchObject([
     { type: "scorecard.finished", data: { verdicts: { pass: 1 }, gate: null, url: null } },
+    { type: "webhook.test", data: { url: null } },
   ]);
   expect(await json("webhook", "list")).toMatchObject([{ id, url: receiver.url, pending: 0 }]);
   expect(await json("webhook", "delete", id)).toEqual({ id });

@@ -134,6 +134,7 @@ export function runKit(database: (typeof databases)[number]) {
       cacheDir: join(tmpdir(), "scorecast-test-images"),
       hiddenDirs: [],
       publicUrl: () => null,
+      linkBase: () => "https://scorecast.example",
       log: { debug() {}, info() {}, warn() {}, error: (fields) => void logged.push(fields) },
       notice() {},
     });

@@ -42,6 +42,7 @@ export async function openInstallation(
     throw new InvalidState(`Cannot open the database ${where}: ${reason}`, { cause });
   });
   let address = "";
+  let linkBase: string | null = null;
   const engine = createEngine(db, {
     mode,
     embedded: !databaseUrl,
@@ -54,6 +55,7 @@ export async function openInstallation(
     hiddenDirs: [dataDir, ...(connection.host ? [connection.host] : [])],
     soleWorkerId: mode === "personal" && http && worker ? randomUUID() : undefined,
     publicUrl: () => address || null,
+    linkBase: () => linkBase,
     retentionDays: settings.retentionDays,
     workerTimeoutMs: settings.workerTimeoutMs,
     log: createLog(settings),
@@ -74,10 +76,11 @@ export async function openInstallation(
 
   return {
     engine,
-    setAddress(url: string) {
+    setAddress(url: string, lasting: string | null) {
       address = url;
+      linkBase = lasting;
     },
-    startDeliveries: (site: string | null) => startDeliveries(engine, site),
+    startDeliveries: () => startDeliveries(engine),
     async addWorker(options: WorkerOptions) {
       const runtime = options.runtime ?? "default";
       const alongside = staysUp ? startScoring : undefined;

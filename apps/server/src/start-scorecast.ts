@@ -92,12 +92,11 @@ export async function startScorecast(
     const server = await startHttp?.(installation.engine);
     const url = server?.url ?? "";
     const address = settings.publicUrl ?? url;
-    installation.setAddress(address);
     const stayingServer = embedded && http && !http.serving && servingAddress(dataDir);
-    // A command sends webhooks only where no server does. Its own address is no use in a link.
-    if (http?.serving) undo.push(installation.startDeliveries(address));
-    else if (http && !stayingServer)
-      undo.push(installation.startDeliveries(settings.publicUrl ?? null));
+    // A command's own address is no use in a link, and it sends webhooks only where no server does.
+    const lasting = http?.serving ? address : stayingServer || settings.publicUrl;
+    installation.setAddress(address, lasting ?? null);
+    if (http && !stayingServer) undo.push(installation.startDeliveries());
     undo.push(() => server?.close());
     // Workers stop first: a harness that is finishing may still deliver to this server.
     undo.push(installation.stopWorkers, () => server?.stopBeingReady());

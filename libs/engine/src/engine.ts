@@ -30,6 +30,8 @@ export interface EngineConfig {
   soleWorkerId?: string | undefined;
   /** The address at which a harness reaches this installation; null if there is none. */
   publicUrl(): string | null;
+  /** Where a link for people leads; null if no server outlasts this process's command. */
+  linkBase(): string | null;
   /** Finished scorecards older than this are deleted. */
   retentionDays?: number | undefined;
   /** A worker that has been silent for this long is taken for dead. */

@@ -23,19 +23,14 @@ const unreadable: Answer = {
     "The webhook cannot be decrypted. Restore the SCORECAST_SECRET_KEY that it was made with, or create it again.",
 };
 
-interface Sending {
-  site: string | null;
-  signal?: AbortSignal;
-}
-
 /** Sends it once, and records what came of that. */
 export async function attemptDelivery(
   engine: Engine,
   delivery: ClaimedDelivery,
-  sending: Sending,
+  signal?: AbortSignal,
 ): Promise<void> {
   // A fault of ours counts as an attempt too, or its event would hold the others back for ever.
-  const answer = await send(engine, delivery, sending).catch((err: unknown) => {
+  const answer = await send(engine, delivery, signal).catch((err: unknown) => {
     if (isTransient(err)) throw err;
     engine.config.log.error({ err, delivery: delivery.id }, "A webhook's event could not be sent");
     return { responseStatus: null, error: "Scorecast could not send it. Its log has the cause." };
@@ -47,7 +42,7 @@ export async function attemptDelivery(
 async function send(
   engine: Engine,
   delivery: ClaimedDelivery,
-  { site, signal }: Sending,
+  signal: AbortSignal | undefined,
 ): Promise<Answer | null> {
   const { db } = engine;
   const webhook = await findWebhook(db, delivery.workspaceId, delivery.webhookId);
@@ -56,7 +51,7 @@ async function send(
     await deleteDeliveriesBefore(db, webhook, new Date(Date.now() - logMs));
   const body =
     delivery.body ??
-    (await fixBody(db, delivery.id, await writeBody(engine, delivery, webhook.format, site)));
+    (await fixBody(db, delivery.id, await writeBody(engine, delivery, webhook.format)));
   if (body === undefined) return null;
   const to = destinationOf(engine, webhook);
   return to ? post(engine, to, { id: delivery.id, body }, signal) : unreadable;

@@ -27,8 +27,8 @@ describe.each(databases)("on $name", (database) => {
     let receiver: Awaited<ReturnType<typeof startReceiver>>;
     const stops: ((drainMs?: number) => Promise<void>)[] = [];
     const site = "https://scorecast.example";
-    const send = (engine = kit.engine) => stops.push(startDeliveries(engine, site));
-    const sendWhatIsDue = (engine = kit.engine) => startDeliveries(engine, site)(30_000);
+    const send = (engine = kit.engine) => stops.push(startDeliveries(engine));
+    const sendWhatIsDue = (engine = kit.engine) => startDeliveries(engine)(30_000);
     const create = (more = {}, engine = kit.engine) =>
       createWebhook(engine, kit.actor, { url: receiver.url, ...more });
     const alert = (text: string, db = kit.engine.db, workspace = "default") =>

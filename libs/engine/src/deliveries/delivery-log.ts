@@ -50,8 +50,7 @@ export async function testWebhook(engine: Engine, actor: Actor, id: string): Pro
     return claimNewDelivery(tx, webhook, event);
   });
   if (!delivery) throw noSuchWebhook();
-  const site = engine.config.publicUrl();
-  await attemptDelivery(engine, { ...delivery, waitedMs: retryForMs }, { site });
+  await attemptDelivery(engine, { ...delivery, waitedMs: retryForMs });
   return requireDelivery(engine, actor, delivery.id);
 }
 

@@ -13,10 +13,7 @@ const leaseMs = answerWithinMs + 5000;
  * Sends what is in the outbox. Any number of processes may. Returns the way to stop, which first
  * gives what is due `drainMs`, so that a command that ends with its run still reports that run.
  */
-export function startDeliveries(
-  engine: Engine,
-  site: string | null,
-): (drainMs?: number) => Promise<void> {
+export function startDeliveries(engine: Engine): (drainMs?: number) => Promise<void> {
   const changes = new ChangeCounter();
   const wake = () => changes.increment();
   const unlisten = engine.db.notifications.on(outboxTopic, wake);
@@ -30,7 +27,7 @@ export function startDeliveries(
 
   async function sendDue(): Promise<void> {
     for (const delivery of await claimDeliveries(engine.db, atOnce - sending.size, leaseMs)) {
-      const attempt = attemptDelivery(engine, delivery, { site, signal })
+      const attempt = attemptDelivery(engine, delivery, signal)
         .catch(warn)
         .finally(() => {
           sending.delete(attempt);

@@ -7,15 +7,14 @@ import {
 import type { Engine } from "../engine.ts";
 import { gateOf } from "../scorecards/gate.ts";
 
-/** `site` is the web app's address, or null if it has no lasting one. */
 export async function writeBody(
   engine: Engine,
   { workspaceId, event, createdAt }: ClaimedDelivery,
   format: WebhookFormat,
-  site: string | null,
 ): Promise<string> {
   const { type, text, path, data } =
     event.type === "scorecard.finished" ? await withGate(engine, workspaceId, event) : event;
+  const site = engine.config.linkBase();
   const url = site && site + path;
   if (format === "SLACK") return JSON.stringify(slackMessage(text, url));
   return JSON.stringify({
