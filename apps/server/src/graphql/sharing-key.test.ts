@@ -11,7 +11,7 @@ const keyFor = (fields, variableValues, other = {}) => {
 test("only the cursor and the key may differ between subscribers that share answers", () => {
   const fields = "scorecard { results(first: $n) { nodes { id } } }";
   const key = keyFor(fields, { id: "x", from: "1" });
-  expect(keyFor(fields, { id: "x", from: "2" }, { keyId: "2" })).toBe(key);
+  expect(keyFor(fields, { id: "x", from: "2" }, { id: "key:2", keyId: "2" })).toBe(key);
   expect([
     keyFor("cursor", { id: "x" }),
     keyFor(fields, { id: "y" }),
@@ -19,6 +19,15 @@ test("only the cursor and the key may differ between subscribers that share answ
     keyFor(fields, { id: "x" }, { workspaceId: "b" }),
     keyFor(fields, { id: "x" }, { role: "viewer" }),
   ]).not.toContain(key);
+});
+
+test.each([
+  "results { labels { own: mine } }",
+  'scorecard { labelProgress(question: "overall") { labelled } }',
+])("two people do not share an answer to %s", (fields) => {
+  const [ann, bob] = ["person:ann", "person:bob"].map((id) => keyFor(fields, {}, { id }));
+  expect(ann).not.toBe(bob);
+  expect(keyFor(fields, {}, { id: "person:ann", keyId: "2" })).toBe(ann);
 });
 
 test("a cursor variable that also shapes the answer counts", () => {

@@ -24,7 +24,7 @@ const nameSchemas = {
     .trim()
     .regex(
       /^[^\p{C}\s@<>,;:*]{1,64}@[^\p{C}\s@<>,;:*]{1,255}$/u,
-      "Give one e-mail address, such as ann@example.com.",
+      "Give one e-mail address, such as ann@example.com, or say that this is a group (--group).",
     )
     .transform(plainAddress),
   group: z

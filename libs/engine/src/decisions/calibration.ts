@@ -23,7 +23,7 @@ import {
   questionsOf,
   sharedLabelWarnings,
 } from "../labels/questions.ts";
-import { mostGiven, votesOf } from "../labels/votes.ts";
+import { comparableVotes, mostGiven, votesOf } from "../labels/votes.ts";
 
 export interface CalibrationDisagreement {
   resultId: string;
@@ -117,7 +117,7 @@ function calibrateOutputs(asked: Asked, outputs: readonly LabelledOutput[]): Met
       const { scorecardId, ordinal, caseId, trial } = output;
       return [{ resultId: `${scorecardId}:${ordinal}`, caseId, trial, label, predicted }];
     }),
-    people: fleissKappa(votes),
+    people: fleissKappa(comparableVotes(votes, plan)),
     warnings: sharedLabelWarnings(asked, groups),
   };
 }

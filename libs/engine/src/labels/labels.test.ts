@@ -13,11 +13,13 @@ import {
   labelProgress,
   listLabelChanges,
   listResults,
+  protectTag,
   requireVersion,
   resultLabels,
   resultPastLabels,
   revokeKey,
   setLabels,
+  setVersionTags,
   undoLabelChange,
   withdrawLabels,
 } from "../index.ts";
@@ -92,7 +94,11 @@ describe.each(databases)("labels on $name", (database) => {
         actorOfKey((await createKey(kit.engine, kit.actor, { name: "ci", role: "member" })).key);
       const [old, next] = [await newKey(), await newKey()];
       await label(old, "pp");
-      expect(await label(next, "f", { dryRun: true })).toMatchObject({ added: 1, changeId: null });
+      expect(await label(next, "f", { dryRun: true })).toMatchObject({
+        added: 1,
+        changeId: null,
+        warnings: [expect.stringContaining("Another ci has labelled 1 of these outputs")],
+      });
       await revokeKey(kit.engine, kit.actor, old.keyId);
       expect(await label(next, "fp")).toMatchObject({ replaced: 1, unchanged: 1 });
       expect(await now()).toBe("f p - -");
@@ -112,6 +118,17 @@ describe.each(databases)("labels on $name", (database) => {
       });
       await label(ann, "---f");
       expect(await now()).toBe("p f p f");
+    });
+
+    test("a name that is typed in two ways gives a warning, within a list or across two", async () => {
+      const warningsOf = async (...authors) => {
+        const labels = authors.map((author, n) => ({ caseId: `c${n}`, label: "pass", author }));
+        return (await label(ann, "", { labels, dryRun: true })).warnings.join();
+      };
+      expect(await warningsOf("Kim Lee", "kim.lee")).toContain('"Kim Lee" and "kim.lee" count as');
+      await label(ann, "p", { author: "vendor" });
+      expect(await warningsOf("Ｖendor")).toContain('"vendor" and "Ｖendor" count as');
+      expect(await warningsOf("vendor", "vendor 2")).toBe("");
     });
 
     test("changes are undone one by one, and each label stays in the history", async () => {
@@ -184,6 +201,26 @@ describe.each(databases)("labels on $name", (database) => {
       expect((await label(ann, "p", { question: "judge:polit" })).warnings).toEqual([
         expect.stringMatching(/asks "judge:polit".*Did you mean "judge:polite"/),
       ]);
+    });
+
+    test("the same labels for a second judge, or for a first, are taken from no other", async () => {
+      await label(ann, "pp", { metric: "judge:j" });
+      await label(ann, "--f");
+      expect(await label(ann, "ppf", { metric: "judge:kind" })).toMatchObject({ unchanged: 3 });
+      expect(await calibration("judge:j")).toMatchObject({ labelled: 3, warnings: [] });
+      expect(await label(ann, "ppf", { metric: "judge:j" })).toMatchObject({ changeId: null });
+      for (const question of ["judge:j", "judge:polite"]) await label(ann, "---f", { question });
+      for (const metric of ["judge:j", "judge:kind"])
+        expect(await calibration(metric)).toMatchObject({ labelled: 4 });
+    });
+
+    test("a tag that is refused on another judge's labels says so", async () => {
+      await label(ann, "ppff", { metric: "judge:j" });
+      const bar = { judge: "polite", tag: "production", dataset: "d", minKappa: 0.8, minLabels: 4 };
+      await protectTag(kit.engine, kit.actor, bar);
+      await expect(
+        setVersionTags(kit.engine, kit.actor, { kind: "judge", ref: "polite", tags: [bar.tag] }),
+      ).rejects.toThrow(/kappa of 0.0000.*were given for judge:j/);
     });
 
     test("overall labels serve every judge, and say when they were given for another", async () => {

@@ -11,7 +11,7 @@ import type { z } from "zod";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { requireScorecard } from "../scorecards/queries.ts";
-import { answerKey, sameAuthor } from "./authors.ts";
+import { answerKey, sameAuthor, spellingWarnings } from "./authors.ts";
 import { changeLabels } from "./change-labels.ts";
 import { type GivenLabel, givenLabels, labelsSchema } from "./given-labels.ts";
 import { isWhole, memberKey } from "./random-sample.ts";
@@ -49,7 +49,8 @@ export async function setLabels(
 
   return changeLabels(outer, actor, scope, async ({ db }, record, stamp) => {
     const caseIds = [...new Set(labels.map(({ caseId }) => caseId))];
-    const sorted = sortOut(labels, await findLabels(db, scope, { caseIds }));
+    const existing = await findLabels(db, scope, { caseIds });
+    const sorted = sortOut(labels, existing);
     const { store, end, counts } = sorted;
     const keyOf = (member: SampleMember) =>
       JSON.stringify([member.question, member.stated, memberKey(member)]);
@@ -66,7 +67,11 @@ export async function setLabels(
       count: counts.added + counts.replaced + counts.unchanged,
       ...counts,
       changeId: change?.id ?? null,
-      warnings: [...warnings, ...warningsOf(sorted, request.dryRun ? "would replace" : "replaced")],
+      warnings: [
+        ...warnings,
+        ...spellingWarnings(labels, existing),
+        ...warningsOf(sorted, request.dryRun ? "would replace" : "replaced"),
+      ],
     };
   });
 }
@@ -79,8 +84,12 @@ function sortOut(labels: readonly GivenLabel[], existing: readonly LabelRow[]) {
   const end = new Set<LabelRow>();
   const overruled: LabelRow[] = [];
   const kept: LabelRow[] = [];
+  const namesakes: LabelRow[] = [];
   for (const given of labels) {
-    const earlier = (answers.get(answerKey(given)) ?? []).filter((old) => sameAuthor(old, given));
+    const all = answers.get(answerKey(given)) ?? [];
+    const earlier = all.filter((old) => sameAuthor(old, given));
+    const namesake = all.find(({ author }) => author === given.author);
+    if (namesake && earlier.length === 0) namesakes.push(namesake);
     const differing = earlier.find(({ label }) => label !== given.label);
     // A name in a file does not speak for a person or a key that has spoken for itself.
     const owned = given.held ? undefined : earlier.find(({ held }) => held);
@@ -90,17 +99,24 @@ function sortOut(labels: readonly GivenLabel[], existing: readonly LabelRow[]) {
     }
     counts[differing ? "replaced" : earlier.length > 0 ? "unchanged" : "added"] += 1;
     if (differing) overruled.push(differing);
-    const isSame = ({ owner, givenFor }: LabelRow) =>
-      owner === given.owner && givenFor === (given.givenFor ?? givenFor);
+    const givenFor = differing ? given.givenFor : givenForAll(given, earlier);
+    const isSame = (old: LabelRow) => old.owner === given.owner && old.givenFor === givenFor;
     if (owned || (!differing && earlier.length > 0 && earlier.every(isSame))) continue;
-    store.push(given);
+    store.push({ ...given, givenFor });
     for (const old of earlier) end.add(old);
   }
   const [usual] = labels.flatMap(({ givenFor }) => givenFor ?? []);
-  return { counts, store, end: [...end], overruled, kept, usual };
+  return { counts, store, end: [...end], overruled, kept, namesakes, usual };
 }
 
-function warningsOf({ overruled, kept, usual }: ReturnType<typeof sortOut>, verb: string) {
+/** A label that is repeated for a second metric names neither, so that it goes on serving both. */
+function givenForAll({ givenFor }: GivenLabel, repeated: readonly LabelRow[]): string | null {
+  const metric = givenFor ?? repeated[0]?.givenFor ?? null;
+  return repeated.every((old) => old.givenFor === metric) ? metric : null;
+}
+
+function warningsOf(sorted: ReturnType<typeof sortOut>, verb: string) {
+  const { overruled, kept, namesakes, usual } = sorted;
   const listed = (names: string[]) => [...new Set(names)].slice(0, 5).join(", ");
   const authors = (labels: LabelRow[]) => listed(labels.map(({ author }) => author));
   const others = overruled.flatMap(({ givenFor }) =>
@@ -113,5 +129,7 @@ function warningsOf({ overruled, kept, usual }: ReturnType<typeof sortOut>, verb
       `Of those, ${others.length} had been given for ${listed(others)}. To keep both, give the new ones the question "${usual}" (--question).`,
     kept.length > 0 &&
       `Left out: ${countOf(kept.length, "label")} in the name of ${authors(kept)}, who gave those outputs another label themselves.`,
+    namesakes.length > 0 &&
+      `Another ${authors(namesakes)} has labelled ${namesakes.length} of these outputs, and counts as a second author. If that is your earlier key, revoke it and give the labels again.`,
   ].filter((warning) => warning !== false);
 }

@@ -6,6 +6,21 @@ export function votesOf(labels: readonly LabelRow[], plan: MetricPlan): string[]
   return labels.flatMap(({ label }) => normalizeLabel(label, plan) ?? []);
 }
 
+/**
+ * The votes in the metric's own labels, or those in pass and fail: whichever lets more outputs be
+ * compared. Mixed, "warm" would disagree with "pass", and agreement by chance would look too rare.
+ */
+export function comparableVotes(
+  votes: readonly string[][],
+  plan: Pick<MetricPlan, "labels">,
+): string[][] {
+  const isOwn = (vote: string) => plan.labels?.some(({ label }) => label === vote);
+  const own = votes.map((each) => each.filter(isOwn));
+  const passes = votes.map((each) => each.flatMap((vote) => normalizeLabel(vote, {}) ?? []));
+  const compared = (outputs: string[][]) => outputs.filter(({ length }) => length > 1).length;
+  return compared(own) >= compared(passes) ? own : passes;
+}
+
 /** Null on a tie. */
 export function mostGiven(votes: readonly string[]): string | null {
   const groups = [...groupBy(votes, (vote) => vote)];

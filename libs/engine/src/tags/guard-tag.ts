@@ -1,4 +1,5 @@
 import {
+  countOf,
   draftJudge,
   entryOf,
   formatRef,
@@ -68,12 +69,13 @@ async function shortfall(
 
   const metric = judgeMetric(name, criterion ?? undefined);
   const calibrations = await calibrateVersion(engine, version, { workspaceId, dataset }, judge);
-  const { kappa = null, labelled = 0 } = calibrations.find((each) => each.metric === metric) ?? {};
+  const calibration = calibrations.find((each) => each.metric === metric);
+  const { kappa = null, labelled = 0, warnings = [] } = calibration ?? {};
   if (labelled === 0)
     return `has no ${metric} score on a labelled output. Run it on that dataset, and label its outputs.`;
 
   const figure = kappa === null ? "an undefined kappa" : `a kappa of ${shown(kappa, minKappa)}`;
-  const figures = `has ${figure} on ${labelled} ${labelled === 1 ? "label" : "labels"}.`;
+  const figures = [`has ${figure} on ${countOf(labelled, "label")}.`, ...warnings].join(" ");
   if (labelled < minLabels) return `${figures} Label more of its outputs.`;
   if (kappa === null) return `${figures} Label some outputs that deserve another answer.`;
   return kappa < minKappa ? `${figures} Its disagreements show what to improve.` : null;
