@@ -49,7 +49,12 @@ describe.each(databases)("labels on $name", (database) => {
         ),
       );
       const bundle = kit.judgeBundle();
-      bundle.judges.push({ ...bundle.judges[0], id: "polite", rubric: "Polite?" });
+      bundle.judges.push({
+        ...bundle.judges[0],
+        id: "polite",
+        model: "m@1.0.0",
+        rubric: "Polite?",
+      });
       card = await kit.run(cases, { judges: ["j", "polite as kind"] }, bundle);
       [ann, bob] = [person("ann"), person("bob")];
     });
@@ -91,7 +96,10 @@ describe.each(databases)("labels on $name", (database) => {
 
     test("a key that takes over from a revoked one of its name takes over its labels", async () => {
       const newKey = async () =>
-        actorOfKey((await createKey(kit.engine, kit.actor, { name: "ci", role: "member" })).key);
+        actorOfKey(
+          kit.sibling({ mode: "shared" }),
+          (await createKey(kit.engine, kit.actor, { name: "ci", role: "member" })).key,
+        );
       const [old, next] = [await newKey(), await newKey()];
       await label(old, "pp");
       expect(await label(next, "f", { dryRun: true })).toMatchObject({
