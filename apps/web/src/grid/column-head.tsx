@@ -45,6 +45,7 @@ export function ColumnHead(
     : `${formatCount(verdicts.pass)} of ${formatCount(verdicts.pass + verdicts.fail)} pass` +
       (verdicts.undecided ? `, ${formatCount(verdicts.undecided)} undecided` : "");
   const about = [
+    run.stoppedEarly && "stopped early",
     plan.model?.name,
     // With reused outputs, what the run spent is not what the prompt costs.
     usage.harnessCostUsd !== null &&

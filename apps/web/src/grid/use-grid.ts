@@ -14,7 +14,7 @@ const Columns = graphql(
       columns {
         scorecard {
           id name status statusReason createdAt warnings
-          progress { total settled }
+          progress { total settled } stoppedEarly { cases }
           verdicts { pass fail undecided passRate interval { low high } }
           metrics { ...MetricFields }
           usage { harnessCostUsd reusedOutputs }
