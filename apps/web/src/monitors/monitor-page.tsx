@@ -1,5 +1,6 @@
 import { formatValue } from "@scorecast/core";
 import { Maximize2, SearchX } from "lucide-react";
+import { memo } from "react";
 import { connection } from "../lib/create-client.ts";
 import { refresh } from "../lib/refresh.ts";
 import { href, setUrlState, useUrlState } from "../lib/use-url-state.ts";
@@ -125,7 +126,16 @@ function Dashboard(props: { monitor: Monitor; error: Error | undefined; version:
   );
 }
 
-function Panels({ monitor, window, by }: { monitor: Monitor; window: Window; by: string }) {
+/** The page hears of changes more often than it reads them, and these are costly to draw. */
+const Panels = memo(function Panels({
+  monitor,
+  window,
+  by,
+}: {
+  monitor: Monitor;
+  window: Window;
+  by: string;
+}) {
   const { canWrite } = useViewer();
   const { metrics, causes } = window.figures;
   const failing = { monitor: monitor.id, verdict: "FAIL" };
@@ -179,4 +189,4 @@ function Panels({ monitor, window, by }: { monitor: Monitor; window: Window; by:
       </div>
     </>
   );
-}
+});

@@ -1,6 +1,6 @@
 import { graphql, type ResultOf } from "@scorecast/client";
 import { stepStart } from "@scorecast/core";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useMemo } from "react";
 import { useSubscription } from "urql";
 import { useNow } from "../lib/use-now.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
@@ -103,8 +103,9 @@ export function useWindow(id: string, range: Range, by: string | undefined, vers
   const { data, error, variables: shown } = useLiveQuery(WindowQuery, variables, version, everyMs);
   // The last answer stays while the next is read, and must keep its own name until then.
   const { words } = Object.values(ranges).find(({ api }) => api === shown.range) ?? ranges[range];
-  const window = data?.monitor?.window;
-  return { window: window && sinceFirstStart(window), error, words, by: shown.by };
+  const read = data?.monitor?.window;
+  const window = useMemo(() => read && sinceFirstStart(read), [read]);
+  return { window, error, words, by: shown.by };
 }
 
 /** A young monitor's charts leave out most of the time before it existed. */

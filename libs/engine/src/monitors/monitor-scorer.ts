@@ -116,22 +116,27 @@ export class MonitorScorer {
       versions: monitor.versions,
     });
     if (trace.strikes >= maxStrikes) return ending(unscorable(tools, traceId, true));
-    let turn: { end(): void } | undefined;
+    // What hangs on the worker's own signal would be kept for as long as the worker lives.
+    const ended = new AbortController();
+    const end = () => ended.abort(stopping.reason ?? null);
+    stopping.addEventListener("abort", end);
     try {
+      stopping.throwIfAborted();
       // All monitors share one key, whose share leaves the rest to runs.
-      if (bytes > smallTraceBytes) turn = await memory.take("monitors", bytes, stopping);
+      if (bytes > smallTraceBytes) await memory.take("monitors", bytes, ended.signal);
       const spans = await retryWhileTransient(stopping, () =>
         readSpans(engine.db, monitor.workspaceId, traceId),
       );
       if (spans.length === 0) return ending("deleted");
-      const control = this.#control(monitor, trace, spend);
+      const control = { ...this.#control(monitor, trace, spend), signal: ended.signal };
       return ending(await scoreTrace({ worker, plan, tools, control }, traceId, spans));
     } catch (err) {
       if (stopping.aborted) return ending("unfinished");
       engine.config.log.error({ err, trace: traceId }, "A monitor could not score a trace");
       return ending(unscorable(tools, traceId, false));
     } finally {
-      turn?.end();
+      stopping.removeEventListener("abort", end);
+      end();
     }
   }
 
@@ -140,11 +145,10 @@ export class MonitorScorer {
     { spec, now }: MonitorRow,
     { dueAt }: ClaimedTrace,
     spend: Attempt["spend"],
-  ): CallControl {
+  ): Omit<CallControl, "signal"> {
     const { maxWaitSec = monitorDefaults.maxWaitSec } = spec;
     const giveUpAt = performance.now() + dueAt.getTime() + maxWaitSec * 1000 - now;
     return {
-      signal: this.worker.stopping,
       admit() {},
       waiting: (reason, failure) => {
         this.#wait.report(reason, failure !== undefined);
