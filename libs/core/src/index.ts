@@ -20,6 +20,7 @@ export * from "./problems.ts";
 export * from "./providers/index.ts";
 export * from "./released-plan.ts";
 export * from "./saved-scorecard.ts";
+export * from "./scorecard-status.ts";
 export * from "./scorers/index.ts";
 export * from "./scores/index.ts";
 export * from "./specs/index.ts";

@@ -1,11 +1,10 @@
 import { type Client, graphql, type ResultOf } from "@scorecast/client";
-import { formatValue } from "@scorecast/core";
+import { countOf, formatValue } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable, webStream } from "../files.ts";
 import { type Block, lines, list, type Span, table, toned } from "../report/blocks.ts";
 import { Correction, correctionReport } from "../report/correction-report.ts";
 import { shorten } from "../report/printable.ts";
-import { plural } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
 
@@ -57,7 +56,7 @@ function calibrationReport(calibration: Calibration, correction: Block): Block[]
     lines(
       [
         toned("strong", metric),
-        ` against ${plural(labelled, "label")}`,
+        ` against ${countOf(labelled, "label")}`,
         unmeasured > 0 ? toned("warning", `; ${unmeasured} more had no measured score`) : "",
         tied > 0 ? toned("warning", `; ${tied} more left out, as their authors are tied`) : "",
       ],
@@ -66,7 +65,7 @@ function calibrationReport(calibration: Calibration, correction: Block): Block[]
         ? [
             [
               ...kappaLine("Between people, kappa", people),
-              ` on ${plural(people.outputs, "output")}`,
+              ` on ${countOf(people.outputs, "output")}`,
             ],
           ]
         : []),
@@ -128,7 +127,7 @@ async function storeLabels(client: Client, id: string, file: string, flags: Cali
 
 function storedLine({ added, replaced, unchanged, changeId }: Stored): string {
   const undo = changeId && replaced > 0 ? ` To go back: scorecast labels undo ${changeId}` : "";
-  return `${plural(added, "label")} added, ${replaced} replaced, ${unchanged} unchanged.${undo}`;
+  return `${countOf(added, "label")} added, ${replaced} replaced, ${unchanged} unchanged.${undo}`;
 }
 
 export async function calibrate(id: string, flags: CalibrateFlags): Promise<void> {

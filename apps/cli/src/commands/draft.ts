@@ -5,11 +5,10 @@ import {
   PublishDraft,
   TakeCases,
 } from "@scorecast/client/operations/drafts";
-import { isRecord, parseExactJson } from "@scorecast/core";
+import { countOf, isRecord, parseExactJson } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { pages } from "../pages.ts";
 import { table } from "../report/blocks.ts";
-import { plural } from "../report/words.ts";
 import { ask, withSession } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
 
@@ -64,7 +63,7 @@ async function edit(
   print(
     flags,
     { changeCount },
-    `The draft has ${plural(changeCount, "change")}. ${nextStep(name)}`,
+    `The draft has ${countOf(changeCount, "change")}. ${nextStep(name)}`,
   );
 }
 
@@ -98,7 +97,7 @@ export async function take(
   );
   const { created, added, changed, unchanged, withoutOutput } = taken;
   const left = withoutOutput ? `, ${withoutOutput} left out with no output` : "";
-  const counts = `${plural(added, "case")} added, ${changed} changed, ${unchanged} already there${left}.`;
+  const counts = `${countOf(added, "case")} added, ${changed} changed, ${unchanged} already there${left}.`;
   print(flags, taken, created ? `Created ${name}: ${counts}` : `${counts} ${nextStep(name)}`);
 }
 
@@ -107,12 +106,12 @@ export async function publish(name: string, flags: JsonFlag): Promise<void> {
   print(
     flags,
     version,
-    `Saved as ${name}@${version.version}, with ${plural(version.caseCount, "case")}.`,
+    `Saved as ${name}@${version.version}, with ${countOf(version.caseCount, "case")}.`,
   );
 }
 
 export async function discard(name: string, ids: string[], flags: JsonFlag): Promise<void> {
   const { result } = await ask(DiscardDraft, { name, caseIds: ids.length > 0 ? ids : null });
   const { changeCount } = unwrap(result, "DatasetDraft");
-  print(flags, { changeCount }, `The draft has ${plural(changeCount, "change")} left.`);
+  print(flags, { changeCount }, `The draft has ${countOf(changeCount, "change")} left.`);
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { countOf } from "@scorecast/core";
 import type { WorkerOptions } from "@scorecast/server";
-import { plural } from "../report/words.ts";
 import { connect, signInLink } from "../session.ts";
 import { interruption, untilAborted } from "../terminal/interruption.ts";
 import { note } from "../terminal/output.ts";
@@ -38,7 +38,7 @@ export async function worker({ shared, ...options }: WorkerOptions & { shared?: 
   const signal = interruption();
   const { close } = await startScorecast(settings, { worker: options, notice: note });
   note(
-    `Working on the runtime "${options.runtime}" with ${plural(options.slots, "slot")}, until Ctrl-C.`,
+    `Working on the runtime "${options.runtime}" with ${countOf(options.slots, "slot")}, until Ctrl-C.`,
   );
   await untilAborted(signal);
   await close();

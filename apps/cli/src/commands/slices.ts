@@ -1,4 +1,5 @@
 import { found, graphql } from "@scorecast/client";
+import { countOf } from "@scorecast/core";
 import { table, toned } from "../report/blocks.ts";
 import {
   inOrder,
@@ -8,7 +9,6 @@ import {
   verdictCells,
 } from "../report/metric-rows.ts";
 import { shorten } from "../report/printable.ts";
-import { plural } from "../report/words.ts";
 import { ask } from "../session.ts";
 import { type JsonFlag, print } from "../terminal/output.ts";
 
@@ -38,7 +38,7 @@ export async function slices(id: string, flags: JsonFlag & { by: string }): Prom
   }
   const rows = slices.flatMap((slice) => [
     [
-      toned("strong", `${shorten(slice.value, 40)} (${plural(slice.cases, "case")})`),
+      toned("strong", `${shorten(slice.value, 40)} (${countOf(slice.cases, "case")})`),
       toned("strong", "Pass rate"),
       ...verdictCells(slice),
     ],

@@ -2,9 +2,9 @@ import { createWriteStream } from "node:fs";
 import { rename, rm, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { ClientError } from "@scorecast/client";
+import { countOf } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable, checkWritable, fileFault, webStream } from "../files.ts";
-import { plural } from "../report/words.ts";
 import { withSession } from "../session.ts";
 import { interruption } from "../terminal/interruption.ts";
 import { type JsonFlag, print, warn } from "../terminal/output.ts";
@@ -28,7 +28,7 @@ const nouns = {
 /** Both commands say it alike, so that the two ends of a move can be compared. */
 const contents = (rows: Rows) =>
   Object.entries(nouns)
-    .map(([table, noun]) => plural(rows[table] ?? 0, noun))
+    .map(([table, noun]) => countOf(rows[table] ?? 0, noun))
     .join(", ");
 
 export async function exportTo(file: string, flags: JsonFlag): Promise<void> {
@@ -64,7 +64,7 @@ export async function exportTo(file: string, flags: JsonFlag): Promise<void> {
   print(
     flags,
     { file, bytes, rows },
-    `Exported to ${file} (${plural(bytes, "byte")}): ${contents(rows)}. Keys and secrets are left out.`,
+    `Exported to ${file} (${countOf(bytes, "byte")}): ${contents(rows)}. Keys and secrets are left out.`,
   );
 }
 

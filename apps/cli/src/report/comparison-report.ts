@@ -1,9 +1,8 @@
 import type { ResultOf } from "@scorecast/client";
 import type { Difference } from "@scorecast/client/operations/decisions";
-import { formatDelta, formatInterval, formatPValue, formatValue } from "@scorecast/core";
+import { countOf, formatDelta, formatInterval, formatPValue, formatValue } from "@scorecast/core";
 import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
 import { shorten } from "./printable.ts";
-import { plural } from "./words.ts";
 
 interface Comparison {
   cases: number;
@@ -56,7 +55,7 @@ export function comparisonReport(title: string, { comparison, regressed }: Compa
       [
         toned(
           "faint",
-          `${verdicts.paired} of ${plural(cases, "case")} compared by verdict, ${unpaired} unpaired`,
+          `${verdicts.paired.toLocaleString("en-US")} of ${countOf(cases, "case")} compared by verdict, ${unpaired.toLocaleString("en-US")} unpaired`,
         ),
       ],
       ...warnings.map((warning) => [toned("warning", warning)]),

@@ -1,7 +1,12 @@
 import { type Client, graphql, type ResultOf } from "@scorecast/client";
-import { describeHalving, formatDelta, formatInterval, formatValue } from "@scorecast/core";
+import {
+  countOf,
+  describeHalving,
+  formatDelta,
+  formatInterval,
+  formatValue,
+} from "@scorecast/core";
 import { type Block, lines, type Span, toned } from "./blocks.ts";
-import { plural } from "./words.ts";
 
 export const Correction = graphql(`
   fragment Correction on RateCorrection @_unmask {
@@ -45,7 +50,7 @@ export function correctionReport({
       `, where ${metric} says ${rate(judged)}`,
     ],
     [
-      `From ${plural(corrected.labelled, "random label")}, which alone give ${rate(corrected.labelsAlone)}`,
+      `From ${countOf(corrected.labelled, "random label")}, which alone give ${rate(corrected.labelsAlone)}`,
     ],
     [`Sensitivity ${rate(corrected.sensitivity)}, specificity ${rate(corrected.specificity)}`],
     [toned("faint", describeHalving(corrected.labelsToHalve, "label"))],
@@ -80,7 +85,7 @@ export function differenceCorrectionReport(
     [
       toned(
         "faint",
-        `From ${plural(labelled, "labelled pair")}. ${describeHalving(labelsToHalve, "pair")}`,
+        `From ${countOf(labelled, "labelled pair")}. ${describeHalving(labelsToHalve, "pair")}`,
       ),
     ],
     ...warned(warnings),

@@ -1,9 +1,9 @@
 import type { ScorecardSummary } from "@scorecast/client";
-import { casesIn, formatInterval, formatValue, outputTail } from "@scorecast/core";
+import { casesIn, countOf, formatInterval, formatValue, outputTail } from "@scorecast/core";
 import { type Block, lines, list, type Span, table, toned } from "./blocks.ts";
 import { inOrder, metricCells, metricName, metricTitles, verdictCells } from "./metric-rows.ts";
 import { shorten } from "./printable.ts";
-import { pinned, plural } from "./words.ts";
+import { pinned } from "./words.ts";
 
 export interface FailedCase {
   caseId: string;
@@ -26,7 +26,7 @@ function heading(scorecard: ScorecardSummary): Span[][] {
     status === "COMPLETED"
       ? toned("good", `completed${took}`)
       : toned("warning", `${status.toLowerCase()}, ${progress.settled}/${progress.total} settled`);
-  const size = plural(casesIn(progress.total, plan.trials), "case");
+  const size = countOf(casesIn(progress.total, plan.trials), "case");
   const parts = [
     id,
     `${pinned(plan.dataset)}, ${size}${plan.trials > 1 ? ` × ${plan.trials} trials` : ""}`,
@@ -76,10 +76,10 @@ function usage({ usage }: ScorecardSummary): Span[][] {
   const cost = (usd: number | null) => (usd === null ? "cost unknown" : formatValue(usd, "USD"));
   const parts = [
     judgeCalls + cacheHits > 0 &&
-      `Judges: ${plural(judgeCalls, "call")}, ${cacheHits} from the cache, ${cost(judgeCostUsd)}`,
+      `Judges: ${countOf(judgeCalls, "call")}, ${cacheHits} from the cache, ${cost(judgeCostUsd)}`,
     harnessCostUsd && `Harness: ${formatValue(harnessCostUsd, "USD")}`,
-    usage.reusedOutputs > 0 && `${plural(usage.reusedOutputs, "output")} reused`,
-    userCalls > 0 && `Simulated user: ${plural(userCalls, "call")}, ${cost(userCostUsd)}`,
+    usage.reusedOutputs > 0 && `${countOf(usage.reusedOutputs, "output")} reused`,
+    userCalls > 0 && `Simulated user: ${countOf(userCalls, "call")}, ${cost(userCostUsd)}`,
   ].filter(Boolean);
   return parts.length > 0 ? [[toned("faint", parts.join(" · "))]] : [];
 }
@@ -127,7 +127,7 @@ function causes({ causes, measuredNothing }: ScorecardSummary, of: string): Bloc
       ],
       details: [shorten(reason, 600)],
     })),
-    ...(more > 0 ? [{ spans: [`and ${plural(more, "more cause")}`] }] : []),
+    ...(more > 0 ? [{ spans: [`and ${countOf(more, "more cause")}`] }] : []),
     ...measuredNothing.map((name) => ({ spans: [toned("bad", `${name} measured nothing.`)] })),
   ]);
 }

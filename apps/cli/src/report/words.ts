@@ -1,7 +1,5 @@
 export const upperCase = <T extends string>(text: T) => text.toUpperCase() as Uppercase<T>;
 
-export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** To the minute, in the reader's time zone. */
 export function moment(iso: string): string {
   const date = new Date(iso);

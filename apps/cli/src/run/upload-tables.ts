@@ -1,9 +1,8 @@
 import { type Client, ClientError, type Upload, type UploadOptions } from "@scorecast/client";
-import { type Reading, splitReading } from "@scorecast/core";
+import { countOf, type Reading, splitReading } from "@scorecast/core";
 import { UsageError } from "../exit-codes.ts";
 import { checkReadable, webStream } from "../files.ts";
 import { shorten } from "../report/printable.ts";
-import { plural } from "../report/words.ts";
 import { note, warn } from "../terminal/output.ts";
 import type { RunPlan } from "./plan-runs.ts";
 import { beside, type Source, wrongAt } from "./source.ts";
@@ -51,8 +50,8 @@ export async function uploadTable(client: Client, source: Source, options: Uploa
     throw new UsageError(source.table ? asFlags(error.message) : error.message, { cause: error });
   });
   const counts = [
-    as !== "outputs" && plural(upload.caseCount, "case"),
-    as !== "cases" && plural(upload.outputCount, "output"),
+    as !== "outputs" && countOf(upload.caseCount, "case"),
+    as !== "cases" && countOf(upload.outputCount, "output"),
   ];
   const mapping = [...new Set(upload.mapping.map(({ role }) => role))].map((role) => {
     const columns = upload.mapping.flatMap((each) => (each.role === role ? each.column : []));

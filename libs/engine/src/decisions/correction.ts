@@ -5,6 +5,7 @@ import {
   type Estimate,
   formatValue,
   groupBy,
+  hasEnded,
   leastSampledCases,
   type MetricPlan,
   metricPasses,
@@ -18,7 +19,6 @@ import type { Engine } from "../engine.ts";
 import { labelMetrics, requireMetric } from "../labels/label-metrics.ts";
 import { askedOf, questionsOf, sharedLabelWarnings } from "../labels/questions.ts";
 import { isWhole, type LabelledResult, randomSample } from "../labels/random-sample.ts";
-import { hasEnded } from "../scorecards/change-run.ts";
 
 /** A metric's pass rate beside the one that people would have given, or why there is none. */
 export interface Correction {
@@ -43,7 +43,7 @@ export function passOf({ scores }: SettledTrial, metric: string): number | undef
 
 function obstacleOf(scorecard: ScorecardRow, { metric, labels }: MetricPlan, judged: unknown) {
   if (!isWhole(scorecard)) {
-    const remedy = hasEnded(scorecard.status) ? " Retry carries it on to the end." : "";
+    const remedy = hasEnded(scorecard) ? " Retry carries it on to the end." : "";
     return `The run has not scored all its cases, and a sample must be drawn from all of them.${remedy}`;
   }
   if (labels) return `${metric} picks a label. Only a rate of passes and fails can be corrected.`;

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { EntryNotFound } from "@scorecast/core";
+import { EntryNotFound, hasEnded } from "@scorecast/core";
 import {
   findScorecard,
   resultsBetween,
@@ -9,7 +9,7 @@ import {
 } from "@scorecast/store";
 import { ChangeCounter } from "../change-counter.ts";
 import type { Engine } from "../engine.ts";
-import { changeTopic, hasEnded } from "../scorecards/change-run.ts";
+import { changeTopic } from "../scorecards/change-run.ts";
 import { type CaseResult, resultsOf } from "../scorecards/results.ts";
 
 export interface ScorecardUpdate {
@@ -90,7 +90,7 @@ export class ScorecardReader {
     const update: ScorecardUpdate = {
       cursor,
       scorecard: head,
-      final: hasEnded(head.status) && cursor === head.seq,
+      final: hasEnded(head) && cursor === head.seq,
       results: () => {
         results ??= retryWhileTransient(this.#closed.signal, read).then((rows) =>
           resultsOf(head, rows),

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { limits } from "@scorecast/core";
+import { hasEnded, limits } from "@scorecast/core";
 import {
   findScorecards,
   pageScorecards,
@@ -10,7 +10,7 @@ import { type Actor, requireRole } from "../access/actor.ts";
 import { ChangeCounter } from "../change-counter.ts";
 import { closable } from "../closable.ts";
 import type { Engine } from "../engine.ts";
-import { changeTopic, hasEnded } from "../scorecards/change-run.ts";
+import { changeTopic } from "../scorecards/change-run.ts";
 
 const batchMs = 250;
 
@@ -58,7 +58,7 @@ export function scorecardsChanged(
         page,
       );
       for (let first = true; ; first = false) {
-        for (const { id, status } of rows) unfinished[hasEnded(status) ? "delete" : "add"](id);
+        for (const row of rows) unfinished[hasEnded(row) ? "delete" : "add"](row.id);
         if (first || rows.length > 0) yield rows;
         await setTimeout(batchMs);
         await changes.waitPast(seen, closed);

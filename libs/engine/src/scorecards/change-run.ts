@@ -1,4 +1,4 @@
-import { fairWindow, liveJobs, stopsEarly, topUp } from "@scorecast/core";
+import { fairWindow, hasEnded, liveJobs, stopsEarly, topUp } from "@scorecast/core";
 import {
   type Db,
   dropWaitingJobs,
@@ -8,7 +8,6 @@ import {
   notify,
   type RunState,
   type ScorecardKey,
-  type ScorecardStatus,
   saveRun,
   taskName,
   type WorkerRow,
@@ -21,10 +20,6 @@ import { budgetSpent, spentUsd } from "./usage.ts";
 export const changeTopic = "scorecard";
 /** A change that bears on whether calls may be made, for workers. The subject is the id. */
 export const controlTopic = "control";
-
-export function hasEnded(status: ScorecardStatus): boolean {
-  return status === "COMPLETED" || status === "CANCELLED" || status === "FAILED";
-}
 
 export function announceChange(db: Db, key: ScorecardKey): Promise<void> {
   return notify(db, changeTopic, `${key.workspaceId} ${key.id}`);
@@ -43,7 +38,7 @@ export function changeRun(
   return engine.db.transaction(async (tx) => {
     if (!engine.config.embedded) await limitIdleTime(tx, workerTimeoutMs(engine));
     const run = await lockRun(tx, key);
-    if (!run || hasEnded(run.status)) return { run, applied: false };
+    if (!run || hasEnded(run)) return { run, applied: false };
 
     const controlsBefore = controls(run);
     const wasPaused = run.status === "PAUSED";
@@ -51,10 +46,10 @@ export function changeRun(
     settleStatus(run);
     run.seq += 1;
 
-    if (hasEnded(run.status)) await dropWaitingJobs(tx, run);
+    if (hasEnded(run)) await dropWaitingJobs(tx, run);
     else if (run.status !== "PAUSED" && !run.work.pausing) await issueJobs(tx, run);
     await saveRun(tx, run);
-    if (hasEnded(run.status) || (run.status === "PAUSED" && !wasPaused)) await emitStatus(tx, run);
+    if (hasEnded(run) || (run.status === "PAUSED" && !wasPaused)) await emitStatus(tx, run);
     await announceChange(tx, run);
     if (controls(run) !== controlsBefore) await notify(tx, controlTopic, run.id);
     return { run, applied: true };
@@ -73,7 +68,7 @@ function controls({ status, work, soleWorkerId, budgetUsd, usage }: RunState): s
 }
 
 function settleStatus(run: RunState): void {
-  if (hasEnded(run.status)) return;
+  if (hasEnded(run)) return;
   const last = stopsEarly(run.tally) ? run.work.until : run.total;
   if (run.settled === last && !run.open) {
     run.status = "COMPLETED";

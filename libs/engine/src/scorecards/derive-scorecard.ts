@@ -2,6 +2,7 @@ import {
   casesIn,
   choicesOf,
   EntryNotFound,
+  hasEnded,
   InvalidSpec,
   parseSpec,
   rescoreSchema,
@@ -16,7 +17,6 @@ import {
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
-import { hasEnded } from "./change-run.ts";
 import { createScorecard, type Settings, type Subject } from "./create-scorecard.ts";
 import { hasStoppedEarly } from "./early-stop.ts";
 import { requireScorecard } from "./queries.ts";
@@ -109,7 +109,7 @@ export function retryScorecard(
 
 async function finishedScorecard(engine: Engine, actor: Actor, id: string): Promise<ScorecardRow> {
   const scorecard = await requireScorecard(engine, actor, id);
-  if (hasEnded(scorecard.status)) return scorecard;
+  if (hasEnded(scorecard)) return scorecard;
   throw InvalidSpec.at(
     "id",
     `The scorecard is still ${scorecard.status.toLowerCase()}. Let it finish, or cancel it, first.`,

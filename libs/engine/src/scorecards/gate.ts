@@ -4,6 +4,7 @@ import {
   evaluateGate,
   type GateComparison,
   type GateResult,
+  hasEnded,
   InvalidSpec,
   parseSaved,
   type RunSpec,
@@ -20,7 +21,6 @@ import {
 } from "@scorecast/store";
 import type { Engine } from "../engine.ts";
 import { baselineSource, type CaseSource, storedSource } from "./case-source.ts";
-import { hasEnded } from "./change-run.ts";
 import { compareForGate } from "./comparison.ts";
 import { hasStoppedEarly, stopRuleOf } from "./early-stop.ts";
 import type { Pinner } from "./pinner.ts";
@@ -136,8 +136,8 @@ const deciding = new Map<string, Promise<GateResult | null>>();
  * who ask meanwhile share the work, so never call it in a transaction, which that work may wait for.
  */
 export function gateOf(engine: Engine, scorecard: ScorecardRow): Promise<GateResult | null> {
-  const { id, gate, gateResult, status } = scorecard;
-  if (!gate || !hasEnded(status) || gateResult) return storedGate(engine, scorecard);
+  const { id, gate, gateResult } = scorecard;
+  if (!gate || !hasEnded(scorecard) || gateResult) return storedGate(engine, scorecard);
   const result =
     deciding.get(id) ?? storedGate(engine, scorecard).finally(() => deciding.delete(id));
   deciding.set(id, result);
@@ -145,7 +145,7 @@ export function gateOf(engine: Engine, scorecard: ScorecardRow): Promise<GateRes
 }
 
 async function storedGate(engine: Engine, scorecard: ScorecardRow): Promise<GateResult | null> {
-  if (!scorecard.gate || !hasEnded(scorecard.status)) return null;
+  if (!scorecard.gate || !hasEnded(scorecard)) return null;
   if (!scorecard.gateResult) {
     scorecard.gateResult = await decide(engine, scorecard, scorecard.gate);
     await saveGateResult(engine.db, scorecard, scorecard.gateResult);

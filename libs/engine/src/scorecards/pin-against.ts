@@ -1,4 +1,10 @@
-import { EntryNotFound, InvalidSpec, type PinnedAgainst, type RunSpec } from "@scorecast/core";
+import {
+  EntryNotFound,
+  hasEnded,
+  InvalidSpec,
+  type PinnedAgainst,
+  type RunSpec,
+} from "@scorecast/core";
 import {
   copyAgainst,
   createUpload,
@@ -7,7 +13,6 @@ import {
   surveyOutputs,
 } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
-import { hasEnded } from "./change-run.ts";
 import { eachScorecard } from "./each-scorecard.ts";
 import { hasStoppedEarly } from "./early-stop.ts";
 import type { Pinner } from "./pinner.ts";
@@ -78,7 +83,7 @@ async function findOther({ engine, workspaceId }: Pinner, actor: Actor, given: s
   const path = "against.scorecard";
   if (!other)
     throw new EntryNotFound(`There is no scorecard "${given}". "scorecast list" shows them.`, path);
-  if (hasEnded(other.status)) return other;
+  if (hasEnded(other)) return other;
   throw InvalidSpec.at(
     path,
     `The scorecard "${given}" is still ${other.status.toLowerCase()}. Let it finish, or cancel it, first.`,

@@ -1,4 +1,4 @@
-import { InvalidState } from "@scorecast/core";
+import { hasEnded, InvalidState } from "@scorecast/core";
 import {
   countGates,
   deleteScorecardRows,
@@ -13,7 +13,7 @@ import {
 import { type Actor, requireRole } from "../access/actor.ts";
 import { audit } from "../access/audit.ts";
 import type { Engine } from "../engine.ts";
-import { announceChange, hasEnded } from "./change-run.ts";
+import { announceChange } from "./change-run.ts";
 import { baselineNamed } from "./gate.ts";
 import { keptSteps } from "./kept-steps.ts";
 import { requireScorecard } from "./queries.ts";
@@ -49,8 +49,7 @@ export async function deleteScorecard(
     throw new InvalidState(
       `Several scorecards are named "${id}". Give the id of the one to delete.`,
     );
-  if (!hasEnded(scorecard.status))
-    throw new InvalidState("The scorecard has not ended. Cancel it first.");
+  if (!hasEnded(scorecard)) throw new InvalidState("The scorecard has not ended. Cancel it first.");
   await removeScorecard(engine, actor, scorecard);
   return { id: scorecard.id };
 }

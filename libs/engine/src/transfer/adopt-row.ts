@@ -1,5 +1,6 @@
 import {
   graderSpecSchema,
+  hasEnded,
   InvalidSpec,
   idSchema,
   isRecord,
@@ -13,21 +14,15 @@ import {
   readPlan,
   reclaim,
   registryKinds,
+  type ScorecardStatus,
   snapshotSchema,
   stepLists,
 } from "@scorecast/core";
-import {
-  type MovedTable,
-  notify,
-  type ScorecardStatus,
-  storableJson,
-  type TextRow,
-} from "@scorecast/store";
+import { type MovedTable, notify, storableJson, type TextRow } from "@scorecast/store";
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import { monitorTopic } from "../monitors/change-monitor.ts";
 import { checkEntry } from "../registry/check-entry.ts";
-import { hasEnded } from "../scorecards/change-run.ts";
 import { checkCase } from "../uploads/check-case.ts";
 import type { ImportedIds } from "./imported-ids.ts";
 
@@ -185,7 +180,7 @@ async function adoptScorecard(row: TextRow, adoption: Adoption): Promise<void> {
   reclaim(work);
   row.work = JSON.stringify(work);
   row.host = null;
-  if (hasEnded(row.status as ScorecardStatus)) {
+  if (hasEnded({ status: row.status as ScorecardStatus })) {
     if (!row.finished_at) throw InvalidSpec.at("finished_at", "It is missing.");
     return;
   }

@@ -3,6 +3,7 @@ import type { Machine } from "@scorecast/adapters";
 import {
   type CallControl,
   formatValue,
+  hasEnded,
   jobSliceMs,
   ordinalsIn,
   type Range,
@@ -18,7 +19,7 @@ import {
 } from "@scorecast/store";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Engine } from "../engine.ts";
-import { changeRun, hasEnded } from "../scorecards/change-run.ts";
+import { changeRun } from "../scorecards/change-run.ts";
 import { concludeGate } from "../scorecards/gate.ts";
 import { accountOf, budgetSpent, spentUsd } from "../scorecards/usage.ts";
 import { RunTools } from "../steps/run-tools.ts";
@@ -266,7 +267,7 @@ export class LiveRun {
   #observe(stored: RunControls | undefined): void {
     if (stored && stored.seq >= (this.#stored?.seq ?? 0)) this.#stored = stored;
     const newest = stored && this.#stored;
-    if (!newest || hasEnded(newest.status)) this.move("sawEnded");
+    if (!newest || hasEnded(newest)) this.move("sawEnded");
     else this.move(newest.status === "PAUSED" || newest.work.pausing ? "sawPaused" : "sawRunning");
   }
 }

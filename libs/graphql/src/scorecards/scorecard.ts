@@ -1,4 +1,4 @@
-import { measuredNothing } from "@scorecast/core";
+import { measuredNothing, scorecardStatuses } from "@scorecast/core";
 import {
   countResults,
   gateOf,
@@ -26,9 +26,7 @@ import { PlanRef } from "./plan.ts";
 import { MetricSummaryRef, ScoreCauseRef, TrialSummaryRef, VerdictSummaryRef } from "./summary.ts";
 import { UsageRef } from "./usage.ts";
 
-const StatusEnum = builder.enumType("ScorecardStatus", {
-  values: ["QUEUED", "RUNNING", "PAUSED", "COMPLETED", "CANCELLED", "FAILED"] as const,
-});
+const StatusEnum = builder.enumType("ScorecardStatus", { values: scorecardStatuses });
 const OriginEnum = builder.enumType("ScorecardOrigin", {
   values: ["RUN", "INGEST", "RESCORE", "RETRY"] as const,
 });

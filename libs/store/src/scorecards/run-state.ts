@@ -1,7 +1,7 @@
-import type { Demand, Tally, Work } from "@scorecast/core";
+import type { Demand, ScorecardStatus, Tally, Work } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { storableJson, storableText } from "../db/storable.ts";
-import type { ScorecardStatus, Usage } from "./scorecard-entity.ts";
+import type { Usage } from "./scorecard-entity.ts";
 import type { ScorecardKey } from "./scorecard-store.ts";
 
 /** What a worker must know before it makes a call. */

@@ -5,11 +5,9 @@ import {
   type JsonObject,
   type Plan,
   readPlan,
+  type ScorecardStatus,
   type Tally,
 } from "@scorecast/core";
-
-export type ScorecardStatus =
-  "QUEUED" | "RUNNING" | "PAUSED" | "COMPLETED" | "CANCELLED" | "FAILED";
 
 export type ScorecardOrigin = "RUN" | "INGEST" | "RESCORE" | "RETRY";
 

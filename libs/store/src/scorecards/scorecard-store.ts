@@ -1,8 +1,8 @@
 import { type FilterQuery, raw } from "@mikro-orm/core";
-import type { GateResult, Work } from "@scorecast/core";
+import type { GateResult, ScorecardStatus, Work } from "@scorecast/core";
 import type { Db } from "../db/db.ts";
 import { containing, isUuid, storableJson, storableText } from "../db/storable.ts";
-import { type ScorecardRow, type ScorecardStatus, scorecardEntity } from "./scorecard-entity.ts";
+import { type ScorecardRow, scorecardEntity } from "./scorecard-entity.ts";
 
 export type ScorecardKey = Pick<ScorecardRow, "workspaceId" | "id">;
 
