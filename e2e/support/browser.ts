@@ -3,7 +3,8 @@ import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 import { lacks } from "../../tools/testing/needs.ts";
 
-const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+// The shell draws no window of its own, and so opens a page for a third of the work.
+const executablePath = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
   .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
   .find((path) => existsSync(path));
 
