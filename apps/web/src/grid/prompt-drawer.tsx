@@ -54,7 +54,7 @@ export function PromptDrawer(props: {
   const [sample, setSample] = useState<number | null>();
   const [together, setTogether] = useState(true);
   const [saving, setSaving] = useState(false);
-  const [saved, setSaved] = useState<Saved>();
+  const [saved, setSaved] = useState<Saved & { harness: unknown }>();
   const limit = sample === undefined ? casesIn(run.progress.total, trials) : sample;
   const [original, variant] = [variantOf(run), typed ?? variantOf(run)];
 
@@ -140,7 +140,7 @@ export function PromptDrawer(props: {
             Save as a version
           </Button>
         </div>
-        {saved && (
+        {saved && same(saved.harness, variant.harness) && (
           <Notice tone="pass">
             Saved as{" "}
             <Link
@@ -157,7 +157,11 @@ export function PromptDrawer(props: {
         </p>
       </Refused>
       {saving && (
-        <SaveDialog harness={variant.harness} onSaved={setSaved} onClose={() => setSaving(false)} />
+        <SaveDialog
+          harness={variant.harness}
+          onSaved={(made) => setSaved(made && { ...made, harness: variant.harness })}
+          onClose={() => setSaving(false)}
+        />
       )}
     </Drawer>
   );

@@ -19,7 +19,7 @@ const LiveFields = graphql(
     verdicts { pass fail undecided passRate interval { low high } }
     metrics { ...MetricFields }
     trials { k passAtK passAllK }
-    usage { judgeCalls cacheHits inputTokens outputTokens judgeCostUsd harnessCostUsd userCalls userCostUsd }
+    usage { judgeCalls cacheHits inputTokens outputTokens judgeCostUsd harnessCostUsd reusedOutputs userCalls userCostUsd }
     causes { status code reason metrics count }
     gate { passed baselineId checks { name passed message } }
     gateProgress { counted checks { name passed message share { value bound range { low high } } } }

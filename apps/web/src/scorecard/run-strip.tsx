@@ -2,7 +2,7 @@ import type { ConnectionState } from "@scorecast/client";
 import { formatValue } from "@scorecast/core";
 import { Radio, WifiOff } from "lucide-react";
 import { useState } from "react";
-import { formatCount } from "../lib/format.ts";
+import { countOf, formatCount } from "../lib/format.ts";
 import { useNow } from "../lib/use-now.ts";
 import { ProgressBar, TimeAgo } from "../ui/index.ts";
 import { hasEnded, type Scorecard } from "./live-scorecard.ts";
@@ -39,7 +39,7 @@ function spend({ usage, budgetUsd }: Scorecard): string | null {
 
 export function RunStrip(props: { scorecard: Scorecard; connection: ConnectionState }) {
   const { scorecard, connection } = props;
-  const { progress, startedAt, finishedAt, plan } = scorecard;
+  const { progress, startedAt, finishedAt, plan, usage } = scorecard;
   const { settled, total } = progress;
   const running = scorecard.status === "RUNNING" && connection === "live";
   // How long a provider will keep a run waiting is not known, so the pace so far predicts nothing.
@@ -56,6 +56,7 @@ export function RunStrip(props: { scorecard: Scorecard; connection: ConnectionSt
     scorecard.stoppedEarly && "stopped early",
     took && `took ${formatValue(took, "SECONDS")}`,
     spend(scorecard),
+    usage.reusedOutputs > 0 && `${countOf(usage.reusedOutputs, "output")} reused`,
   ].filter(Boolean);
   return (
     <div className="flex shrink-0 items-center gap-x-4 gap-y-1 rounded-lg border bg-surface px-3 py-2 text-xs tabular-nums max-lg:flex-wrap lg:h-9 lg:whitespace-nowrap">

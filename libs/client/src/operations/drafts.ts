@@ -13,8 +13,8 @@ export const EditDraft = graphql(
 );
 
 export const DiscardDraft = graphql(
-  `mutation DiscardDraft($name: String!, $caseIds: [String!]) {
-    result: datasetDraftDiscard(name: $name, caseIds: $caseIds) {
+  `mutation DiscardDraft($name: String!, $caseIds: [String!], $revision: String) {
+    result: datasetDraftDiscard(name: $name, caseIds: $caseIds, revision: $revision) {
       __typename
       ... on DatasetDraft { changeCount }
       ...ProblemFields

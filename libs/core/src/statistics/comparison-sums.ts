@@ -72,6 +72,22 @@ function add(sums: PairSums, measure: Pick<Measure, "metric" | "kind">, pair: Tr
 const namesNotIn = (own: readonly MetricPlan[], other: readonly MetricPlan[]) =>
   own.map(({ metric }) => metric).filter((name) => !other.some(({ metric }) => metric === name));
 
+/** Says which cases a difference does not cover. */
+export function leftOut(
+  { metric, paired: measured }: MetricDifference,
+  paired: number,
+  unpaired: number,
+): string[] {
+  const warnings: string[] = [];
+  if (unpaired > 0)
+    warnings.push(`Left out, with no case of the same input on the other side: ${unpaired}.`);
+  if (measured < paired) {
+    const why = metric === null ? "the verdicts, as undecided" : `${metric}, as unmeasured`;
+    warnings.push(`Left out of ${why} on one side or both: ${paired - measured}.`);
+  }
+  return warnings;
+}
+
 /** A comparison that takes its pairs one at a time, and keeps none of them. */
 export class ComparisonSums {
   #paired = 0;
@@ -106,14 +122,7 @@ export class ComparisonSums {
     const [paired, cases] = [this.#paired, Math.max(baseline, candidate)];
     const unpaired = baseline + candidate - 2 * paired;
     const verdicts = difference(verdictMeasure, this.#verdicts, cases, { stopped });
-    const warnings = [...this.#warnings];
-    if (unpaired > 0) {
-      warnings.push(`Left out, with no case of the same input on the other side: ${unpaired}.`);
-    }
-    if (verdicts.paired < paired) {
-      const undecided = paired - verdicts.paired;
-      warnings.push(`Left out of the verdicts, as undecided on one side or both: ${undecided}.`);
-    }
+    const warnings = [...this.#warnings, ...leftOut(verdicts, paired, unpaired)];
     const metrics = this.#metrics.map((metric) => metric.difference(cases, stopped));
     return { cases, paired, unpaired, verdicts, metrics, warnings };
   }

@@ -1,5 +1,7 @@
-import { type Observation, sentinelLine } from "../harness/observation.ts";
+import { notTimed, type Observation, sentinelLine } from "../harness/observation.ts";
 import type { PinnedHarness, PinnedScorer } from "../scorers/pinned.ts";
+import type { CaseVerdict } from "../scores/case-verdict.ts";
+import type { Score } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
 import { countOf } from "../statistics/format.ts";
 import { mostNames, type Tally, type TrialNote } from "../statistics/tally.ts";
@@ -23,7 +25,7 @@ export function findings(tally: Tally, trials: number): string[] {
       ([metric, count]) =>
         `${counted(count)} passed although ${metric} failed ${count === 1 ? "it" : "them"}. ${remedies.overruled(metric)}`,
     );
-  const { borrowedContext, unreadSentinel, cutOff } = tally.notes ?? {};
+  const { borrowedContext, unreadSentinel, cutOff, untimed } = tally.notes ?? {};
   if (borrowedContext) {
     warnings.push(
       `The harness returned no context for ${counted(borrowedContext)}, so the answer was judged against the dataset's context. ${remedies.borrowedContext}`,
@@ -37,6 +39,11 @@ export function findings(tally: Tally, trials: number): string[] {
   if (cutOff) {
     warnings.push(
       `The reply to ${counted(cutOff)} was cut off at the token cap, and is graded as it stands. Raise the model's "maxTokens".`,
+    );
+  }
+  if (untimed) {
+    warnings.push(
+      `${counted(untimed)} could not pass, as a reused output has no time to check. Those that failed still count, so the pass rate may be far too low. Run without "reuseOutputs".`,
     );
   }
   if (tally.sequence?.end !== undefined) {
@@ -59,8 +66,14 @@ export const readsSentinel = (harness: PinnedHarness | undefined) =>
 export function trialNotes(
   harness: PinnedHarness | undefined,
   steps: readonly { scorer: PinnedScorer }[],
-  { case: item, observation }: { case: Case; observation?: Observation | null | undefined },
+  trial: {
+    case: Case;
+    observation?: Observation | null | undefined;
+    verdict: CaseVerdict | null;
+    scores: readonly Score[];
+  },
 ): TrialNote[] | undefined {
+  const { case: item, observation, verdict, scores } = trial;
   if (!observation || observation.failure) return undefined;
   const notes: TrialNote[] = [];
   if (!readsSentinel(harness) && `\n${observation.output}`.includes(`\n${sentinelLine}`))
@@ -70,5 +83,7 @@ export function trialNotes(
     notes.push("borrowedContext");
   if (observation.trace.some((event) => event.type === "error" && event.stop === "truncated"))
     notes.push("cutOff");
+  if (verdict === "UNDECIDED" && scores.some(({ reason }) => reason === notTimed))
+    notes.push("untimed");
   return notes.length > 0 ? notes : undefined;
 }

@@ -59,6 +59,14 @@ export async function draftOf({ db }: Engine, entry: RegistryEntry<"dataset">): 
   return { base, changes, revision: sha256(JSON.stringify([base.id, cases])) };
 }
 
+/** Refuses an action on a draft that is no longer the one that was `seen`. */
+export function requireRevision({ revision }: Draft, seen: string | null | undefined): void {
+  if (seen != null && seen !== revision)
+    throw new InvalidState(
+      "The draft or its dataset has just changed. Look it over, and try again.",
+    );
+}
+
 /** By id, those of them that the version has. */
 export async function storedCases(db: Db, version: VersionRow<"dataset">, ids: string[]) {
   const rows = await casesWithIds(db, version.uploadId ?? "", ids);

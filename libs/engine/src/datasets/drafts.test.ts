@@ -141,6 +141,9 @@ describe.each(databases)("on $name", (database) => {
 
       await register("team", [{ ...first, expected: "theirs" }, second]);
       await expect(publish("team", revision)).rejects.toThrow("has just changed");
+      await expect(discardDraft(kit.engine, kit.actor, { name: "team", revision })).rejects.toThrow(
+        "has just changed",
+      );
       await expect(publish("team")).rejects.toThrow('such as "c0"');
       await edit("team", "c0", { task: "mine" });
       expect((await casesOf(await publish("team"))).map(({ id, task }) => `${id} ${task}`)).toEqual(
@@ -191,6 +194,12 @@ describe.each(databases)("on $name", (database) => {
       await expect(take("other", { caseIds: ["c2"], outputAsExpected: true })).rejects.toThrow(
         "no output",
       );
+
+      // Whoever takes an output has not seen the conflict, and so does not settle it.
+      await edit("other", "7", { task: "task 1", expected: "mine" });
+      await register("other", [{ id: "7", task: "task 1", expected: "theirs" }]);
+      expect(await take("other", { outputAsExpected: true })).toMatchObject({ changed: 1 });
+      await expect(publish("other")).rejects.toThrow('such as "7"');
     });
 
     const rows = (text) => text.split(" ").map((row) => ({ task: row[0], expected: row[1] }));

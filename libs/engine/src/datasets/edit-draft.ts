@@ -16,7 +16,7 @@ import { changeEntry } from "../registry/change-entry.ts";
 import type { RegistryEntry } from "../registry/entry.ts";
 import { checkCase } from "../uploads/check-case.ts";
 import { under } from "../uploads/place.ts";
-import { baseOf, type Draft, draftOf, hashOf, storedCases } from "./draft.ts";
+import { baseOf, type Draft, draftOf, hashOf, requireRevision, storedCases } from "./draft.ts";
 
 export interface DraftEdit {
   name: string;
@@ -97,19 +97,26 @@ export async function nextNumber(
   return Math.max(await highestCaseNumber(db, baseOf(entry).uploadId ?? ""), ...numbers) + 1;
 }
 
-/** Puts each id's new content in the draft; null removes the case. Call it within `changeEntry`. */
+/**
+ * Puts each id's new content in the draft; null removes the case. Call it within `changeEntry`.
+ * That settles a case's conflict, unless the case is among `unseen`.
+ */
 export async function saveChanges(
   tx: Db,
   actor: Actor,
   entry: RegistryEntry<"dataset">,
   wanted: Map<string, Case | null>,
+  unseen: readonly DraftCase[] = [],
 ): Promise<void> {
   if (wanted.size === 0) return;
   const stored = await storedCases(tx, baseOf(entry), [...wanted.keys()]);
+  const storedHash = (caseId: string) => stored.get(caseId)?.hash ?? null;
+  const earlier = new Map(unseen.map((each) => [each.caseId, each]));
   const cases = [...wanted].map(([caseId, data]) => {
-    return { caseId, data, baseHash: stored.get(caseId)?.hash ?? null, changedBy: actor.name };
+    const { baseHash } = earlier.get(caseId) ?? { baseHash: storedHash(caseId) };
+    return { caseId, data, baseHash, changedBy: actor.name };
   });
-  const undone = cases.filter(({ data, baseHash }) => hashOf(data) === baseHash);
+  const undone = cases.filter(({ caseId, data }) => hashOf(data) === storedHash(caseId));
   await saveDraftCases(tx, entry, cases);
   await deleteDraftCases(
     tx,
@@ -130,13 +137,18 @@ export function draftTooLarge(): InvalidSpec {
   );
 }
 
-/** Without ids, all of it. */
+/** Without ids, all of it. With a `revision`, only if it is still the draft that was seen. */
 export function discardDraft(
   outer: Engine,
   actor: Actor,
-  { name, caseIds }: { name: string; caseIds?: string[] | null | undefined },
+  {
+    name,
+    caseIds,
+    revision,
+  }: { name: string; caseIds?: string[] | null | undefined; revision?: string | null | undefined },
 ): Promise<Draft> {
   return changeEntry(outer, actor, draftKey(name), async (engine, entry) => {
+    if (revision != null) requireRevision(await draftOf(engine, entry), revision);
     await deleteDraftCases(engine.db, entry, caseIds);
     await audit(engine.db, actor, "draft.discarded", name, { cases: caseIds?.length ?? "all" });
     return draftOf(engine, entry);

@@ -19,7 +19,7 @@ import { nextMinor } from "../registry/choose-version.ts";
 import { allCases } from "../registry/dataset-cases.ts";
 import { type CheckedCase, checkCase } from "../uploads/check-case.ts";
 import { RowChecker } from "../uploads/row-checker.ts";
-import { type Draft, draftOf } from "./draft.ts";
+import { type Draft, draftOf, requireRevision } from "./draft.ts";
 import { draftKey } from "./edit-draft.ts";
 import { spliceSpans } from "./splice-spans.ts";
 
@@ -58,14 +58,12 @@ export async function publishDraft(
   }
 }
 
-function requirePublishable({ base, changes, revision }: Draft, seen?: string | null): void {
+function requirePublishable(draft: Draft, seen?: string | null): void {
+  const { base, changes } = draft;
   const latest = `${base.name}@${base.version}`;
   if (changes.length === 0)
     throw new InvalidState(`The draft has no changes. The latest version is ${latest}.`);
-  if (seen != null && seen !== revision)
-    throw new InvalidState(
-      "The draft or its dataset has just changed. Look it over, and save again.",
-    );
+  requireRevision(draft, seen);
   const conflicts = changes.filter(({ conflict }) => conflict);
   if (conflicts[0]) {
     throw new InvalidState(

@@ -74,8 +74,13 @@ export async function takeCases(
     return { created: true, added: cases.length, changed: 0, unchanged: 0, withoutOutput };
   }
   return changeEntry(outer, actor, draftKey(name), async (engine, entry) => {
-    const { changes, added } = await merge(engine, entry, cases, Boolean(outputAsExpected));
-    await saveChanges(engine.db, actor, entry, changes);
+    const { changes, added, drafted } = await merge(
+      engine,
+      entry,
+      cases,
+      Boolean(outputAsExpected),
+    );
+    await saveChanges(engine.db, actor, entry, changes, drafted);
     const [changed, unchanged] = [changes.size - added, cases.length - changes.size];
     return { created: false, added, changed, unchanged, withoutOutput };
   });
@@ -150,5 +155,5 @@ async function merge(
     changes.set(id, validCase({ ...item, id }, id));
     added++;
   }
-  return { changes, added };
+  return { changes, added, drafted };
 }

@@ -66,6 +66,12 @@ test.each([
   });
   expect(await harnessOf(again)).toEqual({ ...paid, reused: true, durationMs: null });
   expect([first, again].map(({ results }) => results[0].verdict)).toEqual(["PASS", "UNDECIDED"]);
+  const reported = await run(cases, { graders: [{ id: "latency" }, timed.graders[1]] });
+  expect([first, again, reported].map(({ warnings }) => /too low/.test(warnings.join()))).toEqual([
+    false,
+    true,
+    false,
+  ]);
 });
 
 test("a failed call is not kept, and a run with no model harness is warned", async () => {

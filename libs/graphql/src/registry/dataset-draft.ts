@@ -94,6 +94,7 @@ builder.mutationFields((t) => ({
     args: {
       name: t.arg.string({ required: true }),
       caseIds: t.arg.stringList({ description: "By default all its changes." }),
+      revision: t.arg.string({ description: "Fail unless the draft is still this one." }),
     },
     resolve: (_root, request, { engine, actor }) => discardDraft(engine, actor, request),
   }),

@@ -50,7 +50,10 @@ export function DraftPanel({ name }: { name: string }) {
 
   const add = canWrite && <EditCaseButton name={name} />;
   const discard = async (mutate: Mutate, caseIds?: string[]) =>
-    unwrap((await mutate(DiscardDraft, { name, caseIds })).result, "DatasetDraft");
+    unwrap(
+      (await mutate(DiscardDraft, { name, caseIds, revision: draft.revision })).result,
+      "DatasetDraft",
+    );
   const publish = () =>
     action.run(async (mutate) => {
       const { result } = await mutate(PublishDraft, { name, revision: draft.revision });
