@@ -156,6 +156,11 @@ describe.skipIf(lacksBrowser())("the grid and the playground", () => {
     await button(page, "Run in its place").click();
     await textOf(heads(page).nth(6)).toMatch(/32 reused.*60 of 60 pass/);
     expect(world.models.requests).toHaveLength(64 + 28);
+    await eventually(() => page.getByText("Saved as").count()).toBe(1);
+    await page.getByLabel("System message").fill("Be brief.");
+    await eventually(() => page.getByText("Saved as").count()).toBe(0);
+    await heads(page).nth(6).getByRole("link").dispatchEvent("click");
+    await page.getByText("32 outputs reused").waitFor();
     expect(faults).toEqual([]);
   });
 

@@ -51,7 +51,10 @@ describe.each(databases)("on $name", (database) => {
         2,
       );
       const after = await run(renumbered, (n) => n % 5 > 0);
-      const { verdicts, metrics } = await compareStored(kit.engine, before, after);
+      const { verdicts, metrics, warnings } = await compareStored(kit.engine, before, after);
+      const two = await grid([before, after]);
+      expect((await compareColumn(kit.engine, two, two.columns[1])).warnings).toEqual(warnings);
+      expect(warnings.filter((text) => text.startsWith("Left out"))).toHaveLength(2);
       for (const wanted of [verdicts, ...metrics]) {
         const found = await differenceOf(await grid([before, after], { metric: wanted.metric }), 1);
         const close = (value) => expect.closeTo(value, 10);

@@ -4,6 +4,7 @@ import {
   difference,
   emptyPairSums,
   InvalidSpec,
+  leftOut,
   limits,
   type Measure,
   type MetricDifference,
@@ -16,6 +17,7 @@ import type { ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { storedSource } from "../scorecards/case-source.ts";
+import { hasEnded } from "../scorecards/change-run.ts";
 import { getScorecard, getScorecards, summaryOf, unknownMetric } from "../scorecards/queries.ts";
 import { type CaseValue, caseValues } from "./case-values.ts";
 import { layOutRows, sizeOf } from "./lay-out-rows.ts";
@@ -147,16 +149,15 @@ export async function compareColumn(
     if (pair) addPair(sums, pair);
   });
   const cases = Math.max(settledBefore, settledAfter);
-  const stopped = [baseline, column].some(({ scorecard }) => stopsEarly(scorecard.tally));
-  const { verdicts, warnings } = withCaveats(
-    {
-      cases,
-      paired,
-      unpaired: settledBefore + settledAfter - 2 * paired,
-      verdicts: difference(measure, sums, cases, { comparisons: columns.length - 1, stopped }),
-      metrics: [],
-      warnings: [],
-    },
+  const unpaired = settledBefore + settledAfter - 2 * paired;
+  const sides = [baseline.scorecard, column.scorecard];
+  const stopped = sides.some(({ tally }) => stopsEarly(tally));
+  const verdicts = difference(measure, sums, cases, { comparisons: columns.length - 1, stopped });
+  // Until both have ended, a case's partner may be still to come.
+  const ended = sides.every(({ status }) => hasEnded(status));
+  const omitted = ended ? leftOut(verdicts, paired, unpaired) : [];
+  const { warnings } = withCaveats(
+    { cases, paired, unpaired, verdicts, metrics: [], warnings: omitted },
     storedSource(engine, baseline.scorecard).header,
     storedSource(engine, column.scorecard).header,
   );
