@@ -30,7 +30,7 @@ describe.skipIf(lacksBrowser())("the grid and the playground", () => {
   let world: Awaited<ReturnType<typeof startWorld>>;
   let options;
   let link: string;
-  const writeEval = (third: string) =>
+  const writeEval = (third: string, settings = {}) =>
     folder.write({
       "eval.json": {
         models: ["small", "large"].map((id) => ({
@@ -47,6 +47,7 @@ describe.skipIf(lacksBrowser())("the grid and the playground", () => {
           harness: ["plain", "careful", "third"],
           model: ["small", "large"],
           graders: [{ id: "answer-match" }],
+          ...settings,
         },
       },
     });
@@ -73,11 +74,16 @@ describe.skipIf(lacksBrowser())("the grid and the playground", () => {
     writeEval("Be hasty.");
     await rounds(3);
     expect(world.models.requests).toHaveLength(64);
+    writeEval("Be hasty.", { required: ["answer-match"] });
+    await rounds(4);
+    expect(watching.output.stderr).toMatch(
+      /the last run: No difference.*\n +The required metrics differ/,
+    );
     const { stderr, code } = await watching.stop("SIGINT");
     expect(code).toBe(0);
     expect(stderr).toContain("third+small, since the last run: Worse: from 75% to 50%");
     expect(stderr).toContain("plain+small, since the last run: No difference");
-    const url = new URL([...stderr.matchAll(/Side by side: (\S+)/g)].at(-1)[1]);
+    const url = new URL([...stderr.matchAll(/Side by side: (\S+)/g)].at(-2)[1]);
     link = `/grid?ids=${url.searchParams.get("ids")}`;
 
     const ids = url.searchParams.get("ids").split(",");

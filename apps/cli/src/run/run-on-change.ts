@@ -14,7 +14,9 @@ import { FileWatch, filesNamedIn } from "./watch-files.ts";
 
 const Change = graphql(`
   query ChangeSinceLastSave($baseline: ID!, $candidate: ID!) {
-    scorecardComparison(baselineId: $baseline, candidateId: $candidate) { verdicts { summary } }
+    scorecardComparison(baselineId: $baseline, candidateId: $candidate) {
+      warnings verdicts { summary }
+    }
   }
 `);
 
@@ -94,7 +96,8 @@ async function noteChanges(client: Client, last: Followed[], runs: Followed[]): 
     const baseline = last.find((run) => run.label === label)?.id;
     if (!baseline) continue;
     const { scorecardComparison: change } = await client.request(Change, { baseline, candidate });
-    if (change)
-      note(`${label ? `${label}, since` : "Since"} the last run: ${change.verdicts.summary}`);
+    if (!change) continue;
+    note(`${label ? `${label}, since` : "Since"} the last run: ${change.verdicts.summary}`);
+    for (const warning of change.warnings) note(`  ${warning}`);
   }
 }

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { databases } from "../../../../tools/testing/databases.ts";
 import { runKit, someCases } from "../../../../tools/testing/run-kit.ts";
 import { resultParts } from "../index.ts";
+import { warningsOf } from "../scorecards/queries.ts";
 import { listResults } from "../scorecards/results.ts";
 
 const kit = runKit(databases[0]);
@@ -67,7 +68,7 @@ test.each([
   expect(await harnessOf(again)).toEqual({ ...paid, reused: true, durationMs: null });
   expect([first, again].map(({ results }) => results[0].verdict)).toEqual(["PASS", "UNDECIDED"]);
   const reported = await run(cases, { graders: [{ id: "latency" }, timed.graders[1]] });
-  expect([first, again, reported].map(({ warnings }) => /too low/.test(warnings.join()))).toEqual([
+  expect([first, again, reported].map((card) => /too low/.test(warningsOf(card).join()))).toEqual([
     false,
     true,
     false,
