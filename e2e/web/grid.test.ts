@@ -157,15 +157,18 @@ describe.skipIf(lacksBrowser())("the grid and the playground", () => {
     await textOf(page.getByRole("dialog")).toMatch(/follows third@1.1.0.*hasty.*very careful/);
     await button(page, "Save").click();
     await textOf(heads(page).nth(6)).toContain("third@1.2.0");
+    const [notice, system] = [page.getByText("Saved as"), page.getByLabel("System message")];
+    await notice.waitFor();
+    const saved = await system.inputValue();
+    await system.fill("Be brief.");
+    await notice.waitFor({ state: "hidden" });
+    await system.fill(saved);
 
     await page.getByLabel("Run on").selectOption("");
     await button(page, "Run in its place").click();
     await textOf(heads(page).nth(6)).toMatch(/32 reused.*60 of 60 pass/);
     expect(world.models.requests).toHaveLength(64 + 28);
-    await eventually(() => page.getByText("Saved as").count()).toBe(1);
-    await page.getByLabel("System message").fill("Be brief.");
-    await eventually(() => page.getByText("Saved as").count()).toBe(0);
-    await heads(page).nth(6).getByRole("link").dispatchEvent("click");
+    await page.goto(await heads(page).nth(6).locator("a").getAttribute("href"));
     await page.getByText("32 outputs reused").waitFor();
     expect(faults).toEqual([]);
   });
