@@ -145,7 +145,7 @@ export function PromptDrawer(props: {
             Saved as{" "}
             <Link
               className="link"
-              href={registryHref("harness", saved)}
+              href={registryHref("harness", { name: saved.name, version: saved.version })}
             >{`${saved.name}@${saved.version}`}</Link>
             .
           </Notice>
