@@ -118,6 +118,3 @@ export interface RecordedOutput {
 
 /** With the delivery `sentinel`, the observation follows this line as JSON. */
 export const sentinelLine = "::scorecast-observation::";
-
-export const notTimed =
-  'The output was reused, so it was not timed. Run without "reuseOutputs" to time it.';

@@ -1,7 +1,7 @@
-import { notTimed, type Observation, sentinelLine } from "../harness/observation.ts";
+import { type Observation, sentinelLine } from "../harness/observation.ts";
 import type { PinnedHarness, PinnedScorer } from "../scorers/pinned.ts";
 import type { CaseVerdict } from "../scores/case-verdict.ts";
-import type { Score } from "../scores/score.ts";
+import { notTimed, type Score } from "../scores/score.ts";
 import type { Case } from "../specs/case.ts";
 import { countOf } from "../statistics/format.ts";
 import { mostNames, type Tally, type TrialNote } from "../statistics/tally.ts";

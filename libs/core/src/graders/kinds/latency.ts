@@ -1,5 +1,4 @@
-import { notTimed } from "../../harness/observation.ts";
-import { NotMeasured } from "../../scores/score.ts";
+import { NotMeasured, notTimed } from "../../scores/score.ts";
 import { notApplicable } from "../grader-kind.ts";
 import { usageGrader } from "../usage-grader.ts";
 
