@@ -3,6 +3,7 @@ import {
   addPair,
   difference,
   emptyPairSums,
+  hasEnded,
   InvalidSpec,
   leftOut,
   limits,
@@ -17,7 +18,6 @@ import type { ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { storedSource } from "../scorecards/case-source.ts";
-import { hasEnded } from "../scorecards/change-run.ts";
 import { getScorecard, getScorecards, summaryOf, unknownMetric } from "../scorecards/queries.ts";
 import { type CaseValue, caseValues } from "./case-values.ts";
 import { layOutRows, sizeOf } from "./lay-out-rows.ts";
@@ -154,7 +154,7 @@ export async function compareColumn(
   const stopped = sides.some(({ tally }) => stopsEarly(tally));
   const verdicts = difference(measure, sums, cases, { comparisons: columns.length - 1, stopped });
   // Until both have ended, a case's partner may be still to come.
-  const ended = sides.every(({ status }) => hasEnded(status));
+  const ended = sides.every(hasEnded);
   const omitted = ended ? leftOut(verdicts, paired, unpaired) : [];
   const { warnings } = withCaveats(
     { cases, paired, unpaired, verdicts, metrics: [], warnings: omitted },
