@@ -1,4 +1,4 @@
-import { formatDelta, formatInterval, formatValue } from "@scorecast/core";
+import { formatDelta, formatInterval, formatValue, hasEnded } from "@scorecast/core";
 import clsx from "clsx";
 import { Anchor, Ban, Ellipsis, GitCompareArrows, Pencil, X } from "lucide-react";
 import Link from "next/link";
@@ -8,7 +8,6 @@ import { conclusionOf } from "../compare/comparison.ts";
 import { openItem } from "../lib/drawer-state.ts";
 import { formatCount, formatTime } from "../lib/format.ts";
 import { href, setUrlState } from "../lib/use-url-state.ts";
-import { hasEnded } from "../scorecard/live-scorecard.ts";
 import { CancelDialog } from "../scorecard/scorecard-dialogs.tsx";
 import { coverage, headline } from "../scorecard/summary/metric-figures.ts";
 import { useViewer } from "../shell/viewer.tsx";

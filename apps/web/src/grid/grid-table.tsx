@@ -1,9 +1,8 @@
-import { formatValue } from "@scorecast/core";
+import { formatValue, hasEnded } from "@scorecast/core";
 import clsx from "clsx";
 import { TrendingDown, TrendingUp } from "lucide-react";
 import { ScoreValue } from "../case/score-value.tsx";
 import type { RowScroll } from "../scorecard/cases/use-row-scroll.ts";
-import { hasEnded } from "../scorecard/live-scorecard.ts";
 import { Badge, reveal, Skeleton, Spacer, VerdictBadge } from "../ui/index.ts";
 import { ColumnHead } from "./column-head.tsx";
 import type { Compared, Run } from "./use-grid.ts";

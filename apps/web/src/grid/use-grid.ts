@@ -1,8 +1,9 @@
 import { graphql, type ResultOf } from "@scorecast/client";
+import { hasEnded } from "@scorecast/core";
 import { useEffect, useState } from "react";
 import { useSubscription } from "urql";
 import { refresh } from "../lib/refresh.ts";
-import { hasEnded, MetricFields } from "../scorecard/live-scorecard.ts";
+import { MetricFields } from "../scorecard/live-scorecard.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
 import { Deleted } from "../scorecard/use-live-scorecard.ts";
 import type { GridAsked } from "./grid-view.ts";

@@ -1,8 +1,8 @@
 import { graphql } from "@scorecast/client";
+import { hasEnded } from "@scorecast/core";
 import { formatCount } from "../lib/format.ts";
 import { refresh } from "../lib/refresh.ts";
 import { setUrlState } from "../lib/use-url-state.ts";
-import { hasEnded } from "../scorecard/live-scorecard.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
 import { Button, EmptyNote, ErrorNotice, Notice, ProgressBar, TableSkeleton } from "../ui/index.ts";
 import { OutputCard } from "./output-card.tsx";

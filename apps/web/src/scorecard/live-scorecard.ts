@@ -70,6 +70,3 @@ export const ScorecardUpdates = graphql(
   }`,
   [LiveFields],
 );
-
-export const hasEnded = ({ status }: Pick<Scorecard, "status">) =>
-  status === "COMPLETED" || status === "CANCELLED" || status === "FAILED";

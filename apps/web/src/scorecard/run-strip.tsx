@@ -1,11 +1,11 @@
 import type { ConnectionState } from "@scorecast/client";
-import { formatValue } from "@scorecast/core";
+import { formatValue, hasEnded } from "@scorecast/core";
 import { Radio, WifiOff } from "lucide-react";
 import { useState } from "react";
 import { countOf, formatCount } from "../lib/format.ts";
 import { useNow } from "../lib/use-now.ts";
 import { ProgressBar, TimeAgo } from "../ui/index.ts";
-import { hasEnded, type Scorecard } from "./live-scorecard.ts";
+import type { Scorecard } from "./live-scorecard.ts";
 
 const rateWindowMs = 30_000;
 

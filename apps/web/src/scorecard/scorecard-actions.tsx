@@ -1,5 +1,6 @@
 import { unwrap } from "@scorecast/client";
 import { Pause, Resume } from "@scorecast/client/operations/scorecards";
+import { hasEnded } from "@scorecast/core";
 import {
   Ban,
   ClipboardCheck,
@@ -27,7 +28,7 @@ import {
   Menu,
   MenuItem,
 } from "../ui/index.ts";
-import { hasEnded, type Scorecard } from "./live-scorecard.ts";
+import type { Scorecard } from "./live-scorecard.ts";
 import {
   CancelDialog,
   DeleteDialog,

@@ -1,8 +1,9 @@
 import { ClientError, type ConnectionState, createClient, graphql } from "@scorecast/client";
+import { hasEnded } from "@scorecast/core";
 import { useEffect, useState } from "react";
 import { useClient, useSubscription } from "urql";
 import { refresh } from "../lib/refresh.ts";
-import { hasEnded, type Scorecard, ScorecardQuery, ScorecardUpdates } from "./live-scorecard.ts";
+import { type Scorecard, ScorecardQuery, ScorecardUpdates } from "./live-scorecard.ts";
 
 export const Deleted = graphql(
   `subscription ScorecardDeleted($id: ID!) { scorecardDeleted(id: $id) }`,

@@ -1,4 +1,4 @@
-import { limits } from "@scorecast/core";
+import { limits, scorecardStatuses } from "@scorecast/core";
 import { ChartNoAxesColumn, Columns3, GitCompareArrows, Plus, SearchX } from "lucide-react";
 import { useState } from "react";
 import { formatCode } from "../lib/format.ts";
@@ -22,12 +22,10 @@ import { ScorecardTable } from "./scorecard-table.tsx";
 import { Trend } from "./trend.tsx";
 import { type Listed, useScorecards } from "./use-scorecards.ts";
 
-const statuses = ["QUEUED", "RUNNING", "PAUSED", "COMPLETED", "CANCELLED", "FAILED"] as const;
-
 export function ScorecardsPage() {
   const [params, setParams] = useUrlState();
   const [search, name, after] = [params.get("search"), params.get("name"), params.get("after")];
-  const status = statuses.find((known) => known === params.get("status"));
+  const status = scorecardStatuses.find((known) => known === params.get("status"));
   const { scorecards, pageInfo, lost, error } = useScorecards({
     search,
     name,
@@ -79,7 +77,7 @@ export function ScorecardsPage() {
             className="w-32"
             value={status ?? ""}
             onChange={({ target }) => setParams({ status: target.value, after: null })}
-            options={statuses.map((known) => [known, formatCode(known)] as const)}
+            options={scorecardStatuses.map((known) => [known, formatCode(known)] as const)}
           >
             <option value="">Any status</option>
           </Select>

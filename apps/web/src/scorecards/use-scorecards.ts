@@ -1,9 +1,9 @@
 import { graphql, type ResultOf, type VariablesOf } from "@scorecast/client";
+import { hasEnded } from "@scorecast/core";
 import { useEffect } from "react";
 import { useQuery, useSubscription } from "urql";
 import { connection } from "../lib/create-client.ts";
 import { refresh } from "../lib/refresh.ts";
-import { hasEnded } from "../scorecard/live-scorecard.ts";
 import { TrendFields } from "./trend-runs.ts";
 
 const Listed = graphql(

@@ -1,11 +1,12 @@
 import { graphql } from "@scorecast/client";
+import { hasEnded } from "@scorecast/core";
 import { useState } from "react";
 import { CaseDetails, CaseFields } from "../../case/case-details.tsx";
 import type { MetricLook } from "../../case/score-value.tsx";
 import { closeItem } from "../../lib/drawer-state.ts";
 import { TakeButton } from "../../registry/dataset/take-dialog.tsx";
 import { Drawer, ErrorNotice, Notice, Skeleton, VerdictBadge } from "../../ui/index.ts";
-import { hasEnded, type Scorecard } from "../live-scorecard.ts";
+import type { Scorecard } from "../live-scorecard.ts";
 import { StatusReason } from "../status-reason.tsx";
 import { useLiveQuery } from "../use-live-query.ts";
 

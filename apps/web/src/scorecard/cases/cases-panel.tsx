@@ -1,10 +1,11 @@
+import { hasEnded } from "@scorecast/core";
 import { ArrowUpDown } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import type { MetricLook } from "../../case/score-value.tsx";
 import { useHotkeys } from "../../lib/use-hotkeys.ts";
 import { useUrlState } from "../../lib/use-url-state.ts";
 import { Button, ErrorNotice } from "../../ui/index.ts";
-import { hasEnded, type Scorecard } from "../live-scorecard.ts";
+import type { Scorecard } from "../live-scorecard.ts";
 import { mainMetrics } from "../summary/metric-figures.ts";
 import { CaseDrawer } from "./case-drawer.tsx";
 import { CaseTable } from "./case-table.tsx";

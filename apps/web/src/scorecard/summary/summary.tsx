@@ -1,11 +1,11 @@
-import { formatInterval, formatValue } from "@scorecast/core";
+import { formatInterval, formatValue, hasEnded } from "@scorecast/core";
 import { Check, X } from "lucide-react";
 import Link from "next/link";
 import { countOf } from "../../lib/format.ts";
 import { inPageWords } from "../../lib/page-words.ts";
 import { href } from "../../lib/use-url-state.ts";
 import { Badge, Card, ErrorNotice, IntervalBar, Notice } from "../../ui/index.ts";
-import { hasEnded, type Scorecard } from "../live-scorecard.ts";
+import type { Scorecard } from "../live-scorecard.ts";
 import { StatusReason } from "../status-reason.tsx";
 import { CausesCard } from "./causes-card.tsx";
 import { MetricCorrection, useCorrections } from "./corrections.tsx";
