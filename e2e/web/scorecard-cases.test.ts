@@ -156,7 +156,7 @@ describe.skipIf(lacksBrowser())("a finished scorecard", () => {
     ]);
 
     await page.getByRole("link", { name: "Scorecards" }).click();
-    await page.getByRole("link", { name: "Trend of nightly" }).click();
+    await page.getByRole("link", { name: "All runs of nightly" }).click();
     await eventually(() => card(page, "Trend").getByRole("link").count()).toBe(2);
     for (const box of await page.getByRole("checkbox").all()) await box.check();
     const compare = page.getByRole("link", { name: "Compare selected" });

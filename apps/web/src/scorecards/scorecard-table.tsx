@@ -113,7 +113,7 @@ export function ScorecardTable(props: {
                   <Link
                     href={href("/", { name })}
                     prefetch={false}
-                    aria-label={`Trend of ${name}`}
+                    aria-label={`All runs of ${name}`}
                     title="See all runs of this name"
                     className="block"
                   >
