@@ -60,6 +60,15 @@ test("a task that throws fails its case, a scorer that throws is an error, and t
     expect(reasons).toContain(said);
 });
 
+test("the passages beside an answer are no part of it", async () => {
+  const card = await run({
+    cases: numbered(2),
+    task: () => ({ answer: "1", context: ["It is 0."] }),
+    graders: [{ id: "answer-match", config: { mode: "contains" } }],
+  });
+  expect(card.verdicts).toMatchObject({ pass: 1, fail: 1 });
+});
+
 test("tasks keep to the concurrency, judges run beside scorers, and the run is ranked", async () => {
   const models = await startModelServer();
   onTestFinished(() => models.close());

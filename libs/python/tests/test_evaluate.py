@@ -43,6 +43,15 @@ def test_what_a_task_or_a_scorer_raises_costs_only_its_case():
         assert text in rows[n]["own reason"]
 
 
+def test_the_passages_beside_an_answer_are_no_part_of_it():
+    card = evaluate(
+        cases=numbered(2),
+        task=lambda case: {"answer": "1", "context": ["It is 0."]},
+        graders=[{"id": "answer-match", "config": {"mode": "contains"}}],
+    )
+    assert card.verdicts.pass_rate == 0.5
+
+
 def test_tasks_keep_to_the_concurrency():
     together, threads = threading.Barrier(3, timeout=60), set()
 

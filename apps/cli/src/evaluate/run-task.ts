@@ -36,6 +36,9 @@ function observationOf(returned: unknown) {
   if (returned == null) throw new Error("The task returned nothing. Return its output.");
   // As it will be sent, and safe from later changes to the task's own objects.
   const value = typeof returned === "string" ? returned : JSON.parse(JSON.stringify(returned));
+  // A RAG chain's usual result. Graded whole, its passages would count as part of the answer.
+  if (isRecord(value) && typeof value.answer === "string" && "context" in value)
+    value.output ??= value.answer;
   const isObservation =
     isRecord(value) && ["output", "trace", "retrieved"].some((key) => key in value);
   const { data, error } = observationSchema.safeParse(isObservation ? value : { output: value });

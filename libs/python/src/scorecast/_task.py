@@ -34,6 +34,9 @@ def _observation(returned: Any) -> Json:
     if returned is None:
         raise ValueError("The task returned nothing. Return its output.")
     value = returned if isinstance(returned, Mapping) else json.loads(dumps(returned))
+    # A RAG chain's usual result. Graded whole, its passages would count as part of the answer.
+    if isinstance(value, Mapping) and isinstance(value.get("answer"), str) and "context" in value:
+        value = {"output": value["answer"], **value}
     if not (isinstance(value, Mapping) and value.keys() & {"output", "trace", "retrieved"}):
         value = {"output": value}
     # Its other keys are left out first, as they may hold what JSON cannot.
