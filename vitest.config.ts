@@ -10,8 +10,8 @@ export default defineConfig({
   // Without this, graphql loads twice: as ESM for our source and as CommonJS for libraries.
   resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
   test: {
-    // Many tests wait on other processes, so a second file at once pays even on two cores.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Many tests wait on other processes, so three files at once pay even on two cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

@@ -57,8 +57,10 @@ export async function axeFaults(page: Page): Promise<string[]> {
     await page.emulateMedia({ colorScheme });
     // Colours in mid-transition would be measured as they are at that instant.
     await page.evaluate("Promise.allSettled(document.getAnimations().map((a) => a.finished))");
+    // A theme changes only colours.
+    const runOnly = colorScheme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
     const { violations } = await page.evaluate<axe.AxeResults>(
-      "axe.run({resultTypes: ['violations']})",
+      `axe.run(${JSON.stringify({ resultTypes: ["violations"], runOnly })})`,
     );
     for (const { id, impact, nodes } of violations) {
       if (impact !== "serious" && impact !== "critical") continue;
