@@ -116,6 +116,21 @@ describe.skipIf(lacksBrowser())("a finished scorecard", () => {
     expect(params(page)).toEqual({ id, text: "jk" });
   });
 
+  test("on a slow machine, no step is lost to a late render", async () => {
+    const { page } = await world.open(address);
+    await button(page, "c1").click();
+    await drawer(page).waitFor();
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
+    await page.evaluate(async () => {
+      for (let step = 0; step < 40; step++) {
+        window.dispatchEvent(new KeyboardEvent("keydown", { key: "j" }));
+        await new Promise((done) => setTimeout(done, 3 * step));
+      }
+    });
+    await textOf(drawer(page)).toContain("What is twice 41?");
+  });
+
   test("it shows the gate, why scores are missing, and the judge's exact prompt and reply", async () => {
     const { page } = await world.open(address);
     await textOf(card(page, "Gate")).toMatch(/75%.*90%/);

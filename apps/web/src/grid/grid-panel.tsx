@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { closeItem, openItem } from "../lib/drawer-state.ts";
 import { countOf } from "../lib/format.ts";
 import { useHotkeys } from "../lib/use-hotkeys.ts";
-import { setUrlState } from "../lib/use-url-state.ts";
+import { paramsNow, setUrlState } from "../lib/use-url-state.ts";
 import { useRowScroll } from "../scorecard/cases/use-row-scroll.ts";
 import { Disclosure, ErrorNotice, Notice, Segmented, Select } from "../ui/index.ts";
 import { GridTable, heights } from "./grid-table.tsx";
@@ -47,7 +47,7 @@ export function GridPanel(props: {
 
   function step(by: 1 | -1) {
     if (!window) return;
-    const { row } = readView(new URLSearchParams(location.search));
+    const { row } = readView(paramsNow());
     const at = window.rows.findIndex(({ index }) => index === row);
     if (at < 0 && row !== null && !filter) {
       const next = Math.max(0, Math.min(window.count - 1, row + by));

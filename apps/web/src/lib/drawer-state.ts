@@ -1,9 +1,9 @@
-import { addressWith, setUrlState, type UrlChanges } from "./use-url-state.ts";
+import { addressWith, setAddress, setUrlState, type UrlChanges } from "./use-url-state.ts";
 
 /** Opens a drawer by its parameters. That is one Back step, however many items it then shows. */
 export function openItem(item: UrlChanges): void {
   const openedFrom = addressWith({});
-  if (closed(item) === openedFrom) history.pushState({ openedFrom }, "", addressWith(item));
+  if (closed(item) === openedFrom) setAddress("pushState", addressWith(item), openedFrom);
   else setUrlState(item);
 }
 
@@ -12,7 +12,7 @@ export function closeItem(...names: string[]): void {
   const item = Object.fromEntries(names.map((name) => [name, null]));
   const { openedFrom } = history.state ?? {};
   // At once, as going back takes a moment, and so that a second Esc cannot go back again.
-  history.replaceState(null, "", closed(item));
+  setAddress("replaceState", closed(item));
   if (closed(item) === openedFrom) history.back();
 }
 

@@ -3,7 +3,7 @@ import { isPairQuestion } from "@scorecast/core";
 import { useEffect, useRef, useState } from "react";
 import { refresh } from "../lib/refresh.ts";
 import { type Mutate, useAction } from "../lib/use-action.ts";
-import { useUrlState } from "../lib/use-url-state.ts";
+import { paramsNow, useUrlState } from "../lib/use-url-state.ts";
 import { useLiveQuery } from "../scorecard/use-live-query.ts";
 import { type Sitting, scopeOf, undoChange } from "./review.ts";
 
@@ -83,7 +83,7 @@ export function useLabelling(sitting: Sitting, start: number, drawn: boolean) {
   const own = output?.labels.find((each) => each.question === question && each.mine);
 
   // The address changes a moment before the page does, so it is read anew.
-  const isSettled = (at: number) => at === (placeIn(new URLSearchParams(location.search)) ?? at);
+  const isSettled = (at: number) => at === (placeIn(paramsNow()) ?? at);
 
   /** One change at a time. `work` answers with the place to go to. */
   function change(work: (mutate: Mutate, step: Step) => Promise<number | null>) {

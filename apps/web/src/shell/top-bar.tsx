@@ -1,6 +1,7 @@
 import { Monitor, Moon, Sun, SunMoon } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
+import { useNewestAddress } from "../lib/use-url-state.ts";
 import { IconButton, Menu, MenuItem } from "../ui/index.ts";
 import { AccountMenu } from "./account-menu.tsx";
 import { Logo } from "./logo.tsx";
@@ -35,6 +36,7 @@ const reveal = (link: HTMLElement | null) =>
   link?.parentElement?.scrollTo({ left: link.offsetLeft - 60 });
 
 export function TopBar() {
+  useNewestAddress();
   const current = sectionOf(usePathname(), useSearchParams().get("kind"));
   return (
     <header className="sticky top-0 z-30 flex h-bar items-center gap-1 border-b bg-surface pr-2 pl-4 sm:pr-4 sm:pl-6">

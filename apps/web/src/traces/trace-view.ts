@@ -1,4 +1,5 @@
 import { formatTime } from "../lib/format.ts";
+import { paramsNow, setAddress } from "../lib/use-url-state.ts";
 
 type Params = Pick<URLSearchParams, "get" | "getAll">;
 
@@ -38,11 +39,11 @@ function attributeOf(text: string): { key: string; value?: string } {
 
 /** Changes the filter in the address, and goes back to the list's first page. */
 export function changeFilter(change: (params: URLSearchParams) => void): void {
-  const params = new URLSearchParams(location.search);
+  const params = paramsNow();
   change(params);
   params.delete("after");
   params.delete("conversation");
-  history.replaceState(null, "", params.size > 0 ? `?${params}` : location.pathname);
+  setAddress("replaceState", location.pathname + (params.size > 0 ? `?${params}` : ""));
 }
 
 /** An empty value removes its name. */

@@ -2,7 +2,7 @@ import { graphql } from "@scorecast/client";
 import { useEffect, useState } from "react";
 import { useQuery } from "urql";
 import { openItem } from "../../lib/drawer-state.ts";
-import { useUrlState } from "../../lib/use-url-state.ts";
+import { paramsNow, useUrlState } from "../../lib/use-url-state.ts";
 import { specOf } from "../spec.ts";
 
 const Cases = graphql(`
@@ -34,9 +34,10 @@ export function useCasePage(ref: string) {
   if (absent && around !== openId) setMoved({ list, around: openId });
 
   function step(by: number) {
-    const next = cases[place + by];
+    const from = paramsNow().get("case");
+    const next = cases[cases.findIndex(({ id }) => id === from) + by];
     if (next) openItem({ case: String(next.id) });
-    else if (openId && around !== openId) setMoved({ list, around: openId, step: by });
+    else if (from && around !== from) setMoved({ list, around: from, step: by });
   }
   useEffect(() => {
     if (!owed || !around || fetching) return;

@@ -2,6 +2,7 @@ import { graphql } from "@scorecast/client";
 import { useEffect, useEffectEvent, useState } from "react";
 import { useQuery } from "urql";
 import { openItem } from "../../lib/drawer-state.ts";
+import { paramsNow } from "../../lib/use-url-state.ts";
 import type { CaseRow } from "./case-rows.ts";
 import type { CaseFilter, CaseSort } from "./case-view.ts";
 import type { RowWindow } from "./hold-order.ts";
@@ -72,8 +73,7 @@ export function useCaseSteps(list: {
   useEffect(() => arrive(), [owed, place, openRow, open.caseId]);
 
   function step(by: 1 | -1) {
-    // Keys can come faster than renders, and the address is always up to date.
-    const from = readOpenCase(new URLSearchParams(location.search));
+    const from = readOpenCase(paramsNow());
     if (from.caseId === null) showTop();
     else if (indexOf(from) >= 0) show(indexOf(from) + by);
     else setOwed((steps) => (steps ?? 0) + by);
