@@ -116,7 +116,7 @@ describe.skipIf(lacksBrowser() || serverDatabase.skip)("single sign-on", () => {
     await page.getByRole("menuitem", { name: "CSV" }).click();
     const lines = (await readFile(await (await download).path(), "utf8")).trim().split("\r\n");
     expect(lines).toHaveLength(6);
-    expect(lines[1]).toMatch(/^\d{4}-.*Z,wes@example.com,person:\w+,,key.revoked,admin \(/);
+    expect(lines[1]).toMatch(/^\d{4}-.*Z,wes@example.com,person:[\w-]+,,key.revoked,admin \(/);
   });
 
   test("a member is warned before deleting a baseline, on the page and by the command line", async () => {

@@ -46,7 +46,9 @@ vi.mock("../../../core/src/judging/judge-kinds.ts", async (original) => {
       },
     }),
   };
-  return { judgeKinds: [...(await original()).judgeKinds, count] };
+  const list = await original();
+  list.judgeKinds.push(count);
+  return list;
 });
 
 describe("a new kind of scorer", () => {

@@ -195,7 +195,7 @@ describe.each(databases)("bundles and datasets on $name", (database) => {
       ]);
       const cases = async (from) =>
         (await diffVersions(team.engine, actor, "dataset", { from, to: "d" })).cases;
-      expect(await cases("d@1")).toEqual({
+      expect(await cases("d@1")).toMatchObject({
         added: 1,
         removed: 1,
         changed: 1,

@@ -13,7 +13,8 @@ const scoreOf = async (deadline, scorer, output) =>
 
 // Each level is tried twice.
 const list = { type: "array", items: { $ref: "#" } };
-const recursive = pinned("json-schema", { schema: { oneOf: [list, { ...list, minItems: 2 }] } });
+const longList = { allOf: [list, { minItems: 2 }] };
+const recursive = pinned("json-schema", { schema: { oneOf: [list, longList] } });
 const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
 
 test("a grader that would never end is stopped, while this thread and other runs go on", async () => {

@@ -37,7 +37,7 @@ describe.skipIf(serverDatabase.skip)("a worker on a bad day", () => {
     const trace = [{ type: "log", message: "again ".repeat(170_000) }];
     const outputs = cases.map(({ id }) => ({ caseId: id, output: "", trace }));
     const started = await kit.start(cases, { ...judged, concurrency: 8, outputs });
-    const [start] = await readRanges(kit.engine.db, started, [{ from: 0, to: 12 }], null);
+    const [start] = await readRanges(kit.engine.db, started, [[...cases.keys()]], null);
     expect([start.trials.length, Math.round(start.bytes / 1e6)]).toEqual([1, 1]);
 
     const gate = turnstile();
