@@ -113,7 +113,7 @@ def test_a_failed_gate_fails_the_test_with_the_cases_and_the_link(server):
     card = failed.value.scorecard
     assert "c0 · answer-match · expected: 0 · output: <b>" in str(failed.value)
     assert str(failed.value).endswith(f"{server.url}/scorecard?id={card.id}")
-    assert "<td>answer-match</td><td>0.0%</td>" in card._repr_html_()
+    assert "<td>answer-match</td><td>0%</td>" in card._repr_html_()
     assert "<b>" not in card._repr_html_()
 
 

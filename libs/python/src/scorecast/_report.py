@@ -22,7 +22,7 @@ def _figure(value: float | None, unit: str) -> str:
     # Rounding must not hide the one case that differs.
     if 0 < value < 0.001:
         return "<0.1%"
-    return ">99.9%" if 0.999 < value < 1 else f"{value:.1%}"
+    return ">99.9%" if 0.999 < value < 1 else f"{round(100 * value, 1):g}%"
 
 
 def _interval(interval: Json | None, unit: str) -> str:
