@@ -13,6 +13,6 @@ export const migrations = [
   { name: "011-monitors", load: () => import("./011-monitors.ts") },
   { name: "012-people", load: () => import("./012-people.ts") },
   { name: "013-labels", load: () => import("./013-labels.ts") },
-  { name: "015-upload-scores", load: () => import("./015-upload-scores.ts") },
-  { name: "016-baseline-cases", load: () => import("./016-baseline-cases.ts") },
+  { name: "014-upload-scores", load: () => import("./014-upload-scores.ts") },
+  { name: "015-baseline-cases", load: () => import("./015-baseline-cases.ts") },
 ];

@@ -4,11 +4,11 @@ import type { Actions } from "./actions.ts";
 
 export const failingTraceId = "cd".repeat(16);
 
-/** A monitor that is left started, and has scored one passing trace and one failing. */
+/** A monitor that is left started, and has scored one passing trace and one failing. Years of silence raise no alert. */
 export async function storeMonitor({ mutate, post, until }: Actions): Promise<void> {
   await mutate(`monitorRegister(input: { id: "desk", filter: { service: "shop" }, settleSec: 1,
     judges: ["quality@1.1.0"], graders: [{ id: "steps", config: { max: 3 } }],
-    budgetUsdPerDay: 1, alert: { minPassRate: 0.9 } })`);
+    budgetUsdPerDay: 1, alert: { minPassRate: 0.9, noTrafficSec: 0 } })`);
   await mutate('monitorStart(ref: "desk")');
   const attributes = { "user.id": "u1", "session.id": "v1" };
   const spans = [
