@@ -115,6 +115,7 @@ export async function list(flags: JsonFlag): Promise<void> {
   const titles = ["Monitor", "State", ">Seen in 24 h", ">Scored", ">Pass rate", ">95% interval"];
   const none = 'There are no monitors. Add one to an eval file, and run "scorecast apply".';
   print(flags, monitors, rows.length > 0 ? [table(titles, rows)] : none);
+  warn(monitors.flatMap(({ id, day }) => day.figures.warnings.map((text) => `${id}: ${text}`)));
 }
 
 export async function show(
@@ -133,7 +134,9 @@ export async function show(
   if (!monitor || !figures)
     throw new UsageError(`There is no monitor "${id}". "scorecast monitor list" names them.`);
   const { totals: _, window, ...head } = monitor;
-  const report = { ...head, ...figures, from: window?.from ?? null, groups: window?.groups };
+  const warnings = [...head.warnings, ...figures.warnings];
+  const from = window?.from ?? null;
+  const report = { ...head, ...figures, warnings, from, groups: window?.groups };
   print(flags, report, monitorReport(report, by));
 }
 

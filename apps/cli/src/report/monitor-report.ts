@@ -13,7 +13,7 @@ export const MonitorHead = graphql(`
 
 export const MonitorFigures = graphql(`
   fragment MonitorFigures on MonitorFigures @_unmask {
-    seen sampled scored waiting coverage calls costUsd
+    seen sampled scored waiting coverage calls costUsd warnings
     unscored { budget backlog stopped deleted }
     verdicts { pass fail undecided passRate interval { low high } }
     metrics {

@@ -13,6 +13,7 @@ import {
   ButtonLink,
   EmptyState,
   ErrorNotice,
+  Notice,
   Page,
   PageHeader,
   Table,
@@ -27,7 +28,9 @@ const Monitors = graphql(`
   query Monitors {
     monitors {
       id version description started firing { subject }
-      window(range: DAY) { figures { seen scored coverage verdicts { passRate interval { low high } } } }
+      window(range: DAY) {
+        figures { seen scored coverage warnings verdicts { passRate interval { low high } } }
+      }
     }
   }
 `);
@@ -111,6 +114,13 @@ export function MonitorList() {
             })}
           </tbody>
         </Table>
+      )}
+      {data?.monitors.flatMap(({ id, window }) =>
+        window.figures.warnings.map((text) => (
+          <Notice key={id + text} tone="warn">
+            {id}: {text}
+          </Notice>
+        )),
       )}
     </Page>
   );

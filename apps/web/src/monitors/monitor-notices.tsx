@@ -4,7 +4,7 @@ import { formatCode, formatTime } from "../lib/format.ts";
 import { inPageWords } from "../lib/page-words.ts";
 import { href } from "../lib/use-url-state.ts";
 import { Badge, Notice } from "../ui/index.ts";
-import type { Monitor } from "./use-monitor.ts";
+import type { Monitor, Window } from "./use-monitor.ts";
 
 export function StateBadge(props: {
   monitor: { started: boolean; firing: { subject: string | null }[] };
@@ -27,8 +27,14 @@ export function StateBadge(props: {
 }
 
 /** Alerts first, then whatever bears on the figures. `brief` leaves out the examples. */
-export function MonitorNotices({ monitor, brief }: { monitor: Monitor; brief?: boolean }) {
-  const { firing, notice, warnings } = monitor;
+export function MonitorNotices(props: {
+  monitor: Monitor;
+  window: Window | undefined;
+  brief?: boolean;
+}) {
+  const { monitor, window, brief } = props;
+  const { firing, notice } = monitor;
+  const warnings = [...monitor.warnings, ...(window?.figures.warnings ?? [])];
   const said = firing.map(({ message }) => message);
   return (
     <>

@@ -104,7 +104,7 @@ function Dashboard(props: { monitor: Monitor; error: Error | undefined; version:
         }
       />
       {trouble}
-      <MonitorNotices monitor={monitor} />
+      <MonitorNotices monitor={monitor} window={window} />
       {monitor.started &&
         monitor.ref === id &&
         latestVersion &&

@@ -53,7 +53,7 @@ const WindowQuery = graphql(
     monitor(id: $id) {
       window(range: $range) {
         from to stepSec
-        figures { ...Figures causes { code reason metrics count } }
+        figures { ...Figures warnings causes { code reason metrics count } }
         points {
           start
           figures {

@@ -30,7 +30,7 @@ export function Wall(props: {
         <IconButton icon={Minimize2} label="Leave the wall view (Esc)" onClick={leave} />
       </div>
       {props.trouble}
-      <MonitorNotices monitor={monitor} brief />
+      <MonitorNotices monitor={monitor} window={window} brief />
       {window && (
         <>
           <Headlines monitor={monitor} figures={window.figures} large />

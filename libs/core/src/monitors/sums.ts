@@ -2,6 +2,7 @@ import type { MetricPlan } from "../scores/metric-plan.ts";
 import { addCounts, mergeTally } from "../statistics/merge-tally.ts";
 import { type Summary, summarize } from "../statistics/summarize.ts";
 import { emptyTally, type Tally, tallyKey } from "../statistics/tally.ts";
+import { lowPassRate } from "../warnings/findings.ts";
 
 /** Why a sampled trace was never scored. */
 export type Unscored = "budget" | "backlog" | "stopped" | "deleted";
@@ -58,6 +59,7 @@ export interface MonitorFigures extends Omit<Summary, "trials"> {
   calls: number;
   /** Null when the price of any call is unknown. */
   costUsd: number | null;
+  warnings: string[];
 }
 
 export function figuresOf(sums: MonitorSums, metrics: readonly MetricPlan[]): MonitorFigures {
@@ -75,6 +77,7 @@ export function figuresOf(sums: MonitorSums, metrics: readonly MetricPlan[]): Mo
     coverage: done === 0 ? null : covered / done,
     calls,
     costUsd: unpricedCalls > 0 ? null : costUsd,
+    warnings: lowPassRate(sums.tally, "trace"),
     ...summary,
   };
 }

@@ -17,7 +17,18 @@ export function caseVerdict(
   required: readonly string[] = [],
 ): CaseVerdict {
   if (failure) return failure.blame === "harness" ? "FAIL" : "UNDECIDED";
+  const passes = decidingPasses(scores, required);
+  if (passes.includes(false)) return "FAIL";
+  return passes.length > 0 && passes.every(Boolean) ? "PASS" : "UNDECIDED";
+}
 
+/** It failed, but could not have passed: another score that has a say is missing. */
+export function failedUnchecked(scores: readonly WeighedScore[], required: readonly string[] = []) {
+  const passes = decidingPasses(scores, required);
+  return passes.includes(false) && passes.includes(undefined);
+}
+
+function decidingPasses(scores: readonly WeighedScore[], required: readonly string[]) {
   const applicable = scores.filter(
     ({ score }) => score.status === "MEASURED" || score.code !== "NOT_APPLICABLE",
   );
@@ -28,12 +39,7 @@ export function caseVerdict(
     // A number with no pass, such as a script may give, cannot decide anything.
     .filter((score) => score.status !== "MEASURED" || score.pass !== undefined);
 
-  const passes = [
-    ...deciding.map(passOf),
-    ...required.flatMap((metric) => requiredPasses(metric, scores)),
-  ];
-  if (passes.includes(false)) return "FAIL";
-  return passes.length > 0 && passes.every(Boolean) ? "PASS" : "UNDECIDED";
+  return [...deciding.map(passOf), ...required.flatMap((metric) => requiredPasses(metric, scores))];
 }
 
 const passOf = (score: Score) => (score.status === "MEASURED" ? score.pass : undefined);

@@ -102,6 +102,3 @@ export interface StepResult {
 export function notMeasured(metrics: readonly { metric: string }[], cause: Cause): StepResult {
   return { scores: metrics.map(({ metric }) => unmeasured(metric, cause)) };
 }
-
-export const notTimed =
-  'The output was reused, so it was not timed. Run without "reuseOutputs" to time it.';

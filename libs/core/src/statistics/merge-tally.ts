@@ -8,6 +8,10 @@ export function mergeTally(total: Tally, part: Tally): void {
   addCounts(total.verdicts, part.verdicts);
   addCounts(total.outcomes, part.outcomes);
   addMoments(total.passes, part.passes);
+  if (part.notes) {
+    total.notes ??= {};
+    addCounts<string>(total.notes, part.notes);
+  }
   for (const list of ["metrics", "named"] as const) {
     for (const [key, entry] of Object.entries(part[list])) {
       total[list][key] ??= emptyMetricTally();

@@ -9,7 +9,7 @@ import { addToGrid, type Grid } from "./histogram.ts";
 import { addCase, emptyMoments, type Moments } from "./moments.ts";
 
 /** Something about a trial that its scorecard warns of. */
-export type TrialNote = "borrowedContext" | "unreadSentinel" | "cutOff" | "untimed";
+export type TrialNote = "borrowedContext" | "unreadSentinel" | "cutOff" | "failedUnchecked";
 
 export interface SettledTrial {
   verdict: CaseVerdict;

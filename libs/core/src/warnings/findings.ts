@@ -1,9 +1,8 @@
 import { type Observation, sentinelLine } from "../harness/observation.ts";
 import type { PinnedHarness, PinnedScorer } from "../scorers/pinned.ts";
-import type { CaseVerdict } from "../scores/case-verdict.ts";
-import { notTimed, type Score } from "../scores/score.ts";
+import { failedUnchecked, type WeighedScore } from "../scores/case-verdict.ts";
 import type { Case } from "../specs/case.ts";
-import { countOf } from "../statistics/format.ts";
+import { countOf, formatValue } from "../statistics/format.ts";
 import { mostNames, type Tally, type TrialNote } from "../statistics/tally.ts";
 import { judgesByContext, mayUseOwnContext } from "./templates.ts";
 
@@ -18,14 +17,15 @@ export const remedies = {
 
 /** The warnings that only a run's results can give. */
 export function findings(tally: Tally, trials: number): string[] {
-  const counted = (count: number) => countOf(count, trials > 1 ? "trial" : "case");
+  const noun = trials > 1 ? "trial" : "case";
+  const counted = (count: number) => countOf(count, noun);
   const warnings = Object.entries(tally.overruled ?? {})
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(
       ([metric, count]) =>
         `${counted(count)} passed although ${metric} failed ${count === 1 ? "it" : "them"}. ${remedies.overruled(metric)}`,
     );
-  const { borrowedContext, unreadSentinel, cutOff, untimed } = tally.notes ?? {};
+  const { borrowedContext, unreadSentinel, cutOff } = tally.notes ?? {};
   if (borrowedContext) {
     warnings.push(
       `The harness returned no context for ${counted(borrowedContext)}, so the answer was judged against the dataset's context. ${remedies.borrowedContext}`,
@@ -41,11 +41,7 @@ export function findings(tally: Tally, trials: number): string[] {
       `The reply to ${counted(cutOff)} was cut off at the token cap, and is graded as it stands. Raise the model's "maxTokens".`,
     );
   }
-  if (untimed) {
-    warnings.push(
-      `${counted(untimed)} could not pass, as a reused output has no time to check. Those that failed still count, so the pass rate may be far too low. Run without "reuseOutputs".`,
-    );
-  }
+  warnings.push(...lowPassRate(tally, noun));
   if (tally.sequence?.end !== undefined) {
     warnings.push(
       `The figures are of ${countOf(tally.sequence.end, "case")} drawn at random, as the run stops early. Its intervals are wider, to allow for that.`,
@@ -59,21 +55,28 @@ export function findings(tally: Tally, trials: number): string[] {
   return warnings;
 }
 
+/** While a check is missing, fails still count and would-be passes do not. */
+export function lowPassRate({ notes, verdicts }: Tally, noun: string): string[] {
+  const { PASS, FAIL, UNDECIDED } = verdicts;
+  if (!notes?.failedUnchecked || UNDECIDED === 0) return [];
+  const share = (count: number) => formatValue(count / (PASS + FAIL + UNDECIDED), "RATIO");
+  return [
+    `The pass rate may be too low. It counts ${countOf(notes.failedUnchecked, noun)} that failed while another check was not measured, but none could pass without that check. With the ${countOf(UNDECIDED, `undecided ${noun}`)}, it would be between ${share(PASS)} and ${share(PASS + UNDECIDED)}.`,
+  ];
+}
+
 export const readsSentinel = (harness: PinnedHarness | undefined) =>
   harness?.content.kind !== "model" && harness?.content.delivery === "sentinel";
 
 /** What makes one trial's scores mean something else than they seem to. */
 export function trialNotes(
-  harness: PinnedHarness | undefined,
+  plan: { harness: PinnedHarness | undefined; required: readonly string[] | undefined },
   steps: readonly { scorer: PinnedScorer }[],
-  trial: {
-    case: Case;
-    observation?: Observation | null | undefined;
-    verdict: CaseVerdict | null;
-    scores: readonly Score[];
-  },
+  trial: { case: Case; observation?: Observation | null | undefined },
+  scores: readonly WeighedScore[],
 ): TrialNote[] | undefined {
-  const { case: item, observation, verdict, scores } = trial;
+  const { harness, required } = plan;
+  const { case: item, observation } = trial;
   if (!observation || observation.failure) return undefined;
   const notes: TrialNote[] = [];
   if (!readsSentinel(harness) && `\n${observation.output}`.includes(`\n${sentinelLine}`))
@@ -83,7 +86,6 @@ export function trialNotes(
     notes.push("borrowedContext");
   if (observation.trace.some((event) => event.type === "error" && event.stop === "truncated"))
     notes.push("cutOff");
-  if (verdict === "UNDECIDED" && scores.some(({ reason }) => reason === notTimed))
-    notes.push("untimed");
+  if (failedUnchecked(scores, required)) notes.push("failedUnchecked");
   return notes.length > 0 ? notes : undefined;
 }

@@ -110,6 +110,12 @@ test("silence alerts, and so do traces that nothing measures, which are no drop"
     coverage: 0,
     verdicts: { fail: 20 },
     causes: [{ code: "PROVIDER_ERROR" }],
+    warnings: [],
+  });
+  await say(5, "fine");
+  await kit.totalsReach(id, {
+    verdicts: { fail: 20, undecided: 5, passRate: 0 },
+    warnings: [expect.stringMatching(/too low\. It counts 20 traces .* between 0% and 20%/)],
   });
   await eventsReach(id, [{ kind: "ALERT", subject: "COVERAGE" }]);
   expect((await kit.events(quiet))[2]).toMatchObject({ kind: "RECOVERED", subject: "TRAFFIC" });

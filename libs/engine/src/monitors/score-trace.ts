@@ -2,6 +2,7 @@ import {
   type CallControl,
   type Cause,
   caseVerdict,
+  failedUnchecked,
   failureIn,
   type MonitorPlan,
   maxStrikes,
@@ -12,6 +13,7 @@ import {
   type Span,
   shortenMiddle,
   type TraceOutcome,
+  type TrialNote,
   traceCase,
   traceToObservation,
   type WeighedScore,
@@ -38,7 +40,7 @@ export interface Scoring {
   control: CallControl;
 }
 
-export type TraceResult = TraceOutcome & { scores: Score[] };
+export type TraceResult = TraceOutcome & { scores: Score[]; notes?: TrialNote[] };
 
 /** Takes a trace through the steps that a run would. Throws only once `control` is aborted. */
 export async function scoreTrace(
@@ -126,5 +128,6 @@ function conclude(traceId: string, weighed: WeighedScore[], required: string[] =
   const telling =
     missing ?? deciding.find((score) => measured.some((m) => m === score && m.pass === false));
   const reason = telling ? [telling.metric, telling.reason].filter(Boolean).join(": ") : "";
-  return { traceId, scores, verdict, covered: !missing, reason: shortenMiddle(reason, 500) };
+  const notes: TrialNote[] = failedUnchecked(weighed, required) ? ["failedUnchecked"] : [];
+  return { traceId, scores, verdict, notes, covered: !missing, reason: shortenMiddle(reason, 500) };
 }

@@ -67,11 +67,23 @@ test.each([
   });
   expect(await harnessOf(again)).toEqual({ ...paid, reused: true, durationMs: null });
   expect([first, again].map(({ results }) => results[0].verdict)).toEqual(["PASS", "UNDECIDED"]);
-  const reported = await run(cases, { graders: [{ id: "latency" }, timed.graders[1]] });
-  expect([first, again, reported].map((card) => /too low/.test(warningsOf(card).join()))).toEqual([
-    false,
-    true,
-    false,
+});
+
+test("a pass rate that only a missing check holds down is warned of", async () => {
+  await kit.worker();
+  kit.models.reset(() => "0");
+  const cases = [
+    { id: "right", task: "1 - 1", expected: "0" },
+    { id: "wrong", task: "2 - 1", expected: "1" },
+  ];
+  const limited = { graders: [...graders, { id: "latency", config: { max: 60 } }] };
+  const [first, again] = [await run(cases, limited), await run(cases, limited)];
+  const reported = await run(cases, { graders: [...graders, { id: "latency" }] });
+  expect([first, again, reported].map(({ verdicts }) => verdicts.passRate)).toEqual([0.5, 0, 0.5]);
+  expect([first, again, reported].map(warningsOf)).toEqual([
+    [],
+    [expect.stringMatching(/too low\. It counts 1 case .* 1 undecided case, .* 0% and 50%\.$/)],
+    [],
   ]);
 });
 

@@ -118,8 +118,9 @@ class TrialRun {
       const metric = metrics.find((planned) => planned.metric === score.metric) ?? metrics[0];
       return { score, authority: metric?.authority ?? "none" };
     });
-    trial.verdict = caseVerdict(weighed, observation?.failure, plan.required);
-    this.write(trialNotes(plan.harness ?? plan.localHarness, steps, trial));
+    const { harness = plan.localHarness, required } = plan;
+    trial.verdict = caseVerdict(weighed, observation?.failure, required);
+    this.write(trialNotes({ harness, required }, steps, trial, weighed));
     return "settled";
   }
 

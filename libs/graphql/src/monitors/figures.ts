@@ -48,6 +48,7 @@ export const FiguresRef = builder.objectRef<MonitorFigures>("MonitorFigures").im
     verdicts: t.expose("verdicts", { type: VerdictSummaryRef }),
     metrics: t.expose("metrics", { type: [MetricSummaryRef] }),
     causes: t.expose("causes", { type: [ScoreCauseRef] }),
+    warnings: t.exposeStringList("warnings", { description: "What bears on these figures." }),
   }),
 });
 

@@ -1,8 +1,10 @@
-import { NotMeasured, notTimed } from "../../scores/score.ts";
+import { NotMeasured } from "../../scores/score.ts";
 import { notApplicable } from "../grader-kind.ts";
 import { usageGrader } from "../usage-grader.ts";
 
 const notRecorded = 'The time is unknown. Record "durationMs" with the output.';
+const notTimed =
+  'The output was reused, so it was not timed. Run without "reuseOutputs" to time it.';
 
 export const latency = usageGrader({
   id: "latency",
