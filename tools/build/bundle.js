@@ -72,6 +72,7 @@ const modules = await bundle({
   format: "esm",
   entryPoints: {
     "grader-thread": "libs/engine/src/steps/grader-thread.ts",
+    command: "apps/cli/src/main.ts",
     index: "apps/cli/src/index.ts",
     "database-thread": "libs/store/src/embedded/database-thread.ts",
     "table-thread": "apps/server/src/rest/table-thread.ts",

@@ -117,9 +117,10 @@ export class ScorecardReader {
   /** It is listening before its first read, so no change can fall between the two. */
   async #follow({ workspaceId, id }: ScorecardKey): Promise<void> {
     const { signal } = this.#closed;
-    while (!signal.aborted) {
+    // The first change is read at once, as a short run has only the one.
+    for (let first = true; !signal.aborted; first = false) {
       const seen = this.#changed.count;
-      const pause = setTimeout(batchMs);
+      const pause = first || setTimeout(batchMs);
       this.offer(
         await retryWhileTransient(signal, () => findScorecard(this.#engine.db, workspaceId, id)),
       );

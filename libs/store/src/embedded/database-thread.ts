@@ -1,12 +1,20 @@
+import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parentPort, workerData } from "node:worker_threads";
+import { type MessagePort, parentPort } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { startBridge } from "./bridge.ts";
 import type { ThreadOptions } from "./open-embedded.ts";
 import { tuneV8 } from "./tune-v8.ts";
 
-const { folder, socket, template } = workerData as ThreadOptions;
+const parent = parentPort as MessagePort;
+const told = once(parent, "message");
+
+// The thread may have started before its folder is known. This much needs none.
+tuneV8();
+const code = readFileSync(new URL(import.meta.resolve("@electric-sql/pglite/pglite.wasm")));
+const pgliteWasmModule = new WebAssembly.Module(code);
+const [{ folder, socket, template }] = (await told) as [ThreadOptions];
 
 // While this file exists, the folder holds only part of a new database and nobody's data.
 const unfinished = `${folder}.unfinished`;
@@ -14,7 +22,6 @@ if (existsSync(unfinished)) rmSync(folder, { recursive: true, force: true });
 const isNew = !existsSync(join(folder, "PG_VERSION"));
 if (!existsSync(folder)) writeFileSync(unfinished, "");
 
-tuneV8();
 class RawPGlite extends PGlite {
   // It would read Postgres's types at each start, for a client that the bridge does not use.
   override async _initArrayTypes() {}
@@ -23,6 +30,7 @@ class RawPGlite extends PGlite {
 const settings = ["shared_buffers=32MB", "work_mem=16MB", "wal_init_zero=off"];
 const database = new RawPGlite({
   dataDir: folder,
+  pgliteWasmModule,
   startParams: [...PGlite.defaultStartParams, ...settings.flatMap((setting) => ["-c", setting])],
   ...(isNew && template && { loadDataDir: new Blob([readFileSync(template)]) }),
 });
@@ -40,17 +48,17 @@ const stopBridge = await startBridge((request) => {
       const panic = part.indexOf("SPANIC\0VPANIC\0");
       if (panic < 0) return;
       // A server would end here. PGlite goes on, with its state broken, and may never answer.
-      parentPort?.postMessage(/\0M([^\0]*)/.exec(part.toString("utf8", panic))?.[1] ?? "a panic");
+      parent.postMessage(/\0M([^\0]*)/.exec(part.toString("utf8", panic))?.[1] ?? "a panic");
       process.exit(1);
     },
   });
   return Buffer.concat(parts);
 }, socket);
 
-parentPort?.once("message", async () => {
+parent.once("message", async () => {
   stopBridge();
   await database.close();
   // In a worker thread this ends only the thread, which Postgres's timers would keep alive.
   process.exit(0);
 });
-parentPort?.postMessage("ready");
+parent.postMessage("ready");

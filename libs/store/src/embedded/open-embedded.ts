@@ -6,7 +6,7 @@ import { InvalidState } from "@scorecast/core";
 import type pg from "pg";
 import { createDataFolder, createSocketFolder, postgresFolder } from "./data-folder.ts";
 import { type Membership, type Ownership, ownOrJoin } from "./lock.ts";
-import { startModule } from "./start-module.ts";
+import { dropSpareThread, takeThread } from "./spare-thread.ts";
 
 export interface EmbeddedOptions {
   /** An archive of a migrated database, from which a new data folder starts. */
@@ -97,6 +97,7 @@ export async function openEmbedded(path: string, options: EmbeddedOptions = {}):
   }
 
   function visit({ sockets: theirs, line }: Membership) {
+    dropSpareThread();
     symlinkSync(join(theirs, socketName), socket);
     const takeOver = () => {
       attached = attach();
@@ -167,10 +168,11 @@ export interface ThreadOptions {
 
 /** Starts PGlite beside the main thread. Answers with the function that stops it. */
 async function startThread(
-  workerData: ThreadOptions,
+  options: ThreadOptions,
   onCrash: (cause: Error) => void,
 ): Promise<() => Promise<void>> {
-  const thread = startModule("database-thread", import.meta.url, { workerData });
+  const thread = takeThread();
+  thread.postMessage(options);
   const exited = new Promise((resolve) => thread.once("exit", resolve));
   await once(thread, "message");
   thread.on("error", onCrash).on("message", (panic: string) => onCrash(new Error(panic)));
