@@ -16,6 +16,19 @@ const SAMPLE = 64 * 1024;
 const QUOTING =
   'Put quotes around the whole cell, close them, and write each quote inside it twice ("").';
 
+function unquoted(cell: string): string {
+  const text = cell.slice(1, -1).replaceAll('""', '"');
+  return cell === `"${text.replaceAll('"', '""')}"` ? text : cell;
+}
+
+/** Where only some separators have a space, a quoted cell after the other kind was cut in two. */
+function opensQuote(cell: string, raw: string, { delimiter, padded }: Dialect): boolean {
+  const missed = padded
+    ? cell.startsWith(' "')
+    : delimiter.length > 1 && cell.includes(`${delimiter[0]}"`);
+  return missed && countOf(cell, '"') % 2 === 1 && raw.includes(cell);
+}
+
 /** Calls `onRow` for each whole row of `text`, and returns the unfinished rest. */
 function parseRows(
   text: string,
@@ -33,8 +46,11 @@ function parseRows(
     if (last?.endsWith("\r") && !/\r"\r?\n?$/.test(raw.slice(-4)))
       cells[cells.length - 1] = last.slice(0, -1);
     const unpad = (cell: string) =>
-      cell.startsWith(" ") && raw.includes(dialect.delimiter + cell) ? cell.slice(1) : cell;
-    onRow(dialect.padded ? cells.map(unpad) : cells, raw, errors.length > 0);
+      cell.startsWith(" ") && raw.includes(dialect.delimiter + cell)
+        ? unquoted(cell.slice(1))
+        : cell;
+    const misquoted = errors.length > 0 || cells.some((cell) => opensQuote(cell, raw, dialect));
+    onRow(dialect.padded ? cells.map(unpad) : cells, raw, misquoted);
   };
   new Papa.Parser({ ...dialect, step, fastMode: false }).parse(text, 0, !ended);
   return text.slice(cursor);
@@ -77,6 +93,8 @@ export async function* readCsv(input: FormatInput): AsyncIterable<RawRow[]> {
   );
   const { dialect, titleRows } = findDialect(head.join(""), ended, input);
   const toRow = gridReader(input, titleRows);
+  const spaced = dialect.padded || dialect.delimiter.length > 1;
+  const spacing = spaced ? " Put a space after every separator, or after none." : "";
   let line = 1;
   const place = () => `${input.name}, line ${line}`;
 
@@ -84,7 +102,7 @@ export async function* readCsv(input: FormatInput): AsyncIterable<RawRow[]> {
   const take = (last: boolean) => {
     const rows: RawRow[] = [];
     pending = parseRows(pending, dialect, last, (cells, raw, misquoted) => {
-      if (misquoted) refuse(place(), `The quoting is broken. ${QUOTING}`);
+      if (misquoted) refuse(place(), `The quoting is broken. ${QUOTING}${spacing}`);
       checkRowSize(place(), raw);
       const row = toRow(place(), cells);
       if (row) rows.push(row);

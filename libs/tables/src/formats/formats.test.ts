@@ -204,3 +204,14 @@ it("a quoted cell stays whole where only the other separators have a space", asy
   const { cases } = await read("t.csv", 'id, task, answer\n2,"Tea, or coffee?", Tea\n');
   expect(cases).toEqual([{ id: "2", task: "Tea, or coffee?", expected: "Tea" }]);
 });
+
+it("where only some separators have a space, quotes are read or the row is refused", async () => {
+  const rows = 'id, task, answer\n1,"a, b",c\n2,"d, e",f\n';
+  const { cases } = await read("t.csv", `${rows}3,g, "say ""h"""\n`);
+  expect(cases.map(({ expected }) => expected)).toEqual(["c", "f", 'say "h"']);
+  for (const content of [
+    `${rows}3, "g, h"\n`,
+    'id, task, answer\n1, "a, b", c\n2, "d, e", f\n3, g,"h, i"\n',
+  ])
+    await expect(read("t.csv", content)).rejects.toThrow(/line 4.*space after every separator/);
+});
