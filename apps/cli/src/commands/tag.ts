@@ -3,7 +3,7 @@ import { MoveTag, RemoveTag } from "@scorecast/client/operations/registry";
 import { parseRef, type RegistryKind } from "@scorecast/core";
 import { upperCase } from "../report/words.ts";
 import { ask } from "../session.ts";
-import { type JsonFlag, print } from "../terminal/output.ts";
+import { type JsonFlag, print, warn } from "../terminal/output.ts";
 
 export async function tag(
   kind: RegistryKind,
@@ -19,6 +19,7 @@ export async function tag(
   }
   const input = { kind: upperCase(kind), ref, tag, expectedVersion: flags.expect };
   const moved = unwrap((await ask(MoveTag, { input })).versionTagMove, "VersionTagMoved");
+  warn(moved.warnings);
   const { name, version } = moved.version;
   const before = moved.previousVersion ? ` (it was on ${moved.previousVersion})` : "";
   print(flags, moved, `${tag} is now on ${name}@${version}${before}.`);

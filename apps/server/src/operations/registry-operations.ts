@@ -184,8 +184,9 @@ function operationsOf(kind: RegistryKind): Operation[] {
       role: "member",
       input: z.strictObject({ id, tag, version, expectedVersion }),
       async run(engine, actor, { id, version, ...move }) {
-        const moved = await moveTag(engine, actor, { kind, ref: { id, version }, ...move });
-        return { ...versionJson(actor, moved.version), previousVersion: moved.previousVersion };
+        const request = { kind, ref: { id, version }, ...move };
+        const { version: tagged, ...moved } = await moveTag(engine, actor, request);
+        return { ...versionJson(actor, tagged), ...moved };
       },
     }),
     operation({

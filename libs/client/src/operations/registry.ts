@@ -16,7 +16,7 @@ export const MoveTag = graphql(
   `mutation TagMove($input: VersionTagMoveInput!) {
     versionTagMove(input: $input) {
       __typename
-      ... on VersionTagMoved { version { name version tags } previousVersion }
+      ... on VersionTagMoved { version { name version tags } previousVersion warnings }
       ...ProblemFields
     }
   }`,

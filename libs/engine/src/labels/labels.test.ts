@@ -13,6 +13,7 @@ import {
   labelProgress,
   listLabelChanges,
   listResults,
+  moveTag,
   protectTag,
   requireVersion,
   resultLabels,
@@ -222,13 +223,18 @@ describe.each(databases)("labels on $name", (database) => {
         expect(await calibration(metric)).toMatchObject({ labelled: 4 });
     });
 
-    test("a tag that is refused on another judge's labels says so", async () => {
+    test("a tag that is refused, or moves, on another judge's labels says so", async () => {
       await label(ann, "ppff", { metric: "judge:j" });
       const bar = { judge: "polite", tag: "production", dataset: "d", minKappa: 0.8, minLabels: 4 };
       await protectTag(kit.engine, kit.actor, bar);
       await expect(
         setVersionTags(kit.engine, kit.actor, { kind: "judge", ref: "polite", tags: [bar.tag] }),
       ).rejects.toThrow(/kappa of 0.0000.*were given for judge:j/);
+      await label(ann, "pfpf", { metric: "judge:j" });
+      const move = { kind: "judge", ref: "polite", tag: bar.tag };
+      expect((await moveTag(kit.engine, kit.actor, move)).warnings).toEqual([
+        expect.stringContaining("were given for judge:j"),
+      ]);
     });
 
     test("overall labels serve every judge, and say when they were given for another", async () => {

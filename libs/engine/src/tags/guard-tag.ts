@@ -24,18 +24,21 @@ import type { RegistryEntry } from "../registry/entry.ts";
 import { Pinner } from "../scorecards/pinner.ts";
 import { ScorerPinner } from "../scorecards/scorer-pinner.ts";
 
-/** Refuses a move that the tag's protection does not allow. The bar holds for admins too. */
+/**
+ * Refuses a move that the tag's protection does not allow. The bar holds for admins too. Answers
+ * with the warnings of the kappa that allowed it.
+ */
 export async function guardTag(
   engine: Engine,
   actor: Actor,
   entry: RegistryEntry,
   { tag, to }: TagMove,
-): Promise<void> {
+): Promise<string[]> {
   const protection = (await findProtections(engine.db, entry)).find((each) => each.tag === tag);
-  if (!protection) return;
+  if (!protection) return [];
   const subject = `The tag "${tag}" of the judge "${entry.name}" is protected`;
   if (!to) {
-    if (hasRole(actor, "admin")) return;
+    if (hasRole(actor, "admin")) return [];
     throw InvalidSpec.at(
       "tag",
       `${subject}: only an admin can remove it, or delete its version. Move it to another version first.`,
@@ -43,7 +46,7 @@ export async function guardTag(
   }
 
   const lack = await shortfall(engine, to as VersionRow<"judge">, protection);
-  if (lack === null) return;
+  if (typeof lack !== "string") return lack.warnings;
   const { minKappa, minLabels, dataset, criterion } = protection;
   const on = criterion === null ? "" : ` for the criterion "${criterion}"`;
   throw InvalidSpec.at(
@@ -52,12 +55,12 @@ export async function guardTag(
   );
 }
 
-/** What keeps the version from the tag, and the remedy. Null if nothing does. */
+/** What keeps the version from the tag, and the remedy. If nothing does, its warnings. */
 async function shortfall(
   engine: Engine,
   version: VersionRow<"judge">,
   { dataset, criterion, minKappa, minLabels }: TagProtection,
-): Promise<string | null> {
+): Promise<string | { warnings: string[] }> {
   const { workspaceId, name, content } = version;
   const pinner = new ScorerPinner(new Pinner(engine, workspaceId));
   const judge = await pinner.pin(draftJudge(name, content));
@@ -78,7 +81,7 @@ async function shortfall(
   const figures = [`has ${figure} on ${countOf(labelled, "label")}.`, ...warnings].join(" ");
   if (labelled < minLabels) return `${figures} Label more of its outputs.`;
   if (kappa === null) return `${figures} Label some outputs that deserve another answer.`;
-  return kappa < minKappa ? `${figures} Its disagreements show what to improve.` : null;
+  return kappa < minKappa ? `${figures} Its disagreements show what to improve.` : { warnings };
 }
 
 /** A raw model name is no ref: it resolves to no version. */

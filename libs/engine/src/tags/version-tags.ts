@@ -37,22 +37,23 @@ const tooManyTags = `A version holds at most ${limits.tagsPerVersion} tags. Remo
 
 /**
  * Every tag that is set, moved or removed, by any route, passes through here, inside `changeEntry`.
- * A rule about moves belongs here.
+ * A rule about moves belongs here. Answers with warnings.
  */
 export async function applyTagMove(
   engine: Engine,
   actor: Actor,
   entry: RegistryEntry,
   move: TagMove,
-): Promise<void> {
+): Promise<string[]> {
   const { db } = engine;
   const { tag, from, to } = move;
-  if (from?.id === to?.id) return;
-  await guardTag(engine, actor, entry, move);
+  if (from?.id === to?.id) return [];
+  const warnings = await guardTag(engine, actor, entry, move);
   await saveTagMove(db, entry, move, actor.name);
   await audit(db, actor, to ? "tag.moved" : "tag.removed", `${entry.kind} ${entry.name}@${tag}`, {
     from: from?.version,
     to: to?.version,
+    warnings: warnings.length > 0 ? warnings : undefined,
   });
   await announceChange(db, entry, {
     change: "TAG_MOVED",
@@ -69,6 +70,7 @@ export async function applyTagMove(
     path: `/registry?${new URLSearchParams({ kind, name })}`,
     data: { kind, name, tag, version, previousVersion, movedBy: actor.name },
   });
+  return warnings;
 }
 
 interface TagRequest {
@@ -82,7 +84,7 @@ export async function moveTag(
   outer: Engine,
   actor: Actor,
   request: TagRequest & { ref: Ref; expectNew?: boolean | null | undefined },
-): Promise<{ version: VersionRow; previousVersion: string | null }> {
+): Promise<{ version: VersionRow; previousVersion: string | null; warnings: string[] }> {
   const { kind, ref, tag } = request;
   return changeEntry(
     outer,
@@ -95,8 +97,8 @@ export async function moveTag(
         throw conflict(entry, tag, from, "unused");
       const versionTags = [...new Set([...to.versionTags, tag])].sort();
       if (versionTags.length > limits.tagsPerVersion) throw InvalidSpec.at("tag", tooManyTags);
-      await applyTagMove(engine, actor, entry, { tag, from, to });
-      return { version: { ...to, versionTags }, previousVersion: from?.version ?? null };
+      const warnings = await applyTagMove(engine, actor, entry, { tag, from, to });
+      return { version: { ...to, versionTags }, previousVersion: from?.version ?? null, warnings };
     },
   );
 }

@@ -43,6 +43,9 @@ const Moved = builder.objectRef<Awaited<ReturnType<typeof moveTag>>>("VersionTag
   fields: (t) => ({
     version: t.expose("version", { type: RegistryVersionRef }),
     previousVersion: t.exposeString("previousVersion", orNull("Null for a new tag.")),
+    warnings: t.exposeStringList("warnings", {
+      description: "What bears on the kappa that let a protected tag move.",
+    }),
   }),
 });
 

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Ellipsis, Tag, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { setUrlState } from "../../lib/use-url-state.ts";
-import { Badge, IconButton, Menu, MenuItem, TimeAgo } from "../../ui/index.ts";
+import { Badge, IconButton, Menu, MenuItem, Notice, TimeAgo } from "../../ui/index.ts";
 import { useProtections } from "../judge/use-protections.ts";
 import { TagChip } from "../tags/tag-chip.tsx";
 import { type Move, MoveTagDialog, RemoveTagDialog } from "../tags/tag-dialogs.tsx";
@@ -13,6 +13,7 @@ export function VersionList(props: { entry: Entry; selected?: Version; editable:
   const { entry, editable } = props;
   const { protections } = useProtections(entry);
   const [move, setMove] = useState<Move | null>(null);
+  const [warnings, setWarnings] = useState<string[]>([]);
   const [removing, setRemoving] = useState<string | null>(null);
   const [deleting, setDeleting] = useState<Version | null>(null);
   return (
@@ -96,7 +97,19 @@ export function VersionList(props: { entry: Entry; selected?: Version; editable:
           );
         })}
       </ul>
-      {move && <MoveTagDialog entry={entry} move={move} onClose={() => setMove(null)} />}
+      {warnings.length > 0 && (
+        <Notice tone="warn" title="The tag has moved, but check its kappa">
+          {warnings.join("\n")}
+        </Notice>
+      )}
+      {move && (
+        <MoveTagDialog
+          entry={entry}
+          move={move}
+          onWarnings={setWarnings}
+          onClose={() => setMove(null)}
+        />
+      )}
       {removing && (
         <RemoveTagDialog entry={entry} tag={removing} onClose={() => setRemoving(null)} />
       )}

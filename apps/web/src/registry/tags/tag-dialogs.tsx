@@ -23,7 +23,12 @@ export interface Move {
   back?: boolean;
 }
 
-export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => void }) {
+export function MoveTagDialog(props: {
+  entry: Entry;
+  move: Move;
+  onWarnings: (warnings: string[]) => void;
+  onClose: () => void;
+}) {
   const { entry, move } = props;
   const [typed, setTyped] = useState(move.tag ?? "");
   const [to, setTo] = useState(move.to);
@@ -55,7 +60,7 @@ export function MoveTagDialog(props: { entry: Entry; move: Move; onClose: () => 
           expectNew: !from,
         };
         const answer = await mutate(MoveTag, { input });
-        unwrap(answer.versionTagMove, "VersionTagMoved");
+        props.onWarnings(unwrap(answer.versionTagMove, "VersionTagMoved").warnings);
       }}
     >
       {move.tag ? (
