@@ -20,16 +20,17 @@ export async function migrate(orm: MikroORM, pool: pg.Pool): Promise<void> {
   if (applied.length < migrations.length) await applyPending(orm);
 }
 
-const undefinedTable = "42P01";
-
-async function appliedMigrations(db: Db): Promise<string[]> {
-  try {
-    const rows = await db.query<{ name: string }>("select name from mikro_orm_migrations");
+function appliedMigrations(db: Db): Promise<string[]> {
+  return db.transaction(async (tx) => {
+    await tx.query(lockMigrations);
+    // MikroORM would create its table outside the lock.
+    await tx.query(`do $$ begin if to_regclass('mikro_orm_migrations') is null then
+      create table mikro_orm_migrations (
+        id serial primary key, name varchar(255) unique, executed_at timestamptz default now());
+      end if; end $$`);
+    const rows = await tx.query<{ name: string }>("select name from mikro_orm_migrations");
     return rows.map(({ name }) => name);
-  } catch (error) {
-    if ((error as pg.DatabaseError).code === undefinedTable) return [];
-    throw error;
-  }
+  });
 }
 
 async function applyPending(orm: MikroORM): Promise<void> {
@@ -52,11 +53,6 @@ async function applyPending(orm: MikroORM): Promise<void> {
   Object.assign(migrator.getStorage(), { getTableName: () => ({ tableName: defaults.tableName }) });
   await dbOf(orm.em).transaction(async (tx) => {
     await tx.query(lockMigrations);
-    // MikroORM would create its table outside the lock.
-    await tx.query(`do $$ begin if to_regclass('mikro_orm_migrations') is null then
-      create table mikro_orm_migrations (
-        id serial primary key, name varchar(255) unique, executed_at timestamptz default now());
-      end if; end $$`);
     const transaction = tx.em.getTransactionContext();
     migrator.getStorage().setMasterMigration(transaction);
     await migrator.up({ transaction });
