@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { useLayoutEffect } from "react";
+import { useEffect, useLayoutEffect } from "react";
 
 export type UrlChanges = Record<string, string | number | null | undefined>;
 
@@ -48,6 +48,16 @@ export function useNewestAddress(): void {
     // With Next's own state, this starts no further render.
     if (unrendered.length > 0) history.replaceState(history.state, "", unrendered.at(-1));
   }, [params]);
+  // Back or a link may lead to any address, one of those included.
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const event of ["popstate", "click"])
+      addEventListener(event, () => unrendered.splice(0), {
+        capture: true,
+        signal: listening.signal,
+      });
+    return () => listening.abort();
+  }, []);
 }
 
 /** State that survives a reload and can be shared as a link. */
