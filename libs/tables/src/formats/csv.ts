@@ -16,9 +16,11 @@ const SAMPLE = 64 * 1024;
 const QUOTING =
   'Put quotes around the whole cell, close them, and write each quote inside it twice ("").';
 
+const inQuotes = (text: string) => `"${text.replaceAll('"', '""')}"`;
+
 function unquoted(cell: string): string {
   const text = cell.slice(1, -1).replaceAll('""', '"');
-  return cell === `"${text.replaceAll('"', '""')}"` ? text : cell;
+  return cell === inQuotes(text) ? text : cell;
 }
 
 /** Where only some separators have a space, a quoted cell after the other kind was cut in two. */
@@ -26,7 +28,7 @@ function opensQuote(cell: string, raw: string, { delimiter, padded }: Dialect): 
   const missed = padded
     ? cell.startsWith(' "')
     : delimiter.length > 1 && cell.includes(`${delimiter[0]}"`);
-  return missed && countOf(cell, '"') % 2 === 1 && raw.includes(cell);
+  return missed && countOf(cell, '"') % 2 === 1 && !raw.includes(inQuotes(cell));
 }
 
 /** Calls `onRow` for each whole row of `text`, and returns the unfinished rest. */

@@ -209,6 +209,8 @@ it("where only some separators have a space, quotes are read or the row is refus
   const rows = 'id, task, answer\n1,"a, b",c\n2,"d, e",f\n';
   const { cases } = await read("t.csv", `${rows}3,g, "say ""h"""\n`);
   expect(cases.map(({ expected }) => expected)).toEqual(["c", "f", 'say "h"']);
+  const sound = await read("t.csv", 'task, answer\n"he said,""", "a, b"\n');
+  expect(sound.cases).toMatchObject([{ task: 'he said,"', expected: "a, b" }]);
   for (const content of [
     `${rows}3, "g, h"\n`,
     'id, task, answer\n1, "a, b", c\n2, "d, e", f\n3, g,"h, i"\n',
