@@ -174,8 +174,10 @@ function operationsOf(kind: RegistryKind): Operation[] {
       description: `Makes these the only tags of a version of a ${kind}. A tag on another version moves.`,
       role: "member",
       input: z.strictObject({ id, version, tags: z.array(tag) }),
-      run: async (engine, actor, { tags, ...ref }) =>
-        versionJson(actor, await setVersionTags(engine, actor, { kind, ref, tags })),
+      async run(engine, actor, { tags, ...ref }) {
+        const { warnings, ...tagged } = await setVersionTags(engine, actor, { kind, ref, tags });
+        return { ...versionJson(actor, tagged), warnings };
+      },
     }),
     operation({
       name: `move_${kind}_tag`,

@@ -235,6 +235,9 @@ describe.each(databases)("labels on $name", (database) => {
       expect((await moveTag(kit.engine, kit.actor, move)).warnings).toEqual([
         expect.stringContaining("were given for judge:j"),
       ]);
+      await setVersionTags(kit.engine, kit.actor, { ...move, tags: [] });
+      const set = await setVersionTags(kit.engine, kit.actor, { ...move, tags: [bar.tag] });
+      expect(set.warnings).toHaveLength(1);
     });
 
     test("overall labels serve every judge, and say when they were given for another", async () => {

@@ -122,7 +122,7 @@ export async function setVersionTags(
   outer: Engine,
   actor: Actor,
   { kind, ref, tags }: { kind: RegistryKind; ref: Ref; tags: readonly string[] },
-): Promise<VersionRow> {
+): Promise<VersionRow & { warnings: string[] }> {
   return changeEntry(
     outer,
     actor,
@@ -133,11 +133,13 @@ export async function setVersionTags(
       const version = await requireVersion(engine.db, actor.workspaceId, kind, ref, {
         path: "ref",
       });
+      const warnings: string[] = [];
       for (const tag of new Set([...version.versionTags, ...versionTags])) {
         const to = versionTags.includes(tag) ? version : null;
-        await applyTagMove(engine, actor, entry, { tag, from: taggedVersion(entry, tag), to });
+        const move = { tag, from: taggedVersion(entry, tag), to };
+        warnings.push(...(await applyTagMove(engine, actor, entry, move)));
       }
-      return { ...version, versionTags };
+      return { ...version, versionTags, warnings };
     },
   );
 }

@@ -28,7 +28,7 @@ TAGS = """query ($kind: RegistryKind!, $name: String!) {
   registryEntry(kind: $kind, name: $name) { versionTags { tag version } }
 }"""
 TAG = f"""mutation ($input: VersionTagMoveInput!) {{
-  versionTagMove(input: $input) {{ {PROBLEM} {ISSUES} }}
+  versionTagMove(input: $input) {{ ... on VersionTagMoved {{ warnings }} {PROBLEM} {ISSUES} }}
 }}"""
 UNTAG = f"""mutation ($kind: RegistryKind!, $name: String!, $tag: String!) {{
   versionTagRemove(kind: $kind, name: $name, tag: $tag) {{ {PROBLEM} }}
@@ -150,7 +150,9 @@ class Client:
         """Puts a tag on a version. With `expect`, only if it is on that version now."""
         move = {"kind": kind.upper(), "ref": ref, "tag": tag}
         with self._reach() as api:
-            api.mutate(TAG, input=move | ({"expectedVersion": expect} if expect else {}))
+            moved = api.mutate(TAG, input=move | ({"expectedVersion": expect} if expect else {}))
+        for warning in moved["warnings"]:
+            note(f"Warning: {warning}")
 
     def untag(self, kind: Kind, id: str, tag: str) -> None:
         with self._reach() as api:
