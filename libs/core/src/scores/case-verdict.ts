@@ -22,10 +22,11 @@ export function caseVerdict(
   return passes.length > 0 && passes.every(Boolean) ? "PASS" : "UNDECIDED";
 }
 
-/** It failed, but could not have passed: another score that has a say is missing. */
-export function failedUnchecked(scores: readonly WeighedScore[], required: readonly string[] = []) {
+/** With a score missing that has a say, a case can fail but not pass. Says which it was. */
+export function uncheckedNotes(scores: readonly WeighedScore[], required: readonly string[] = []) {
   const passes = decidingPasses(scores, required);
-  return passes.includes(false) && passes.includes(undefined);
+  if (!passes.includes(undefined)) return [];
+  return [passes.includes(false) ? "failedUnchecked" : "undecidedUnchecked"] as const;
 }
 
 function decidingPasses(scores: readonly WeighedScore[], required: readonly string[]) {

@@ -9,7 +9,8 @@ import { addToGrid, type Grid } from "./histogram.ts";
 import { addCase, emptyMoments, type Moments } from "./moments.ts";
 
 /** Something about a trial that its scorecard warns of. */
-export type TrialNote = "borrowedContext" | "unreadSentinel" | "cutOff" | "failedUnchecked";
+export type TrialNote =
+  "borrowedContext" | "unreadSentinel" | "cutOff" | "failedUnchecked" | "undecidedUnchecked";
 
 export interface SettledTrial {
   verdict: CaseVerdict;

@@ -1,6 +1,6 @@
 import { type Observation, sentinelLine } from "../harness/observation.ts";
 import type { PinnedHarness, PinnedScorer } from "../scorers/pinned.ts";
-import { failedUnchecked, type WeighedScore } from "../scores/case-verdict.ts";
+import { uncheckedNotes, type WeighedScore } from "../scores/case-verdict.ts";
 import type { Case } from "../specs/case.ts";
 import { countOf, formatValue } from "../statistics/format.ts";
 import { mostNames, type Tally, type TrialNote } from "../statistics/tally.ts";
@@ -58,10 +58,10 @@ export function findings(tally: Tally, trials: number): string[] {
 /** While a check is missing, fails still count and would-be passes do not. */
 export function lowPassRate({ notes, verdicts }: Tally, noun: string): string[] {
   const { PASS, FAIL, UNDECIDED } = verdicts;
-  if (!notes?.failedUnchecked || UNDECIDED === 0) return [];
+  if (!notes?.failedUnchecked || !notes.undecidedUnchecked) return [];
   const share = (count: number) => formatValue(count / (PASS + FAIL + UNDECIDED), "RATIO");
   return [
-    `The pass rate may be too low. It counts ${countOf(notes.failedUnchecked, noun)} that failed while another check was not measured, but none could pass without that check. With the ${countOf(UNDECIDED, `undecided ${noun}`)}, it would be between ${share(PASS)} and ${share(PASS + UNDECIDED)}.`,
+    `The pass rate may be too low. It counts ${countOf(notes.failedUnchecked, noun)} that failed without every check being made, while a ${noun} that lacks a check cannot pass. With the ${countOf(UNDECIDED, `undecided ${noun}`)}, it would be between ${share(PASS)} and ${share(PASS + UNDECIDED)}.`,
   ];
 }
 
@@ -77,8 +77,9 @@ export function trialNotes(
 ): TrialNote[] | undefined {
   const { harness, required } = plan;
   const { case: item, observation } = trial;
+  if (observation?.failure?.blame === "harness") return ["failedUnchecked"];
   if (!observation || observation.failure) return undefined;
-  const notes: TrialNote[] = [];
+  const notes: TrialNote[] = [...uncheckedNotes(scores, required)];
   if (!readsSentinel(harness) && `\n${observation.output}`.includes(`\n${sentinelLine}`))
     notes.push("unreadSentinel");
   const borrowed = harness && observation.context === undefined && item.context?.length;
@@ -86,6 +87,5 @@ export function trialNotes(
     notes.push("borrowedContext");
   if (observation.trace.some((event) => event.type === "error" && event.stop === "truncated"))
     notes.push("cutOff");
-  if (failedUnchecked(scores, required)) notes.push("failedUnchecked");
   return notes.length > 0 ? notes : undefined;
 }

@@ -2,7 +2,6 @@ import {
   type CallControl,
   type Cause,
   caseVerdict,
-  failedUnchecked,
   failureIn,
   type MonitorPlan,
   maxStrikes,
@@ -16,6 +15,7 @@ import {
   type TrialNote,
   traceCase,
   traceToObservation,
+  uncheckedNotes,
   type WeighedScore,
 } from "@scorecast/core";
 import type { RunTools } from "../steps/run-tools.ts";
@@ -56,7 +56,7 @@ export async function scoreTrace(
   if (error) {
     const reason = `The app failed, and gave no answer: ${error}`;
     const crash = withoutScores(tools, traceId, { code: "HARNESS_FAILED", reason });
-    return { ...crash, verdict: "FAIL", covered: true, crashed: true };
+    return { ...crash, verdict: "FAIL", notes: ["failedUnchecked"], covered: true, crashed: true };
   }
 
   const { signal } = control;
@@ -128,6 +128,6 @@ function conclude(traceId: string, weighed: WeighedScore[], required: string[] =
   const telling =
     missing ?? deciding.find((score) => measured.some((m) => m === score && m.pass === false));
   const reason = telling ? [telling.metric, telling.reason].filter(Boolean).join(": ") : "";
-  const notes: TrialNote[] = failedUnchecked(weighed, required) ? ["failedUnchecked"] : [];
+  const notes = [...uncheckedNotes(weighed, required)];
   return { traceId, scores, verdict, notes, covered: !missing, reason: shortenMiddle(reason, 500) };
 }

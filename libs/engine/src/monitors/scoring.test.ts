@@ -103,6 +103,7 @@ describe.each(databases)("monitors on the $name database", (database) => {
     const { causes } = await kit.totalsReach(id, {
       coverage: 0.5,
       verdicts: { fail: 1, undecided: 1 },
+      warnings: [expect.stringMatching(/too low.* between 0% and 50%/)],
     });
     expect(causes.map(({ code }) => code).sort()).toEqual(["HARNESS_FAILED", "NO_OUTPUT"]);
     expect(kit.models.calls).toBe(0);

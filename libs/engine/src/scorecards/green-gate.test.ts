@@ -60,6 +60,26 @@ describe("a green gate means that everything asked for was checked", () => {
     await expect(rescore(card, { graders: [match] })).rejects.toThrow("The scorecard required it");
   });
 
+  test("crashes are not left to stand for the pass rate while a judge is down", async () => {
+    await kit.worker();
+    const cases = ["true", "true", "true", "false"].map((task, n) => ({ id: `${n}`, task }));
+    const harnesses = [
+      { id: "h", kind: "command", command: ["sh", "-c", "echo 0; $0", "{{task}}"] },
+    ];
+    const run = () =>
+      kit.run(
+        cases,
+        { harness: "h", judges: ["j"], cache: false },
+        { ...kit.judgeBundle(), harnesses },
+      );
+    kit.models.reply = () => ({ status: 400 });
+    const down = await run();
+    expect(down.verdicts).toMatchObject({ pass: 0, fail: 1, undecided: 3 });
+    expect(warningsOf(down)).toEqual([expect.stringMatching(/too low.* between 0% and 75%/)]);
+    kit.models.reset();
+    expect(warningsOf(await run())).toEqual([]);
+  });
+
   test("a required grader that does not apply to a case fails the gate's coverage", async () => {
     await kit.worker();
     const [{ expected: _, ...bare }, other] = someCases(2);
