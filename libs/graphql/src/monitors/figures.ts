@@ -37,7 +37,7 @@ export const FiguresRef = builder.objectRef<MonitorFigures>("MonitorFigures").im
     coverage: t.exposeFloat(
       "coverage",
       orNull(
-        "Of the sampled traces that no longer wait, the share on which every scorer that has a say was measured. Null while there are none.",
+        "Of the sampled traces that no longer wait, the share on which every judge, and every grader that gives a pass or a fail, was measured. Null while there are none.",
       ),
     ),
     calls: t.exposeFloat("calls"),
