@@ -33,6 +33,13 @@ test("a table with no expected answers says which flags would score it", async (
   });
 });
 
+test("no retry is suggested for an answer that the grader cannot read", async () => {
+  project.write({ "roots.csv": "question,answer,output\nHow long is it?,3,It is 2√3" });
+  const { stdout, stderr } = await project.cli("run", "roots.csv", "--match", "last-number");
+  expect(stdout).toContain("UNSUPPORTED");
+  expect(stderr).not.toContain("scorecast retry");
+});
+
 test("a table's own scores decide its cases, with no expected answer", async () => {
   const row = (checks) => JSON.stringify({ question: "Hello?", response: "Hi", checks });
   const rows = [{ kind: true, size: 2 }, { kind: false, size: 4 }, { size: 6 }];

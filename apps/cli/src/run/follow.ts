@@ -58,11 +58,14 @@ export async function waitFor(client: Client, runs: Followed[], signal: AbortSig
   await Promise.all(runs.map(wait)).finally(bar.end);
 }
 
+/** A retry would skip these again. */
+const lasting = ["NOT_APPLICABLE", "NO_OUTPUT", "UNSUPPORTED"];
+
 function nextSteps({ id, status, causes }: ScorecardSummary): string[] {
   if (status === "PAUSED") return [`Paused. To go on: scorecast resume ${id}`];
   if (status === "QUEUED" || status === "RUNNING")
     return [`It goes on without this command: scorecast watch ${id}, or scorecast cancel ${id}`];
-  const curable = causes.some(({ code }) => code !== "NOT_APPLICABLE" && code !== "NO_OUTPUT");
+  const curable = causes.some(({ code }) => !lasting.includes(code));
   return curable ? [`To try the unmeasured scores again: scorecast retry ${id}`] : [];
 }
 
