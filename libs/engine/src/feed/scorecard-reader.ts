@@ -117,10 +117,9 @@ export class ScorecardReader {
   /** It is listening before its first read, so no change can fall between the two. */
   async #follow({ workspaceId, id }: ScorecardKey): Promise<void> {
     const { signal } = this.#closed;
-    // The first change is read at once, as a short run has only the one.
-    for (let first = true; !signal.aborted; first = false) {
+    while (!signal.aborted) {
       const seen = this.#changed.count;
-      const pause = first || setTimeout(batchMs);
+      const pause = setTimeout(batchMs);
       this.offer(
         await retryWhileTransient(signal, () => findScorecard(this.#engine.db, workspaceId, id)),
       );
