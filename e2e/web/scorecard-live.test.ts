@@ -163,6 +163,8 @@ describe.skipIf(lacksBrowser())("a scorecard that is running", () => {
     let loads = 0;
     page.on("load", () => loads++);
     await shows(page, "20 of 60 cases");
+    // The rows come by a query of their own, which may be answered after the totals.
+    await eventually(() => caseIds(page)).toContain("c20");
 
     await world.server.stop("SIGKILL");
     const connection = page.getByRole("status", { name: "Connection" });

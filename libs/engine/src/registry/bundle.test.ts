@@ -195,7 +195,8 @@ describe.each(databases)("bundles and datasets on $name", (database) => {
       ]);
       const cases = async (from) =>
         (await diffVersions(team.engine, actor, "dataset", { from, to: "d" })).cases;
-      expect(await cases("d@1")).toMatchObject({
+      expect(await cases("d@1")).toEqual({
+        basis: expect.any(Object),
         added: 1,
         removed: 1,
         changed: 1,
