@@ -6,7 +6,7 @@ import { type Client, Provider } from "urql";
 import { acceptSession, onOtherTab, sessionChanged, signedOut } from "../lib/api-fetch.ts";
 import { createClient } from "../lib/create-client.ts";
 import { refresh } from "../lib/refresh.ts";
-import { setUrlState } from "../lib/use-url-state.ts";
+import { paramsNow, setUrlState } from "../lib/use-url-state.ts";
 import { Button, Covered } from "../ui/index.ts";
 import { GatePage } from "./gate-page.tsx";
 import { signIn } from "./session.ts";
@@ -35,7 +35,7 @@ export function AppShell({ children }: { children: ReactNode }) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: a link's token is traded once
   useEffect(() => {
     onOtherTab(() => (signedOut.get() ? connect() : refresh()));
-    const token = new URLSearchParams(location.search).get("token");
+    const token = paramsNow().get("token");
     if (!token) return connect();
     // After a stale link, a cookie from before may still hold: the first query finds out.
     signIn({ token })

@@ -1,6 +1,7 @@
 import type { HarnessFailure } from "../harness/observation.ts";
 import { didYouMean } from "../nearest.ts";
 import { InvalidSpec } from "../problems.ts";
+import type { TrialNote } from "../statistics/tally.ts";
 import { type Authority, type MetricPlan, rootMetric } from "./metric-plan.ts";
 import type { Score } from "./score.ts";
 
@@ -9,6 +10,12 @@ export type CaseVerdict = "PASS" | "FAIL" | "UNDECIDED";
 export interface WeighedScore {
   score: Score;
   authority: Authority;
+}
+
+/** `metrics` are its step's. A script's named scores are not among them, and weigh as the script does. */
+export function weigh(score: Score, metrics: readonly MetricPlan[]): WeighedScore {
+  const planned = metrics.find(({ metric }) => metric === score.metric) ?? metrics[0];
+  return { score, authority: planned?.authority ?? "none" };
 }
 
 export function caseVerdict(
@@ -23,10 +30,13 @@ export function caseVerdict(
 }
 
 /** With a score missing that has a say, a case can fail but not pass. Says which it was. */
-export function uncheckedNotes(scores: readonly WeighedScore[], required: readonly string[] = []) {
+export function uncheckedNotes(
+  scores: readonly WeighedScore[],
+  required: readonly string[] = [],
+): TrialNote[] {
   const passes = decidingPasses(scores, required);
   if (!passes.includes(undefined)) return [];
-  return [passes.includes(false) ? "failedUnchecked" : "undecidedUnchecked"] as const;
+  return [passes.includes(false) ? "failedUnchecked" : "undecidedUnchecked"];
 }
 
 function decidingPasses(scores: readonly WeighedScore[], required: readonly string[]) {

@@ -79,7 +79,7 @@ export function trialNotes(
   const { case: item, observation } = trial;
   if (observation?.failure?.blame === "harness") return ["failedUnchecked"];
   if (!observation || observation.failure) return undefined;
-  const notes: TrialNote[] = [...uncheckedNotes(scores, required)];
+  const notes = uncheckedNotes(scores, required);
   if (!readsSentinel(harness) && `\n${observation.output}`.includes(`\n${sentinelLine}`))
     notes.push("unreadSentinel");
   const borrowed = harness && observation.context === undefined && item.context?.length;

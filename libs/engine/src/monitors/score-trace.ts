@@ -17,6 +17,7 @@ import {
   traceToObservation,
   uncheckedNotes,
   type WeighedScore,
+  weigh,
 } from "@scorecast/core";
 import type { RunTools } from "../steps/run-tools.ts";
 import type { WorkerContext } from "../worker/live-run.ts";
@@ -76,12 +77,7 @@ export async function scoreTrace(
       });
       // What an aborted process reports is no result.
       signal.throwIfAborted();
-      for (const score of scores) {
-        // A script's named scores are not in the plan: they weigh as the script does.
-        const planned =
-          step.metrics.find(({ metric }) => metric === score.metric) ?? step.metrics[0];
-        weighed.push({ score, authority: planned?.authority ?? "none" });
-      }
+      for (const score of scores) weighed.push(weigh(score, step.metrics));
     }
   } finally {
     await workbench.dispose();
@@ -128,6 +124,6 @@ function conclude(traceId: string, weighed: WeighedScore[], required: string[] =
   const telling =
     missing ?? deciding.find((score) => measured.some((m) => m === score && m.pass === false));
   const reason = telling ? [telling.metric, telling.reason].filter(Boolean).join(": ") : "";
-  const notes = [...uncheckedNotes(weighed, required)];
+  const notes = uncheckedNotes(weighed, required);
   return { traceId, scores, verdict, notes, covered: !missing, reason: shortenMiddle(reason, 500) };
 }

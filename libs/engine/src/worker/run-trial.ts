@@ -10,6 +10,7 @@ import {
   type StepResult,
   type TrialNote,
   trialNotes,
+  weigh,
 } from "@scorecast/core";
 import type { Job, Trial } from "@scorecast/store";
 import { accountOf, userAccount } from "../scorecards/usage.ts";
@@ -112,12 +113,7 @@ class TrialRun {
       if (trial.stepsDone < steps.length) this.write();
     }
 
-    const weighed = trial.scores.map((score) => {
-      const metrics = steps[score.step]?.metrics ?? [];
-      // A script's named scores are not in the plan: they weigh as the script does.
-      const metric = metrics.find((planned) => planned.metric === score.metric) ?? metrics[0];
-      return { score, authority: metric?.authority ?? "none" };
-    });
+    const weighed = trial.scores.map((score) => weigh(score, steps[score.step]?.metrics ?? []));
     const { harness = plan.localHarness, required } = plan;
     trial.verdict = caseVerdict(weighed, observation?.failure, required);
     this.write(trialNotes({ harness, required }, steps, trial, weighed));

@@ -1,5 +1,5 @@
 import { type Case, exactJson } from "@scorecast/core";
-import { caseCells, caseColumns, guard } from "../formats/csv-form.ts";
+import { caseCells, caseColumns, guard, inQuotes } from "../formats/csv-form.ts";
 import type { ExportFormat } from "../table.ts";
 
 export type Rows<T> = AsyncIterable<T> | Iterable<T>;
@@ -12,7 +12,7 @@ function csvCell(value: unknown): string {
   if (value === undefined || value === null) return "";
   const text = typeof value === "string" ? guard(value) : exactJson(value);
   // Semicolons and tabs too: a spreadsheet may split at them, and start a formula there.
-  return /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return /[",;\t\r\n]|^\s|\s$/.test(text) ? inQuotes(text) : text;
 }
 
 /** A row is a list of cells, or an object keyed by column. Lists and objects are written as JSON. */

@@ -11,6 +11,8 @@ export const resultColumns = ["caseId", "trial", "task", "expected", "output", "
 export const isResultHeader = (columns: string[]) =>
   resultColumns.every((name) => columns.includes(name));
 
+export const inQuotes = (text: string) => `"${text.replaceAll('"', '""')}"`;
+
 /** What a spreadsheet would run. Leading apostrophes count, so that the guard can be undone. */
 const formula = /^'*(?:[\t\r]|\s*[=+\-@])/;
 

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { checkRowSize, refuse } from "../refuse.ts";
 import { decodeText, peek } from "./bytes.ts";
+import { inQuotes } from "./csv-form.ts";
 import type { FormatInput, RawRow } from "./format.ts";
 import { findHeader, gridReader, HEADER_SEARCH, hasText } from "./grid.ts";
 import { countOf } from "./line-count.ts";
@@ -15,8 +16,6 @@ interface Dialect {
 const SAMPLE = 64 * 1024;
 const QUOTING =
   'Put quotes around the whole cell, close them, and write each quote inside it twice ("").';
-
-const inQuotes = (text: string) => `"${text.replaceAll('"', '""')}"`;
 
 function unquoted(cell: string): string {
   const text = cell.slice(1, -1).replaceAll('""', '"');
