@@ -139,8 +139,9 @@ describe.each(databases)("on $name", (database) => {
       expect(heard(hook)).toEqual(["second"]);
       expect((await log(hook))[0].error).toBe("The receiver answered 400: not now");
 
+      // Clear of the limit, because the column rounds to a millisecond.
       await kit.engine.db.query(
-        "update webhook_deliveries set queued_at = now() - interval '3 days'",
+        "update webhook_deliveries set queued_at = now() - interval '72 hours 1 minute'",
       );
       await makeDue();
       await sendWhatIsDue();
