@@ -12,7 +12,7 @@ const Summary = graphql(`query Summary($id: ID!) { scorecard(id: $id) { ...Score
 
 const Present = graphql(`
   query Present($id: ID!) {
-    scorecard(id: $id) { id cursor status statusReason progress { total settled } }
+    scorecard(id: $id) { id cursor status statusReason progress { total settled } plan { stopEarly } }
   }
 `);
 
@@ -21,7 +21,7 @@ const Progress = graphql(`
     scorecardUpdates(id: $id, after: $after) {
       cursor
       final
-      scorecard { status statusReason progress { total settled } }
+      scorecard { status statusReason progress { total settled } plan { stopEarly } }
     }
   }
 `);

@@ -1,5 +1,5 @@
 import type { Client, RunProgress, ScorecardSummary } from "@scorecast/client";
-import { limits } from "@scorecast/core";
+import { isRetryable, limits } from "@scorecast/core";
 import { exitCodeOf } from "../exit-codes.ts";
 import { type Session, signInLink } from "../session.ts";
 import { note } from "../terminal/output.ts";
@@ -44,8 +44,12 @@ export async function waitFor(client: Client, runs: Followed[], signal: AbortSig
     const isNews = ![...latest.values()].some((run) => waitsFor(run) === reason);
     if (reason && isNews) note(reason);
     latest.set(id, now);
-    if (latest.size === runs.length)
-      bar.show(sum("settled"), sum("total"), [...latest.values()].map(waitsFor).find(Boolean));
+    if (latest.size < runs.length) return;
+    const all = [...latest.values()];
+    bar.show(sum("settled"), sum("total"), {
+      waiting: all.map(waitsFor).find(Boolean),
+      mayStop: all.some(({ plan }) => plan.stopEarly),
+    });
   }
 
   const wait = ({ id }: Followed) =>
@@ -58,15 +62,13 @@ export async function waitFor(client: Client, runs: Followed[], signal: AbortSig
   await Promise.all(runs.map(wait)).finally(bar.end);
 }
 
-/** A retry would skip these again. */
-const lasting = ["NOT_APPLICABLE", "NO_OUTPUT", "UNSUPPORTED"];
-
 function nextSteps({ id, status, causes }: ScorecardSummary): string[] {
   if (status === "PAUSED") return [`Paused. To go on: scorecast resume ${id}`];
   if (status === "QUEUED" || status === "RUNNING")
     return [`It goes on without this command: scorecast watch ${id}, or scorecast cancel ${id}`];
-  const curable = causes.some(({ code }) => !lasting.includes(code));
-  return curable ? [`To try the unmeasured scores again: scorecast retry ${id}`] : [];
+  return causes.some(isRetryable)
+    ? [`To try the unmeasured scores again: scorecast retry ${id}`]
+    : [];
 }
 
 /** Prints and writes the results, says what can be done next, and sets the exit code. */

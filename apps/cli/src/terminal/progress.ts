@@ -3,9 +3,15 @@ import { clearLine, isTerminal, note } from "./output.ts";
 
 const plainLineEveryMs = 5000;
 
+interface Outlook {
+  /** What a run is waiting for. How long that takes is not known. */
+  waiting?: string | null | undefined;
+  /** It may end before its last case. */
+  mayStop?: boolean;
+}
+
 export interface Progress {
-  /** `waiting` says what a run is waiting for. How long that takes is not known. */
-  show(settled: number, total: number, waiting?: string | null): void;
+  show(settled: number, total: number, outlook: Outlook): void;
   end(): void;
 }
 
@@ -16,7 +22,7 @@ export function startProgress(): Progress {
   // A resumed run's earlier cases say nothing about the pace, nor does time spent waiting.
   let start: { at: number; settled: number } | undefined;
 
-  function describe(settled: number, total: number, waiting?: string | null): string {
+  function describe(settled: number, total: number, { waiting, mayStop }: Outlook): string {
     const counts = `${settled}/${total} settled`;
     if (waiting) {
       start = undefined;
@@ -28,12 +34,13 @@ export function startProgress(): Progress {
     const done = settled - start.settled;
     const left = Math.ceil((elapsed / done) * (total - settled));
     if (done === 0 || elapsed < 2 || left === 0) return counts;
-    return `${counts}, about ${left < 120 ? `${left} s` : `${Math.round(left / 60)} min`} left`;
+    const time = left < 120 ? `${left} s` : `${Math.round(left / 60)} min`;
+    return `${counts}, about ${time} left${mayStop ? " at most" : ""}`;
   }
 
   return {
-    show(settled, total, waiting) {
-      const text = describe(settled, total, waiting);
+    show(settled, total, outlook) {
+      const text = describe(settled, total, outlook);
       if (bar) {
         const room = (process.stderr.columns || 80) - 2;
         const width = Math.max(0, Math.min(30, room - text.length));

@@ -1,6 +1,6 @@
 import { unwrap } from "@scorecast/client";
 import { Pause, Resume } from "@scorecast/client/operations/scorecards";
-import { hasEnded } from "@scorecast/core";
+import { hasEnded, isRetryable } from "@scorecast/core";
 import {
   Ban,
   ClipboardCheck,
@@ -57,8 +57,7 @@ export function ScorecardActions({ scorecard }: { scorecard: Scorecard }) {
   const { run, busy, error, reset } = useAction();
   const OpenDialog = open && dialogs[open];
   const ended = hasEnded(scorecard);
-  const unmeasured =
-    progress.settled < progress.total || causes.some(({ code }) => code !== "NOT_APPLICABLE");
+  const unmeasured = progress.settled < progress.total || causes.some(isRetryable);
   const retry = scorecard.stoppedEarly ? "Run the rest" : "Retry";
   const exportAs = (format: string) => href(`/api/scorecards/${id}/cases`, { format });
 

@@ -52,6 +52,11 @@ export function unmeasured(metric: string, { code, reason }: Cause): UnmeasuredS
   return { metric, status: skipped ? "SKIPPED" : "ERROR", code, reason };
 }
 
+/** False for a skip that follows from the case or its output, as a retry has the same ones. */
+export function isRetryable({ code }: { code: string }): boolean {
+  return code !== "NOT_APPLICABLE" && code !== "NO_OUTPUT" && code !== "UNSUPPORTED";
+}
+
 /** Thrown by ports for an outcome that becomes unmeasured scores. */
 export class NotMeasured extends Error implements Cause {
   constructor(
