@@ -126,6 +126,7 @@ describe.skipIf(lacksBrowser())("monitors", () => {
         'scorecast_monitor_scored_total{monitor="frugal",verdict="pass"} 2',
         'scorecast_monitor_unscored_total{monitor="frugal",cause="budget"} 3',
         'scorecast_monitor_passes_total{monitor="frugal",metric="judge:quality"} 2',
+        'scorecast_monitor_warnings{monitor="frugal"} 0',
       ]),
     );
     expect(await metrics(other)).not.toContain("frugal");

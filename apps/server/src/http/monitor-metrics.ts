@@ -16,6 +16,7 @@ export async function addMonitorMetrics(registry: Registry, engine: Engine, acto
   const scored = new Counter(named("scored_total", "Those that were scored", "verdict"));
   const unscored = new Counter(named("unscored_total", "Those that never will be", "cause"));
   const waiting = new Gauge(named("waiting", "Sampled traces that wait to be scored"));
+  const warnings = new Gauge(named("warnings", "Warnings about its figures; see monitor show"));
   const scores = new Counter(named("scores_total", "Scores of each metric", "metric", "status"));
   const passes = new Counter(named("passes_total", "Measured scores that passed", "metric"));
   const means = new Gauge(named("mean", "The mean of all a metric's measured scores", "metric"));
@@ -33,6 +34,7 @@ export async function addMonitorMetrics(registry: Registry, engine: Engine, acto
     for (const [cause, count] of Object.entries(totals.unscored))
       unscored.inc({ monitor, cause }, count);
     waiting.set({ monitor }, totals.waiting);
+    warnings.set({ monitor }, totals.warnings.length);
     for (const { metric, mean, passRate, ...counts } of totals.metrics) {
       for (const status of ["measured", "skipped", "errored"] as const)
         scores.inc({ monitor, metric, status }, counts[status]);
