@@ -29,6 +29,11 @@ export function caseVerdict(
   return passes.length > 0 && passes.every(Boolean) ? "PASS" : "UNDECIDED";
 }
 
+/** False if these only report numbers, so that no case can pass. */
+export function decidesCases(metrics: readonly MetricPlan[], required: readonly string[] = []) {
+  return required.length > 0 || metrics.some(({ authority }) => authority !== "none");
+}
+
 /** With a score missing that has a say, a case can fail but not pass. Says which it was. */
 export function uncheckedNotes(
   scores: readonly WeighedScore[],

@@ -1,5 +1,6 @@
 import {
   canonicalJson,
+  decidesCases,
   InvalidSpec,
   type MetricPlan,
   type MonitorContent,
@@ -117,8 +118,7 @@ function warningsOf(spec: MonitorContent, plan: MonitorPlan, metrics: MetricPlan
         ? `${metric} is skipped on every trace (${unavailable.code}). ${unavailable.reason}`
         : [],
     );
-  const decides = plan.required || metrics.some(({ authority }) => authority !== "none");
-  if (!decides && spec.alert?.minPassRate !== undefined)
+  if (!decidesCases(metrics, plan.required) && spec.alert?.minPassRate !== undefined)
     warnings.push("No grader or judge gives a pass or a fail, so minPassRate can never alert.");
   return warnings;
 }

@@ -120,7 +120,11 @@ function planMetrics(ofCases: Placed[][], ofRun: Placed[]): MetricPlan[] {
   for (const plan of [...ofCases.flat(), ...ofRun].flatMap(({ scorer }) => scorerMetrics(scorer))) {
     // Cases may use one name for different graders, whose scores only add up as numbers.
     const known = metrics.get(plan.metric) ?? plan;
-    metrics.set(plan.metric, known.kind === plan.kind ? known : { ...known, kind: "NUMERIC" });
+    metrics.set(plan.metric, {
+      ...known,
+      kind: known.kind === plan.kind ? known.kind : "NUMERIC",
+      authority: known.authority === "none" ? plan.authority : known.authority,
+    });
   }
   if (metrics.size > 0) return [...metrics.values()];
   throw InvalidSpec.at(
