@@ -14,3 +14,10 @@ export function didYouMean(word: string, known: readonly string[]): string {
   const match = nearest(word, known);
   return match === undefined ? "" : ` Did you mean "${match}"?`;
 }
+
+/** A sentence to append when an id was not found, and it can be encoded in two ways that look alike. */
+export function accentsHint(id: string): string {
+  return id.normalize("NFC") === id.normalize("NFD")
+    ? ""
+    : " If an id looks right, the two files may encode its accents differently (Unicode NFC and NFD).";
+}

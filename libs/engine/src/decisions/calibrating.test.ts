@@ -137,15 +137,17 @@ describe.each(databases)("calibration on $name", (database) => {
         { caseId: "c3", label: "pass" },
         { caseId: "c1", trial: 1, label: "pass" },
         { caseId: "c0", label: "no" },
+        { caseId: "cafe\u0301", label: "pass" },
       ];
       const { issues } = await label(scorecard, given).catch((error) => error);
       expect(issues.map(({ path, message }) => `${path} ${message}`)).toEqual(
         [
           /^labels\[1\].label "maybe".*pass, fail/,
           /^labels\[2\].caseId .*no output/,
-          /^labels\[3\].caseId .*no case "c3"/,
+          /^labels\[3\].caseId .*no case "c3".*drop the row\.$/,
           /^labels\[4\].trial /,
           /^labels\[5\].label .*both pass and fail/,
+          /^labels\[6\].caseId .*encode its accents differently/,
         ].map((pattern) => expect.stringMatching(pattern)),
       );
       expect(await labelsOn(scorecard)).toEqual(["", "", ""]);

@@ -179,6 +179,7 @@ describe("a pairwise judge", () => {
   test.each([
     [{ against: { scorecard: "mian" } }, {}, 'There is no scorecard "mian"'],
     [{ against: { outputs: [{ caseId: "x", output: "" }] } }, {}, 'does not have: "x"'],
+    [{ against: { outputs: [{ caseId: "é", output: "" }] } }, {}, "encode its accents differently"],
     [{ against: { outputs: [] } }, {}, "no output for any of these cases"],
     [{}, { promptTemplate: "{output_a} {verdict_instruction}" }, "Add {output_b}"],
   ])("refuses %j %j", async (run, judge, message) => {

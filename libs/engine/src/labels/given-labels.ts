@@ -1,4 +1,5 @@
 import {
+  accentsHint,
   didYouMean,
   InvalidSpec,
   isPairQuestion,
@@ -135,7 +136,7 @@ export function outputOf(
   if (!found)
     throw InvalidSpec.at(
       "caseId",
-      `The scorecard has no ${subject}. Check the id, or drop the row.`,
+      `The scorecard has no ${subject}. Check the id, or drop the row.${accentsHint(caseId)}`,
     );
   const outputs = found.outputs.filter((output) => trial == null || output.trial === trial);
   const [outputHash, another] = new Set(

@@ -1,4 +1,5 @@
 import {
+  accentsHint,
   EntryNotFound,
   InvalidSpec,
   parseRecordedOutput,
@@ -60,7 +61,7 @@ export function unknownCases(dataset: string, caseIds: readonly string[]): Inval
   const more = caseIds.length > 5 ? " and more" : "";
   return InvalidSpec.at(
     "outputs",
-    `There are outputs for cases that the dataset "${dataset}" does not have: ${named}${more}. Correct their case ids, or remove them.`,
+    `There are outputs for cases that the dataset "${dataset}" does not have: ${named}${more}. Correct their case ids, or remove them.${accentsHint(named)}`,
   );
 }
 
