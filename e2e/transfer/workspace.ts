@@ -53,7 +53,7 @@ const outputs = [
   { caseId: "é 😀", output: "NULL" },
 ];
 
-/** Monitors and dataset drafts have tests of their own. A retry inherits steps only in mid-run. */
+/** Monitors, dataset drafts and the steps that a retry inherits have tests of their own. */
 export const leftEmpty = /^(monitor\w+|trace_scores|case_spans|draft_cases|inherited_steps)$/;
 
 /** Puts a row in every other table that an export holds. */
