@@ -169,3 +169,23 @@ test.each([
     '[tool_call] find({"q":1})\n[tool_result] found\n[assistant] Done',
   );
 });
+
+test("a quick tool stays between its model calls, though their starts were cut to a millisecond", () => {
+  const said = (content) => reply({ type: "text", content });
+  const tool = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "find" };
+  const times = [
+    { startNs: "5000000", endNs: "10300000" },
+    { startNs: "10000000", endNs: "10200000" },
+    { startNs: "10000000", endNs: "15500000" },
+  ];
+  const spans = otlpSpans(exportOf(said("I will look."), tool, said("Found.")));
+  const { observation } = traceToObservation(spans.map((span, n) => ({ ...span, ...times[n] })));
+  expect(observation.trace).toMatchObject([
+    { type: "llm_call", durationMs: 5.3 },
+    { content: "I will look." },
+    { type: "tool_call" },
+    { type: "tool_result" },
+    { type: "llm_call", durationMs: 5.5, at: "1970-01-01T00:00:00.010Z" },
+    { content: "Found." },
+  ]);
+});

@@ -24,6 +24,19 @@ function modelCalls(tree: SpanTree): Set<Span> {
   return new Set([...metered, ...unmetered]);
 }
 
+const millisecond = 1_000_000n;
+
+/**
+ * JavaScript's SDK cuts each span's start to a whole millisecond, so a quick tool can seem to overlap
+ * the model calls around it. Such a call's times move inwards, each within its own millisecond.
+ */
+function timesOf({ startNs, endNs }: Span, isCall: boolean): [string, string] {
+  const [start, end] = [BigInt(startNs), BigInt(endNs)];
+  if (isCall && start % millisecond === 0n && end - start >= millisecond)
+    return [`${start + millisecond - 1n}`, `${end - (end % millisecond)}`];
+  return [startNs, end < start ? startNs : endNs];
+}
+
 export function traceEvents(tree: SpanTree): TraceEvent[] {
   const calls = modelCalls(tree);
   const { run, requested } = toolUses(tree);
@@ -48,9 +61,8 @@ export function traceEvents(tree: SpanTree): TraceEvent[] {
   const told = new Set<string>();
 
   for (const span of tree.spans) {
-    const { startNs } = span;
-    const endNs = compareTimes(span.endNs, startNs) < 0 ? startNs : span.endNs;
-    const durationMs = millisecondsBetween(startNs, span.endNs);
+    const [startNs, endNs] = timesOf(span, calls.has(span));
+    const durationMs = millisecondsBetween(span.startNs, span.endNs);
     // Each call repeats the conversation so far. Counting lets a user say "yes" twice.
     const occurrences = new Map<string, number>();
     const tell = (ns: string, event: TraceEvent) => {
