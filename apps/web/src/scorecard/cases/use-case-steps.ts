@@ -64,7 +64,9 @@ export function useCaseSteps(list: {
       list.release();
       return scroll.reveal(place);
     }
-    if (openRow) show(indexOf(open) + owed);
+    // Opening it again would undo a key that was pressed since this render.
+    if (openRow && window && owed === 0) scroll.reveal(window.skip + indexOf(open));
+    else if (openRow) show(indexOf(open) + owed);
     // The open case is not in this list.
     else if (place === null && owed !== 0) showTop();
     if (openRow || place === null || open.caseId === null) setOwed(null);
