@@ -44,12 +44,14 @@ describe.skipIf(lacks("Postgres's server programs (pg_ctl)", postgresPrograms))(
       const settledOnce = new Set();
       const calledAfterCommit = [];
       const monitor = await faultyMonitor(servers, postgres.url, models);
-      models.reply = (call) => {
+      let held: (() => void)[] | undefined;
+      models.reply = async (call) => {
         const ofTrace = monitor.reply(call);
         if (ofTrace) return ofTrace;
         const n = Number(/task (\d+)\./.exec(call.prompt)[1]);
         calls[n] += 1;
         if (settledOnce.has(`${n}`)) calledAfterCommit.push(n);
+        if (held) await new Promise<void>((release) => held.push(release));
         return { text: verdictFor(call, scoreOf(n)), delayMs: 400 };
       };
 
@@ -120,7 +122,12 @@ describe.skipIf(lacks("Postgres's server programs (pg_ctl)", postgresPrograms))(
         () => postgres.restart(),
         async () => {
           await until(async () => expect(await liveWorkers()).toHaveLength(3));
+          // Every job waits for a reply, or the thaw would deliver a burst of half-sent calls.
+          held = [];
+          await until(() => expect(held.length).toBeGreaterThanOrEqual(concurrency));
           workers[2].signal("SIGSTOP");
+          for (const release of held) release();
+          held = undefined;
           await until(async () => expect(await liveWorkers()).toHaveLength(2));
           const before = settledOnce.size;
           await until(() => expect(settledOnce.size).toBeGreaterThan(before + 100));

@@ -193,6 +193,7 @@ describe.skipIf(lacksBrowser())("the grid and the playground", () => {
     await button(page, "Add a scorecard").click();
     await page.getByLabel("Scorecard", { exact: true }).selectOption(id);
     await textOf(heads(page).nth(1)).toMatch(/recorded.*45 of 60 pass.*No difference.*20 paired/);
+    await eventually(() => table(page).getAttribute("aria-rowcount")).toBe("61");
     await table(page)
       .locator("..")
       .evaluate((node) => node.scrollTo(0, 1e6));

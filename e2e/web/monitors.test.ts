@@ -1,7 +1,17 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import {
+  afterAll,
+  afterEach,
+  beforeAll,
+  beforeEach,
+  describe,
+  expect,
+  onTestFinished,
+  test,
+} from "vitest";
 import { verdictFor } from "../../tools/model-server/index.ts";
+import { clearOfMidnight } from "../../tools/testing/monitor-kit.ts";
 import { answered, times } from "../../tools/testing/otlp-traces.ts";
 import { withJson } from "../cli/project.ts";
 import { checkout, runCli, startCli } from "../support/cli.ts";
@@ -24,6 +34,7 @@ describe.skipIf(lacksBrowser())("monitors", () => {
     team = await startTeamServer();
     team.models.reply = (call) => verdictFor(call, call.prompt.includes("so wrong") ? 0 : 1);
   });
+  beforeEach(clearOfMidnight);
   afterEach(() => Promise.all(team.browser.contexts().map((context) => context.close())));
   afterAll(() => team?.close());
 

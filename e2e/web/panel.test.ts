@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { verdictFor } from "../../tools/model-server/index.ts";
 import { lacksBrowser } from "./browser.ts";
-import { field, link, pageFaults } from "./registry-fixtures.ts";
+import { field, heading, link, pageFaults } from "./registry-fixtures.ts";
 import {
   apply,
   button,
@@ -40,6 +40,7 @@ describe.skipIf(lacksBrowser())("a panel", () => {
     expect(await pageFaults(page)).toEqual([]);
     await button(page, "Save judge").click();
     await link(page, "strict").click();
+    await heading(page, "strict").waitFor();
     await page.getByRole("tab", { name: "Used by" }).click();
     await link(page, "jury@1.0.0").waitFor();
 

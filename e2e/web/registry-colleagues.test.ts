@@ -24,7 +24,7 @@ describe.skipIf(lacksBrowser())("work in the registry that must not be lost", ()
   async function openDeaf(api, address) {
     const { page } = await newPage(team.browser, api);
     await page.routeWebSocket(/graphql/, () => {});
-    await page.goto(address);
+    await page.goto(address, { waitUntil: "networkidle" });
     return page;
   }
   const remove = (api, kind, ref) =>
@@ -185,7 +185,10 @@ describe.skipIf(lacksBrowser())("work in the registry that must not be lost", ()
     await button(page, "Protect a tag").click();
     await field(dialog, "Labelled dataset").selectOption("sums");
     await field(dialog, "Criterion").fill("d");
+    // A refusal makes the page read again, which must come before the colleague's change.
+    const reread = page.waitForRequest((sent) => /TagProtections/.test(sent.postData() ?? ""));
     await button(dialog, "Protect tag").click();
+    await (await reread).response();
     await textOf(dialog.getByRole("alert")).toMatch(
       /^The judge "quality" has no criterion "d". Use one of a, b, c/,
     );

@@ -170,6 +170,7 @@ describe.skipIf(lacksBrowser())("versions and their tags", () => {
 
     await page.getByRole("tab", { name: "Definition" }).click();
     await link(page, "mini@1.0.0").click();
+    await heading(page, "mini").waitFor();
     await page.getByRole("tab", { name: "Used by" }).click();
     await link(page, "quality@2.0.0").waitFor();
     expect(await pageFaults(page)).toEqual([]);

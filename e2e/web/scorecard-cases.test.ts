@@ -113,7 +113,7 @@ describe.skipIf(lacksBrowser())("a finished scorecard", () => {
 
     await page.getByLabel("Search cases").pressSequentially("jk");
     await page.getByText("No case matches").waitFor();
-    expect(params(page)).toEqual({ id, text: "jk" });
+    await eventually(() => params(page)).toEqual({ id, text: "jk" });
   });
 
   test("on a slow machine, no step is lost to a late render", async () => {

@@ -11,6 +11,12 @@ import {
 } from "./registry-fixtures.ts";
 import { button, eventually, textOf } from "./scorecard-fixtures.ts";
 
+/** The page's regular read of the runtimes would tell it of a new session before the test's click. */
+const stopPolling = (page) =>
+  page.route("**/graphql", (route) =>
+    route.request().postData()?.includes("query Runtimes") ? undefined : route.fallback(),
+  );
+
 describe.skipIf(lacksBrowser())("settings", () => {
   let team: Awaited<ReturnType<typeof startTeamServer>>;
   beforeAll(async () => {
@@ -50,6 +56,7 @@ describe.skipIf(lacksBrowser())("settings", () => {
       (await api.query("{ keys { name } }")).keys.map(({ name }) => name);
     const { page } = await team.open(first, "/settings");
     const stopped = heading(page, "Your session changed in another tab");
+    await stopPolling(page);
     await button(page, "New key").click();
     await field(page, "Name").fill("astray");
     // The cookie changes, and no tab tells this one.
@@ -78,6 +85,7 @@ describe.skipIf(lacksBrowser())("settings", () => {
   test("the sign-in form stands before an open dialog, and a failed sign-out says so", async () => {
     const admin = await team.newWorkspace();
     const { page } = await team.open(await newKey(admin, "brief", "ADMIN"), "/settings");
+    await stopPolling(page);
     await button(page, "New key").click();
     await field(page, "Name").fill("typed");
     const { keys } = await admin.query("{ keys { id } }");

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { otlpSpans } from "@scorecast/core";
 import {
   applyBundle,
@@ -16,13 +17,20 @@ import type { databases } from "./databases.ts";
 import type { answered } from "./otlp-traces.ts";
 import { runKit, until } from "./run-kit.ts";
 
+/** A day's budget starts again at midnight UTC, which must not fall inside a test. */
+export async function clearOfMidnight(): Promise<void> {
+  const leftMs = 86_400_000 - (Date.now() % 86_400_000);
+  if (leftMs < 60_000) await setTimeout(leftMs + 100);
+}
+
 /** A run kit whose judge fails each answer that says "wrong", with the parts that run monitors. */
 export function monitorKit(database: (typeof databases)[number]) {
   const kit = runKit(database);
   const stops: (() => Promise<void>)[] = [];
   let made = 0;
 
-  beforeEach(() => {
+  beforeEach(async () => {
+    await clearOfMidnight();
     kit.models.reply = (call) => verdictFor(call, call.prompt.includes("so wrong") ? 0 : 1);
     stops.push(startTending(kit.engine));
   });

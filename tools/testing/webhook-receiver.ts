@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
+import { freePort } from "./free-port.ts";
 
 export interface Received {
   path: string;
@@ -23,9 +23,9 @@ export async function startReceiver() {
     receiver.requests.push({ ...received, status });
     response.writeHead(status, { location: "/elsewhere" }).end(status < 300 ? "ok" : "not now");
   });
-  const listen = (port: number) => once(server.listen(port, "127.0.0.1"), "listening");
-  await listen(0);
-  const { port } = server.address() as AddressInfo;
+  const port = await freePort();
+  const up = () => once(server.listen(port, "127.0.0.1"), "listening");
+  await up();
 
   const receiver = {
     port,
@@ -48,7 +48,7 @@ export async function startReceiver() {
       server.closeAllConnections();
       await once(server, "close");
     },
-    up: () => listen(port),
+    up,
   };
   return receiver;
 }

@@ -4,6 +4,7 @@ import { buildSchema } from "graphql";
 import { useServer } from "graphql-ws/use/ws";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import WebSocket, { WebSocketServer } from "ws";
+import { freePort } from "../../../tools/testing/free-port.ts";
 import { createClient, graphql, unwrap } from "./index.ts";
 
 const Updates = graphql(`
@@ -71,13 +72,7 @@ test("a wrong key or id is thrown, not tried again", async () => {
 });
 
 test("a server that has gone is given up on", async () => {
-  const gone = createServer().listen(0, "127.0.0.1");
-  await once(gone, "listening");
-  const lost = createClient({
-    url: `http://127.0.0.1:${gone.address().port}`,
-    webSocket: WebSocket,
-  });
-  await once(gone.close(), "close");
+  const lost = createClient({ url: `http://127.0.0.1:${await freePort()}`, webSocket: WebSocket });
   const unreachable = { kind: "Unreachable" };
   await expect(lost.watchScorecard(Updates, "s1", { maxAttempts: 2 }).next()).rejects.toMatchObject(
     unreachable,

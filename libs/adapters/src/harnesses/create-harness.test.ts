@@ -137,7 +137,7 @@ describe.each([
 
   it("is killed with all that it started when its time is up", async () => {
     const marker = `50.${Date.now()}`;
-    const spec = sh(`echo begun; setsid sleep ${marker} & sleep ${marker}`, { timeoutSec: 1 });
+    const spec = sh(`echo begun; setsid sleep ${marker} & sleep ${marker}`, { timeoutSec: 4 });
     const { failure, output } = await observe(spec, { machine });
     expect([failure, output]).toMatchObject([{ code: "TIMEOUT", blame: "harness" }, "begun\n"]);
     await expect.poll(() => processesWith(marker)).toBe(0);

@@ -178,9 +178,13 @@ describe.each(databases)("on $name", (database) => {
         "update traces set stale = default, words = null, error = null, attributes = '{}'",
       );
       expect(await unindexedTraces(kit.engine, kit.actor)).toBe(3);
-      await expect.poll(() => found({ error: true })).toEqual([2]);
+      await expect
+        .poll(async () => [
+          await found({ error: true }),
+          await unindexedTraces(kit.engine, kit.actor),
+        ])
+        .toEqual([[2], 0]);
       expect(await getTraces(kit.engine, kit.actor, [idOf(2), idOf(1)])).toContainEqual(before[0]);
-      expect(await unindexedTraces(kit.engine, kit.actor)).toBe(0);
     });
 
     test("the traces of a filter go into a dataset, and only new ones count as added", async () => {

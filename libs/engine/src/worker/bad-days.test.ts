@@ -112,7 +112,7 @@ describe.skipIf(serverDatabase.skip)("a worker on a bad day", () => {
   }
 
   test("says that a commit keeps failing, lets other runs go on, and loses no result", async () => {
-    const stuck = await kit.start(someCases(2), judged);
+    const stuck = await kit.start(someCases(3), { ...judged, concurrency: 2 });
     const mend = await refuseResults(stuck, "53100");
     await kit.worker();
     expect((await kit.reach(stuck, "PAUSED")).statusReason).toMatch(/refuses to store.*no room/);
@@ -120,8 +120,11 @@ describe.skipIf(serverDatabase.skip)("a worker on a bad day", () => {
     await kit.run(someCases(1), judged);
 
     await mend();
+    await until(async () =>
+      expect(await kit.read(stuck)).toMatchObject({ settled: 2, status: "PAUSED" }),
+    );
     await resumeScorecard(kit.engine, kit.actor, stuck.id);
-    expect([(await kit.reach(stuck)).verdicts.pass, kit.models.calls]).toEqual([2, 3]);
+    expect([(await kit.reach(stuck)).verdicts.pass, kit.models.calls]).toEqual([3, 4]);
   });
 
   test("counts and caches what was paid for when a commit fails for good", async () => {
