@@ -121,8 +121,10 @@ describe.skipIf(lacksBrowser())("the traces page", () => {
     await listed("Any discount?", "Refund me", "When do you open?");
     expect(await rows.nth(0).textContent()).toContain("Failjudge:kind0.25");
     expect(await rows.nth(1).textContent()).toContain("ErrorRefund meThe ledger is locked");
+    expect(await rows.nth(1).textContent()).toContain("helpdesk0–1.5 s");
 
     await rows.getByText("The ledger is locked").click();
+    await drawer.getByText("Not reported").waitFor();
     await drawer.getByRole("alert").getByText("The ledger is locked").waitFor();
     expect(await drawer.textContent()).not.toContain("content capture");
     await page.keyboard.press("j");

@@ -6,6 +6,7 @@ import {
   type Observation,
   type Snapshot,
 } from "@scorecast/core";
+import clsx from "clsx";
 import { memo } from "react";
 import { countOf, formatJson } from "../lib/format.ts";
 import { useUrlState } from "../lib/use-url-state.ts";
@@ -154,14 +155,14 @@ function Answer({ expected, output }: Pick<CaseFields, "expected" | "output">) {
           </p>
         </>
       ) : (
-        <div className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-2">
+        <div className={clsx("grid gap-x-3 gap-y-2", expected !== null && "grid-cols-[auto_1fr]")}>
           {expected !== null && (
             <>
               <span className="pt-2.5 text-muted text-xs">Expected</span>
               <CodeBlock prose label="expected" text={expected} className="max-h-52" />
+              <span className="pt-2.5 text-muted text-xs">Output</span>
             </>
           )}
-          <span className="pt-2.5 text-muted text-xs">{expected === null ? "" : "Output"}</span>
           {output === null ? (
             <p className="py-2 text-muted italic">There is no output for this case.</p>
           ) : (

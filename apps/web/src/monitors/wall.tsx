@@ -23,7 +23,7 @@ export function Wall(props: {
   return (
     <div data-wall className="@container flex min-h-dvh flex-col gap-3 p-4 lg:h-dvh">
       <title>{`${monitor.id} · Scorecast`}</title>
-      <div className="flex items-center gap-3">
+      <div className="flex flex-wrap items-center gap-x-3">
         <h1 className="truncate font-semibold text-xl">{monitor.id}</h1>
         <StateBadge monitor={monitor} />
         <p className="ml-auto whitespace-nowrap text-muted">The last {props.words}</p>

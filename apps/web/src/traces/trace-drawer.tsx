@@ -18,7 +18,7 @@ import {
   Skeleton,
   VerdictBadge,
 } from "../ui/index.ts";
-import { formatDuration } from "./trace-table.tsx";
+import { formatDuration, formatTokens } from "./trace-table.tsx";
 import { addAttribute } from "./trace-view.ts";
 
 const OneTrace = graphql(
@@ -72,7 +72,9 @@ export function TraceDrawer(props: {
               ["Duration", formatDuration(trace.durationMs)],
               [
                 "Tokens",
-                `${formatCount(trace.inputTokens)} in, ${formatCount(trace.outputTokens)} out`,
+                trace.inputTokens + trace.outputTokens > 0
+                  ? `${formatTokens(trace.inputTokens)} in, ${formatTokens(trace.outputTokens)} out`
+                  : "Not reported",
               ],
               ["Spans", formatCount(trace.spanCount)],
               ["Id", trace.id],

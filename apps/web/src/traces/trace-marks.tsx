@@ -30,7 +30,10 @@ export function Scorings(props: {
     return (
       <span key={monitor} className="flex items-center gap-1.5 whitespace-nowrap py-0.5 text-xs">
         <VerdictBadge verdict={verdict} />
-        <span className="max-w-40 truncate text-muted" title={`By the monitor ${monitor}`}>
+        <span
+          className="@max-md:max-w-12 max-w-40 truncate text-muted"
+          title={`By the monitor ${monitor}`}
+        >
           {props.scorings.length > 1 && `${monitor}: `}
           {score?.metric}
         </span>

@@ -15,6 +15,9 @@ export const ListedTrace = graphql(
 
 export const formatDuration = (ms: number) => formatValue(ms / 1000, "SECONDS");
 
+/** No call takes 0 tokens, so 0 means that the spans reported none. */
+export const formatTokens = (count: number) => (count > 0 ? formatCount(count) : "–");
+
 const detail = "@max-4xl:hidden";
 
 export function TraceTable(props: {
@@ -111,7 +114,7 @@ export function TraceTable(props: {
                 {formatCount(trace.toolCalls)}
               </Td>
               <Td numeric className="@max-2xl:hidden">
-                {formatCount(trace.inputTokens + trace.outputTokens)}
+                {formatTokens(trace.inputTokens + trace.outputTokens)}
               </Td>
               <Td numeric className={detail}>
                 {formatDuration(trace.durationMs)}

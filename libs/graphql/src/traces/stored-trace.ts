@@ -62,8 +62,8 @@ export const TraceRef = builder.objectRef<TraceRow>("StoredTrace").implement({
     }),
     taskPreview: t.exposeString("task", preview),
     outputPreview: t.exposeString("output", preview),
-    inputTokens: t.exposeInt("inputTokens"),
-    outputTokens: t.exposeInt("outputTokens"),
+    inputTokens: t.exposeInt("inputTokens", { description: "0 if its spans report none." }),
+    outputTokens: t.exposeInt("outputTokens", { description: "0 if its spans report none." }),
     toolCalls: t.exposeInt("toolCalls", {
       description:
         "Those with spans of their own. `trace` also has those that only a model's span records.",

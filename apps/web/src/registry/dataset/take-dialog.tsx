@@ -57,7 +57,7 @@ function TakeDialog(props: Taking & { onTaken: (taken: Taken) => void; onClose: 
       title={
         props.asExpected ? "Take the output as the expected answer" : `Add ${what} to a dataset`
       }
-      description="The change goes into the dataset's draft. This scorecard stays as it is."
+      description={`${isNew ? "This makes the dataset's first version" : "The change goes into the dataset's draft"}. This scorecard stays as it is.`}
       submit={isNew ? "Create the dataset" : "Add to the draft"}
       onClose={onClose}
       action={async (mutate) => {
