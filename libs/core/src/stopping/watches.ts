@@ -1,4 +1,3 @@
-import { decidesCases } from "../scores/case-verdict.ts";
 import type { MetricPlan } from "../scores/metric-plan.ts";
 import type { GateSpec } from "../specs/gate.ts";
 import type { Counts } from "../statistics/anytime.ts";
@@ -68,10 +67,7 @@ export function watchesOf(gate: GateSpec, hasBaseline: boolean, plan: WatchedPla
   };
 
   const watches = share("pass rate", "at least", gate.minPassRate, verdictValues);
-  // As at the end, the named metrics are the whole test of a plan that decides no case.
-  const numbersOnly =
-    Object.keys(gate.metrics ?? {}).length > 0 && !decidesCases(plan.metrics, plan.required);
-  if (hasBaseline && !numbersOnly) watches.push(againstBaseline(verdictMeasure));
+  if (hasBaseline) watches.push(againstBaseline(verdictMeasure));
   if (hasBaseline && gate.maxRegressed !== undefined) watches.push(regressed(gate.maxRegressed));
   for (const [metric, { minMean, maxMean, minPassRate }] of Object.entries(gate.metrics ?? {})) {
     const measure = boundedMeasure(plan.metrics.find((each) => each.metric === metric));

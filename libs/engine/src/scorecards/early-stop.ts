@@ -2,6 +2,7 @@ import { randomInt } from "node:crypto";
 import {
   casesIn,
   checkProgress,
+  decidesCases,
   describeStop,
   type Plan,
   type RunSpec,
@@ -38,6 +39,10 @@ export function pinEarlyStop(
     const late = rule.watches.filter(({ kind }) => kind === "end").map(({ name }) => name);
     const cause = late.length > 0 ? late.join(", ") : "coverage";
     warnings.add(`"stopEarly" can end this run only with a failure: ${cause} needs every case.`);
+  } else if (run.gate?.baseline && !decidesCases(run.plan.metrics, run.plan.required)) {
+    warnings.add(
+      '"stopEarly" can end this run only with a failure: to pass early, its verdicts must beat the baseline\'s, and no grader or judge gives one.',
+    );
   }
   return { stopEarly, seed: seed ?? randomInt(2 ** 31) };
 }

@@ -90,27 +90,20 @@ describe.each(databases)("on $name", (database) => {
       expect((await gateOf(kit.engine, whole)).passed).toBe(true);
     });
 
-    test("a run of numbers alone passes early, unless a case's own grader gives a verdict", async () => {
+    test("a run of numbers alone says that it cannot pass early against a baseline", async () => {
       await kit.worker();
       const gated = async (config: object) => {
-        const cases = someCases(200).map((item, n) => ({
+        const cases = someCases(60).map((item, n) => ({
           ...item,
-          graders: [
-            { id: "text-metric", config: { metric: "token-f1", ...(n === 199 && config) } },
-          ],
+          graders: [{ id: "text-metric", config: n === 59 ? config : {} }],
         }));
-        const { id } = await kit.run(cases, { outputs: outputs(cases, (n) => n === 199) }, {});
+        const { id } = await kit.run(cases, { outputs: outputs(cases, () => false) }, {});
         const gate = { baseline: id, metrics: { "text-metric": {} } };
-        const better = outputs(cases, (n) => n < 199);
-        const card = await kit.run(cases, { outputs: better, gate, stopEarly: true, seed: 1 }, {});
-        return [card.settled < 100, (await gateOf(kit.engine, card)).checks.map((c) => c.name)];
+        const { settled, warnings } = await kit.run(cases, { gate, stopEarly: true, seed: 1 }, {});
+        return [settled, warnings.filter((warning) => warning.includes("stopEarly"))];
       };
-      const named = "text-metric against the baseline";
-      expect(await gated({})).toEqual([true, ["coverage", named]]);
-      expect(await gated({ threshold: 0.5 })).toEqual([
-        false,
-        ["coverage", "verdicts against the baseline", named],
-      ]);
+      expect(await gated({})).toEqual([60, [expect.stringContaining("only with a failure")]]);
+      expect(await gated({ threshold: 0.5 })).toEqual([60, []]);
     });
 
     test("with trials and a saved baseline it fails early, says so, and is itself no baseline", async () => {
