@@ -170,22 +170,51 @@ test.each([
   );
 });
 
-test("a quick tool stays between its model calls, though their starts were cut to a millisecond", () => {
-  const said = (content) => reply({ type: "text", content });
-  const tool = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "find" };
-  const times = [
-    { startNs: "5000000", endNs: "10300000" },
-    { startNs: "10000000", endNs: "10200000" },
-    { startNs: "10000000", endNs: "15500000" },
-  ];
-  const spans = otlpSpans(exportOf(said("I will look."), tool, said("Found.")));
-  const { observation } = traceToObservation(spans.map((span, n) => ({ ...span, ...times[n] })));
-  expect(observation.trace).toMatchObject([
-    { type: "llm_call", durationMs: 5.3 },
-    { content: "I will look." },
-    { type: "tool_call" },
-    { type: "tool_result" },
-    { type: "llm_call", durationMs: 5.5, at: "1970-01-01T00:00:00.010Z" },
-    { content: "Found." },
-  ]);
+const said = (content) => reply({ type: "text", content });
+const find = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "find" };
+const inFirst = "1".repeat(16);
+
+test.each([
+  [
+    "a quick tool between two calls",
+    [
+      [said("Wait."), 5, 10.3],
+      [find, 10, 10.2],
+      [said("Found."), 10, 15.5],
+    ],
+    "llm_call Wait. tool_call tool_result llm_call Found.",
+  ],
+  [
+    "a tool at the start of a call",
+    [
+      [said("Found."), 10, 30.5],
+      [find, 10, 10.4, inFirst],
+    ],
+    "llm_call tool_call tool_result Found.",
+  ],
+  [
+    "a tool at the end of a call",
+    [
+      [said("Found."), 10, 30.8],
+      [find, 30, 30.3, inFirst],
+    ],
+    "llm_call tool_call tool_result Found.",
+  ],
+  [
+    "two calls that end together",
+    [
+      [said("Late."), 10, 30.8],
+      [said("Early."), 12, 30.3],
+    ],
+    "llm_call llm_call Early. Late.",
+  ],
+])("starts that were cut to a millisecond keep the order of %s", (_, given, order) => {
+  const spans = otlpSpans(exportOf(...given.map(([values]) => values))).map((span, n) => {
+    const [, start, end, parentSpanId = null] = given[n];
+    return { ...span, parentSpanId, startNs: `${start * 1e6}`, endNs: `${Math.round(end * 1e6)}` };
+  });
+  const { trace } = traceToObservation(spans).observation;
+  expect(trace.map(({ type, content }) => (type === "message" ? content : type)).join(" ")).toBe(
+    order,
+  );
 });

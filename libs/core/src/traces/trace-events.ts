@@ -24,22 +24,32 @@ function modelCalls(tree: SpanTree): Set<Span> {
   return new Set([...metered, ...unmetered]);
 }
 
-const millisecond = 1_000_000n;
+const wholeMs = (ns: string) => `${(BigInt(ns) / 1_000_000n) * 1_000_000n}`;
 
 /**
- * JavaScript's SDK cuts each span's start to a whole millisecond, so a quick tool can seem to overlap
- * the model calls around it. Such a call's times move inwards, each within its own millisecond.
+ * JavaScript's SDK cuts each span's start to a whole millisecond, so a tool can seem to overlap the
+ * model calls around it. Such a call's time moves clear of the tool, within the same millisecond.
  */
-function timesOf({ startNs, endNs }: Span, isCall: boolean): [string, string] {
-  const [start, end] = [BigInt(startNs), BigInt(endNs)];
-  if (isCall && start % millisecond === 0n && end - start >= millisecond)
-    return [`${start + millisecond - 1n}`, `${end - (end % millisecond)}`];
-  return [startNs, end < start ? startNs : endNs];
+function spanTimes(tree: SpanTree, calls: ReadonlySet<Span>, tools: Iterable<Span>) {
+  const nested = tree.below([...calls]);
+  const between = [...tools].filter((tool) => !nested.has(tool));
+  const toolStarts = new Set(between.map(({ startNs }) => startNs));
+  const toolEnds = new Set(between.map(({ endNs }) => wholeMs(endNs)));
+  return (span: Span): [start: string, end: string] => {
+    const { startNs, endNs } = span;
+    if (compareTimes(endNs, startNs) < 0) return [startNs, startNs];
+    if (!calls.has(span) || wholeMs(startNs) === wholeMs(endNs)) return [startNs, endNs];
+    return [
+      toolEnds.has(startNs) ? `${BigInt(startNs) + 999_999n}` : startNs,
+      toolStarts.has(wholeMs(endNs)) ? wholeMs(endNs) : endNs,
+    ];
+  };
 }
 
 export function traceEvents(tree: SpanTree): TraceEvent[] {
   const calls = modelCalls(tree);
   const { run, requested } = toolUses(tree);
+  const timesOf = spanTimes(tree, calls, run.keys());
   const spanless = new Map([...requested.values()].flat().map(({ id, name }) => [id, name]));
   // A tool's own span tells of its result. Without one, it is in what the model was sent next.
   const messageEvents = (messages: readonly SpanMessage[]) =>
@@ -61,7 +71,7 @@ export function traceEvents(tree: SpanTree): TraceEvent[] {
   const told = new Set<string>();
 
   for (const span of tree.spans) {
-    const [startNs, endNs] = timesOf(span, calls.has(span));
+    const [startNs, endNs] = timesOf(span);
     const durationMs = millisecondsBetween(span.startNs, span.endNs);
     // Each call repeats the conversation so far. Counting lets a user say "yes" twice.
     const occurrences = new Map<string, number>();
