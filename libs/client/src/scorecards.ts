@@ -12,7 +12,7 @@ const Summary = graphql(`query Summary($id: ID!) { scorecard(id: $id) { ...Score
 
 const Present = graphql(`
   query Present($id: ID!) {
-    scorecard(id: $id) { id cursor status statusReason progress { total settled } plan { stopEarly } }
+    scorecard(id: $id) { id cursor status statusReason progress { total settled } stopping: plan { stopEarly } }
   }
 `);
 
@@ -21,13 +21,15 @@ const Progress = graphql(`
     scorecardUpdates(id: $id, after: $after) {
       cursor
       final
-      scorecard { status statusReason progress { total settled } plan { stopEarly } }
+      scorecard { status statusReason progress { total settled } stopping: plan { stopEarly } }
     }
   }
 `);
 
 export type RunInput = VariablesOf<typeof Start>["input"];
-export type RunProgress = ResultOf<typeof Progress>["scorecardUpdates"]["scorecard"];
+type Reported = ResultOf<typeof Progress>["scorecardUpdates"]["scorecard"];
+/** `stopping` is optional, so that a scorecard's summary is a `RunProgress` too. */
+export type RunProgress = Omit<Reported, "stopping"> & Partial<Pick<Reported, "stopping">>;
 
 export interface WaitOptions extends Omit<WatchOptions, "after"> {
   onProgress?: ((progress: RunProgress) => void) | undefined;

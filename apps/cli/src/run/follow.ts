@@ -48,7 +48,7 @@ export async function waitFor(client: Client, runs: Followed[], signal: AbortSig
     const all = [...latest.values()];
     bar.show(sum("settled"), sum("total"), {
       waiting: all.map(waitsFor).find(Boolean),
-      mayStop: all.some(({ plan }) => plan.stopEarly),
+      mayStop: all.some(({ stopping }) => stopping?.stopEarly),
     });
   }
 
