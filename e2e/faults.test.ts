@@ -4,6 +4,7 @@ import { startModelServer, verdictFor } from "../tools/model-server/index.ts";
 import { embeddedDatabase } from "../tools/testing/databases.ts";
 import { lacks } from "../tools/testing/needs.ts";
 import { postgresPrograms, startPrivatePostgres } from "../tools/testing/private-postgres.ts";
+import { turnstile } from "../tools/testing/run-kit.ts";
 import { faultyMonitor } from "./support/faulty-monitor.ts";
 import { createInstallation } from "./support/installation.ts";
 
@@ -44,14 +45,14 @@ describe.skipIf(lacks("Postgres's server programs (pg_ctl)", postgresPrograms))(
       const settledOnce = new Set();
       const calledAfterCommit = [];
       const monitor = await faultyMonitor(servers, postgres.url, models);
-      let held: (() => void)[] | undefined;
+      let hold: ReturnType<typeof turnstile> | undefined;
       models.reply = async (call) => {
         const ofTrace = monitor.reply(call);
         if (ofTrace) return ofTrace;
         const n = Number(/task (\d+)\./.exec(call.prompt)[1]);
         calls[n] += 1;
         if (settledOnce.has(`${n}`)) calledAfterCommit.push(n);
-        if (held) await new Promise<void>((release) => held.push(release));
+        await hold?.pass();
         return { text: verdictFor(call, scoreOf(n)), delayMs: 400 };
       };
 
@@ -123,11 +124,10 @@ describe.skipIf(lacks("Postgres's server programs (pg_ctl)", postgresPrograms))(
         async () => {
           await until(async () => expect(await liveWorkers()).toHaveLength(3));
           // Every job waits for a reply, or the thaw would deliver a burst of half-sent calls.
-          held = [];
-          await until(() => expect(held.length).toBeGreaterThanOrEqual(concurrency));
+          hold = turnstile();
+          await until(() => expect(hold.held).toBeGreaterThanOrEqual(concurrency));
           workers[2].signal("SIGSTOP");
-          for (const release of held) release();
-          held = undefined;
+          hold.admit();
           await until(async () => expect(await liveWorkers()).toHaveLength(2));
           const before = settledOnce.size;
           await until(() => expect(settledOnce.size).toBeGreaterThan(before + 100));

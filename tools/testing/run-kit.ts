@@ -165,6 +165,9 @@ export function turnstile() {
   const waiting: (() => void)[] = [];
   let passes = 0;
   return {
+    get held(): number {
+      return waiting.length;
+    },
     async pass(): Promise<undefined> {
       if (passes > 0) passes -= 1;
       else await new Promise<void>((resolve) => waiting.push(resolve));
