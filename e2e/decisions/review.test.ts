@@ -1,7 +1,7 @@
-import { EventEmitter, once } from "node:events";
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { apiOf } from "../support/api.ts";
+import { dropRequests, holdRequests } from "../web/bad-network.ts";
 import { axeFaults, lacksBrowser, newPage, overflowOf } from "../web/browser.ts";
 import {
   apply,
@@ -59,20 +59,6 @@ describe.skipIf(lacksBrowser())("the review page", () => {
         .join(" ");
     });
   const openTab = (page: Page, name: string) => page.getByRole("tab", { name }).click();
-
-  /** Holds the requests of one operation until `release`. */
-  async function hold(page: Page, operation: string) {
-    const events = new EventEmitter();
-    const [asked, released] = [once(events, "asked"), once(events, "released")];
-    await page.route("**/graphql", async (route) => {
-      if (route.request().postDataJSON().operationName === operation) {
-        events.emit("asked");
-        await released;
-      }
-      await route.fallback().catch(() => {});
-    });
-    return { asked, release: () => events.emit("released") };
-  }
 
   test("labels for one judge leave another's unlabelled, and its kappa alone", async () => {
     const id = await scorecardOf(4, { judges: ["quality", "polite"] });
@@ -159,7 +145,7 @@ describe.skipIf(lacksBrowser())("the review page", () => {
       ["OutputToLabel", "2", "fail"],
     ]) {
       await ready(page, 2);
-      const held = await hold(page, operation);
+      const held = await holdRequests(page, operation);
       await page.keyboard.press(key);
       await held.asked;
       await page.keyboard.press("1");
@@ -254,10 +240,10 @@ describe.skipIf(lacksBrowser())("the review page", () => {
     await ready(page, 1);
     world.models.reset(ruling);
 
-    await page.context().setOffline(true);
+    const reconnect = await dropRequests(page, "SetLabels");
     await page.keyboard.press("2");
     await button(page, "Try again").waitFor();
-    await page.context().setOffline(false);
+    reconnect();
     await button(page, "Try again").click();
     await ready(page, 2);
     await labelsOn(id).toBe("f - p -");

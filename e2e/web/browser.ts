@@ -4,6 +4,7 @@ import axe from "axe-core";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { lacks } from "../../tools/testing/needs.ts";
 import { lacksChromium } from "../support/browser.ts";
+import { keepIntercepting } from "./bad-network.ts";
 
 /** For `describe.skipIf`. */
 export function lacksBrowser(): boolean {
@@ -28,6 +29,7 @@ export async function newPage(
     reducedMotion: "reduce",
     ...options,
   });
+  await keepIntercepting(context);
   if (server.key) {
     await context.request.post("/api/session", {
       data: { key: server.key },

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { turnstile } from "../../tools/testing/run-kit.ts";
 import { runCli, startCli } from "../support/cli.ts";
 import { tempFolder } from "../support/temp-folder.ts";
+import { dropReplies } from "./bad-network.ts";
 import { lacksBrowser } from "./browser.ts";
 import { expectSound } from "./expect-sound.ts";
 import {
@@ -132,14 +133,10 @@ describe.skipIf(lacksBrowser())("the grid and the playground", () => {
     await expectSound(page, "playground-column");
 
     // The first reply is lost, and pressing again must not start the run a second time.
-    await page.route("/graphql", async (route) => {
-      if (!route.request().postData().includes("scorecardVary")) return route.fallback();
-      await route.fetch();
-      await route.abort();
-      await page.unroute("/graphql");
-    });
+    const reconnect = await dropReplies(page, "scorecardVary");
     await button(page, "Run as a new column").click();
     await page.getByText("The server cannot be reached").waitFor();
+    reconnect();
     await button(page, "Run as a new column").click();
     await textOf(heads(page).nth(6)).toMatch(/third \(draft\).*small/);
     await textOf(row(page, "c1")).toMatch(/WaitingWaiting$/);

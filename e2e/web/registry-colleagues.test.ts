@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { dropRequests } from "./bad-network.ts";
 import { lacksBrowser, newPage } from "./browser.ts";
 import {
   field,
@@ -74,9 +75,7 @@ describe.skipIf(lacksBrowser())("work in the registry that must not be lost", ()
       await field(criterion, "The judge answers").selectOption(answer);
     await remove(api, "JUDGE", "quality@1.0.0");
 
-    await page.route("**/graphql", (route) =>
-      route.request().postData()?.includes("bundleApply") ? route.abort() : route.continue(),
-    );
+    const reconnect = await dropRequests(page, "bundleApply");
     await button(page, "Save new version").click();
     const failure = page.getByRole("alert").filter({ hasText: "cannot be reached" });
     const [error, save] = [
@@ -88,7 +87,7 @@ describe.skipIf(lacksBrowser())("work in the registry that must not be lost", ()
       await page.getByText("Not saved").count(),
       await stored(api, "JUDGE", "quality"),
     ]).toEqual([1, null]);
-    await page.unrouteAll();
+    reconnect();
     await field(page, "Description").fill("Back again");
     await failure.waitFor({ state: "detached" });
     await button(page, "Save new version").click();

@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { dropReplies } from "./bad-network.ts";
 import { lacksBrowser } from "./browser.ts";
 import { csvFile, field, link, pageFaults } from "./registry-fixtures.ts";
 import {
@@ -35,14 +36,10 @@ describe.skipIf(lacksBrowser())("starting, changing and finding scorecards", () 
 
   /** Presses a button twice. The server acts on the first press, but its reply is lost. */
   async function pressTwice(page, name, mutation) {
-    await page.route("**/graphql", async (route) => {
-      if (!route.request().postData().includes(mutation)) return route.continue();
-      await route.fetch();
-      await route.abort();
-    });
+    const reconnect = await dropReplies(page, mutation);
     await button(page, name).click();
     await page.getByText("cannot be reached").waitFor();
-    await page.unrouteAll({ behavior: "wait" });
+    reconnect();
     const before = page.url();
     await button(page, name).click();
     await eventually(() => page.url()).not.toBe(before);

@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { apiOf } from "../support/api.ts";
+import { dropRequests, holdRequests } from "./bad-network.ts";
 import { lacksBrowser } from "./browser.ts";
 import {
   field,
@@ -12,10 +13,7 @@ import {
 import { button, eventually, textOf } from "./scorecard-fixtures.ts";
 
 /** The page's regular read of the runtimes would tell it of a new session before the test's click. */
-const stopPolling = (page) =>
-  page.route("**/graphql", (route) =>
-    route.request().postData()?.includes("query Runtimes") ? undefined : route.fallback(),
-  );
+const stopPolling = (page) => holdRequests(page, "query Runtimes");
 
 describe.skipIf(lacksBrowser())("settings", () => {
   let team: Awaited<ReturnType<typeof startTeamServer>>;
@@ -97,11 +95,11 @@ describe.skipIf(lacksBrowser())("settings", () => {
     expect(await field(page, "Name").inputValue()).toBe("typed");
     await button(page, "Back").click();
 
-    await page.context().setOffline(true);
+    const reconnect = await dropRequests(page);
     await page.getByRole("button", { name: /^team-/ }).click();
     await page.getByRole("menuitem", { name: "Sign out" }).click();
     await textOf(page.getByRole("dialog")).toMatch(/still signed in.*cannot be reached/s);
-    await page.context().setOffline(false);
+    reconnect();
     await button(page.getByRole("dialog"), "Try again").click();
     await heading(page, "Sign in to Scorecast").waitFor();
   });
