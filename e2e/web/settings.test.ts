@@ -83,12 +83,15 @@ describe.skipIf(lacksBrowser())("settings", () => {
   test("the sign-in form stands before an open dialog, and a failed sign-out says so", async () => {
     const admin = await team.newWorkspace();
     const { page } = await team.open(await newKey(admin, "brief", "ADMIN"), "/settings");
-    await stopPolling(page);
     await button(page, "New key").click();
     await field(page, "Name").fill("typed");
     const { keys } = await admin.query("{ keys { id } }");
-    await admin.query(`mutation { keyRevoke(id: "${keys[1].id}") { __typename } }`);
+    // Revoked after the click, as any read of the page's could bring the form before it.
+    const creating = await holdRequests(page, "keyCreate");
     await button(page, "Create key").click();
+    await creating.asked;
+    await admin.query(`mutation { keyRevoke(id: "${keys[1].id}") { __typename } }`);
+    creating.release();
     await field(page, "API key").click();
     expect(await page.getByRole("dialog").count()).toBe(0);
     await page.keyboard.type(`${admin.key}\n`);
