@@ -2,6 +2,7 @@ import { MikroORM } from "@mikro-orm/postgresql";
 import pg from "pg";
 import { checkServer } from "./db/check-server.ts";
 import { type Db, dbOf } from "./db/db.ts";
+import { escapeInPieces } from "./db/escape-in-pieces.ts";
 import { migrate } from "./db/migrate.ts";
 import { listen, type Notifications } from "./db/notifications.ts";
 import { entities } from "./entities.ts";
@@ -30,6 +31,7 @@ export async function openDatabase(connection: pg.PoolConfig): Promise<Database>
     forceUtcTimezone: true,
     metadataCache: { enabled: false },
   });
+  escapeInPieces(orm.em.getPlatform());
   const disconnect = async () => void (await Promise.all([orm.close(), queuePool.end()]));
 
   try {
