@@ -155,7 +155,7 @@ test("a subscriber to the outputs gets each once, and may resume from any cursor
 });
 
 test("large requests that come at once take turns, over any interface", async () => {
-  const description = "d".repeat(12 * MiB);
+  const description = "d".repeat(8 * MiB - 1000);
   const query = "query ($bundle: JSON!) { bundleValidate(bundle: $bundle) { valid } }";
   const variables = { bundle: { datasets: [{ id: "x", cases: [{ task: "t" }], description }] } };
   const five = (send) => Promise.all(Array.from({ length: 5 }, send));
@@ -185,7 +185,7 @@ test("large requests that come at once take turns, over any interface", async ()
 });
 
 /** Takes more than half of the server's room, so it would wait for ever behind a turn that was kept. */
-const largePing = { jsonrpc: "2.0", id: 1, method: "ping", params: { text: "t".repeat(12 * MiB) } };
+const largePing = { jsonrpc: "2.0", id: 1, method: "ping", params: { text: "t".repeat(8 * MiB) } };
 const toMcp = (message, signal?: AbortSignal) =>
   api.fetch("/mcp", {
     method: "POST",
@@ -193,6 +193,26 @@ const toMcp = (message, signal?: AbortSignal) =>
     headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
     signal,
   });
+
+test.each(["€", "\\u20ac"])(
+  "a request is weighed as it will be held: one %s doubles it",
+  async (sign) => {
+    const send = async (path, description) => {
+      const query = "query ($bundle: JSON!) { bundleValidate(bundle: $bundle) { valid } }";
+      const bundle = { datasets: [{ id: "x", cases: [{ task: "t" }], description }] };
+      const body = JSON.stringify({ query, variables: { bundle } }).replace("€", sign);
+      const response = await post(path, body);
+      return `${response.status} ${await response.text()}`;
+    };
+    for (const path of ["/graphql", "/api/datasets", "/mcp", "/v1/traces"])
+      expect(await send(path, "€".padEnd(8 * MiB, "d"))).toMatch(
+        /^413 .*takes 17 MiB.*larger heap/,
+      );
+    expect(await send("/graphql", "€".padEnd(4 * MiB, "d"))).toMatch(/^200 .*"valid"/);
+    // These take three bytes each on the way, and two in memory.
+    expect(await send("/graphql", "質".repeat(2.5 * MiB))).toMatch(/^200 .*"valid"/);
+  },
+);
 
 test("an MCP call that is given up ends its turn", async () => {
   const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } };

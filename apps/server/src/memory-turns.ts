@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { getHeapStatistics } from "node:v8";
 import { limits, Problem, Turns } from "@scorecast/core";
@@ -8,9 +9,12 @@ export const smallBytes = 256 * 1024;
 export const stalledMs = 5 * 60_000;
 
 const { requestBytes, requestValues, answerBytes } = limits;
+const MiB = 2 ** 20;
 const heapBytes = getHeapStatistics().heap_size_limit;
 // A heap of 512 MiB has room for a request of the largest size, or two such answers.
 const scale = Math.max(1, Math.floor(heapBytes / 2 ** 29));
+// The server itself and V8's young generation take 104 MiB, and a request is copied up to six times.
+const handlingBytes = Math.max(MiB, Math.floor((heapBytes - 104 * MiB) / 7));
 
 /**
  * What large requests and answers wait for, in this order. A client sets the pace of those that
@@ -19,7 +23,7 @@ const scale = Math.max(1, Math.floor(heapBytes / 2 ** 29));
 export const memoryTurns = {
   receiving: new Turns(4 * requestBytes * scale, 2 * requestBytes),
   unzipping: new Turns(4 * scale, 2 * scale),
-  handling: new Turns(Math.floor(heapBytes / 8)),
+  handling: new Turns(handlingBytes),
   uploading: new Turns(4 * scale, 2 * scale),
   parsing: new Turns(2, 1),
   // From before an answer is built until it may be sent, so a key that does not read stops only itself.
@@ -73,10 +77,14 @@ export const tooManyValues = () =>
     `A request holds at most ${requestValues.toLocaleString("en")} values. Send fewer at a time.`,
   );
 
-/** Waits until there is room to parse a body and act on it. */
+/** Waits until there is room to parse a body that takes `bytes` as text, and to act on it. */
 export async function waitToHandle({ key, until }: Claim, bytes: number, values = 0) {
   if (bytes <= smallBytes) return;
   if (values > requestValues) throw tooManyValues();
+  if (bytes > handlingBytes)
+    throw new LimitExceeded(
+      `As text this request takes ${Math.ceil(bytes / MiB)} MiB, and the server has room for ${Math.floor(handlingBytes / MiB)}. Send less, or give the server a larger heap.`,
+    );
   // A value of two bytes can take sixty in memory.
   const weight = Math.max(bytes, Math.ceil((values / requestValues) * requestBytes));
   await memoryTurns.handling.take(key, weight, until);
@@ -84,13 +92,22 @@ export async function waitToHandle({ key, until }: Claim, bytes: number, values 
 
 const [quote, backslash, comma, openList, openObject] = Buffer.from('"\\,[{');
 
-export function waitToHandleJson(claim: Claim, json: Buffer): Promise<void> {
+export async function waitToHandleJson(claim: Claim, json: Buffer): Promise<void> {
+  if (json.length <= smallBytes) return;
   let values = 0;
-  for (let at = 0; json.length > smallBytes && at < json.length; at++) {
+  for (let at = 0; at < json.length; at++) {
     const byte = json[at];
     if (byte === comma || byte === openList || byte === openObject) values++;
     else if (byte === quote)
       while (++at < json.length && json[at] !== quote) if (json[at] === backslash) at++;
   }
-  return waitToHandle(claim, json.length, values);
+  await waitToHandle(claim, bytesAsText(json), values);
+}
+
+/** One character past Latin-1 makes V8 take two bytes for every character of the text. */
+function bytesAsText(json: Buffer): number {
+  if (isAscii(json) && !json.includes("\\u")) return json.length;
+  let continuing = 0;
+  for (let at = 0; at < json.length; at++) if ((json[at] ?? 0) >> 6 === 2) continuing++;
+  return Math.max(json.length, 2 * (json.length - continuing));
 }
