@@ -34,6 +34,23 @@ const start = (input: object) =>
     },
   );
 
+const preview = (input: object) =>
+  ask(
+    `query ($input: JudgeTryInput!) { judgePreview(input: $input) { ... on InvalidSpec { message } } }`,
+    { input: { draft: { kind: "model", model: "openai:m", rubric: "Right?" }, ...input } },
+  );
+const callTool = (name: string, input: object) =>
+  post(
+    "/mcp",
+    JSON.stringify({
+      jsonrpc: "2.0",
+      id: 1,
+      method: "tools/call",
+      params: { name, arguments: input },
+    }),
+    { accept: "application/json, text/event-stream" },
+  );
+
 /** Gzip members one after another, so that the test never holds the unzipped text either. */
 const zipped = (head: string, piece: string, times: number) =>
   Buffer.concat([gzipSync(head), ...Array(times).fill(gzipSync(piece))]);
@@ -41,6 +58,7 @@ const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
 const criteria = (length: number) =>
   Array.from({ length }, (_, n) => ({ id: `c${n}`, description: "d" }));
 const long = "x".repeat(8 * MiB + 1);
+const overlong = "x".repeat(8193);
 const mebibyte = "x".repeat(MiB);
 
 beforeAll(async () => {
@@ -144,7 +162,31 @@ test.each<[string, () => Promise<string>, RegExp]>([
       ),
     /limit is 500000/,
   ],
-  ["a query's length", () => ask(`{ ${"__typename ".repeat(MiB)} }`), /5000 tokens/],
+  [
+    "a definition",
+    () => rest("rubrics", { text: "t".repeat(5 * MiB), description: "d".repeat(4 * MiB) }),
+    /description.*8 MiB in all/,
+  ],
+  ["a run's settings", () => start({ metadata: { a: long } }), /metadata.*8 MiB in all/],
+  ["a tried case", () => preview({ case: { task: long } }), /case.*8 MiB/],
+  ["a tried pair", () => preview({ case: { task: "t" }, against: long }), /against.*8 MiB/],
+  ["a case id", () => start({ outputs: [{ caseId: `€${long}`, output: "o" }] }), /caseId.*500/],
+  [
+    "an id",
+    () => ask("query ($id: ID!) { scorecard(id: $id) { id } }", { id: long }),
+    /id: .*8,192 characters/,
+  ],
+  [
+    "a name in a run",
+    () => start({ gate: { baseline: overlong } }),
+    /"message":"gate.baseline: .*8,192 characters/,
+  ],
+  ["a ref", () => rest("judges", { kind: "model", model: overlong, rubric: "r" }), /model.*8,192/],
+  ["an id over MCP", () => callTool("get_scorecard", { id: overlong }), /id: .*8,192 characters/],
+  ["a tool's name", () => callTool(overlong, {}), /name: .*8,192 characters/],
+  ["a field's name", () => ask(`{ ${overlong} }`), /8,192 characters/],
+  ["a query's text", () => ask(`{ scorecard(id: "${long}") { id } }`), /8 MiB.*variables/],
+  ["a query's length", () => ask(`{ ${"__typename ".repeat(MiB / 2)} }`), /5000 tokens/],
   [
     "an OTLP request, unzipped",
     () => post("/v1/traces", zipped("{", " ".repeat(MiB), 900), { "content-encoding": "gzip" }),
@@ -165,6 +207,23 @@ test.each<[string, () => Promise<string>, RegExp]>([
   expect((await send()).slice(0, 1000)).toMatch(message);
 });
 
+test("a large value of the wrong type is refused as a small one is, and is not quoted whole", async () => {
+  const query = "query ($n: Int) { scorecards(first: $n) { nodes { id } } }";
+  for (const n of ["x", `€${long}`, { [long]: [long] }]) {
+    const response = await api.fetch("/graphql", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ query, variables: { n } }),
+    });
+    const { value } = await api.socket().iterate({ query, variables: { n } }).next();
+    expect(response.status).toBe(400);
+    for (const { errors } of [await response.json(), value]) {
+      expect(errors[0].message.length).toBeLessThan(40_000);
+      expect(errors[0].message).toMatch(/^Variable "\$n" got invalid value/);
+    }
+  }
+});
+
 test("it stored none of that, and takes input that is at a limit", async () => {
   const { registryEntries, scorecards } = await api.query(
     "{ registryEntries(kind: DATASET, first: 500) { nodes { name } } scorecards { nodes { id } } }",
@@ -173,5 +232,9 @@ test("it stored none of that, and takes input that is at a limit", async () => {
   const cases = [{ task: "x".repeat(8 * MiB - 1000), metadata: { a: JSON.parse(nested(99)) } }];
   expect(await rest("datasets", { cases })).toContain('"version":"1.0.0"');
   expect(await rest("rubrics", { criteria: criteria(50) })).toContain('"version":"1.0.0"');
+  expect(await rest("rubrics", { id: "long", text: long.slice(1000) })).toContain('"1.0.0"');
+  expect(await ask(`{ scorecard(id: "${overlong.slice(1)}") { id } }`)).toContain(
+    '"scorecard":null',
+  );
   expect(await start({ trials: 100, concurrency: 1024 })).toContain("ScorecardStarted");
 });

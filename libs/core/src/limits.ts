@@ -4,6 +4,10 @@ const MiB = 1024 * 1024;
 export const limits = {
   caseBytes: 8 * MiB,
   observationBytes: 8 * MiB,
+  /** A registry entry without its cases, or the settings of a run. */
+  definitionBytes: 8 * MiB,
+  /** An id, a name, a ref or a search that has no lower limit of its own. */
+  nameLength: 8192,
   datasetCases: 1_000_000,
   datasetBytes: 1024 * MiB,
   /** A dataset's changes that are not a version yet. */

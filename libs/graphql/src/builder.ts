@@ -4,6 +4,7 @@ import FederationPlugin from "@pothos/plugin-federation";
 import type { Actor, Engine } from "@scorecast/engine";
 import { GraphQLError, valueFromASTUntyped } from "graphql";
 import type { AnswerBudget } from "./answer-budget.ts";
+import { nameLengthsPlugin } from "./plugins/name-lengths-plugin.ts";
 import { problemsPlugin } from "./plugins/problems-plugin.ts";
 import { rolesPlugin } from "./plugins/roles-plugin.ts";
 
@@ -27,7 +28,7 @@ interface Options {
 export type Types = PothosSchemaTypes.ExtendDefaultTypes<Options>;
 
 export const builder = new SchemaBuilder<Options>({
-  plugins: [rolesPlugin, problemsPlugin, DirectivesPlugin, FederationPlugin],
+  plugins: [rolesPlugin, problemsPlugin, nameLengthsPlugin, DirectivesPlugin, FederationPlugin],
   defaultFieldNullability: false,
 });
 

@@ -1,5 +1,6 @@
 import { limits, nestsDeeperThan } from "@scorecast/core";
 import {
+  type DocumentNode,
   type ExecutionArgs,
   type FieldNode,
   type FragmentDefinitionNode,
@@ -13,12 +14,16 @@ import {
   Kind,
   type SelectionNode,
   type SelectionSetNode,
+  TokenKind,
   valueFromASTUntyped,
 } from "graphql";
 import type { Plugin } from "graphql-yoga";
+import { smallBytes } from "../memory-turns.ts";
+import { badVariables } from "./bad-variables.ts";
 
 export const queryLimits = {
   tokens: 5000,
+  length: 8 * 2 ** 20,
   depth: 15,
   /** About the number of values that the answer could hold. */
   cost: 500_000,
@@ -30,11 +35,15 @@ export function pastLimit(message: string, status = 400): GraphQLError {
   return new GraphQLError(message, { extensions: { code: "LimitExceeded", http: { status } } });
 }
 
-export const useQueryLimits: Plugin = {
+export const useQueryLimits: Plugin<{ requestBytes?: number }> = {
   onParse({ parseFn, setParseFn }) {
     setParseFn((source, options) => {
+      if ((typeof source === "string" ? source : source.body).length > queryLimits.length)
+        throw pastLimit(
+          `A query holds at most ${queryLimits.length / 2 ** 20} MiB. Pass data in variables.`,
+        );
       try {
-        return parseFn(source, { ...options, maxTokens: queryLimits.tokens });
+        return withShortNames(parseFn(source, { ...options, maxTokens: queryLimits.tokens }));
       } catch (error) {
         const tooLong = error instanceof RangeError || /Parsing aborted/.test(String(error));
         if (!tooLong) throw error;
@@ -46,9 +55,21 @@ export const useQueryLimits: Plugin = {
   },
   onExecute({ args, setResultAndStopExecution }) {
     const error = exceededLimit(args);
-    if (error) setResultAndStopExecution({ errors: [error] });
+    const isLarge = (args.contextValue.requestBytes ?? 0) > smallBytes;
+    const errors = error ? [error] : isLarge && badVariables(args);
+    if (errors) setResultAndStopExecution({ errors });
   },
 };
+
+/** Validation compares an unknown name with every known one, to suggest the nearest. */
+function withShortNames(document: DocumentNode): DocumentNode {
+  for (let token = document.loc?.startToken ?? null; token; token = token.next)
+    if (token.kind === TokenKind.NAME && token.value.length > limits.nameLength)
+      throw pastLimit(
+        `A name in a query has at most ${limits.nameLength.toLocaleString("en")} characters. Shorten it.`,
+      );
+  return document;
+}
 
 /** For a query that is valid. Page sizes may be variables, so this is no validation rule. */
 export function exceededLimit(args: ExecutionArgs): GraphQLError | undefined {

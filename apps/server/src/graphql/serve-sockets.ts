@@ -112,7 +112,7 @@ function serve(parts: Parts, socket: WebSocket, request: IncomingMessage): void 
     // As a generator, it learns when its answer has been sent.
     async *execute(args) {
       const sent = new AbortController();
-      const contextValue = { engine, actor, sent: sent.signal };
+      const contextValue = { ...Object(args.contextValue), sent: sent.signal };
       try {
         yield await operationOf(args).execute({ ...args, contextValue });
       } finally {

@@ -7,7 +7,7 @@ import {
   type CallToolResult,
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { didYouMean, EntryNotFound } from "@scorecast/core";
+import { checkNameLengths, didYouMean, EntryNotFound } from "@scorecast/core";
 import { type Actor, type Engine, hasRole } from "@scorecast/engine";
 import { z } from "zod";
 import manifest from "../../package.json" with { type: "json" };
@@ -39,6 +39,7 @@ async function callTool(
   input: unknown,
 ): Promise<CallToolResult> {
   try {
+    checkNameLengths({ name });
     const tool = tools.find((known) => known.name === name);
     if (tool) return resultOf(await tool.run(engine, actor, input), false);
     throw new EntryNotFound(

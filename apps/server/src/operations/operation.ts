@@ -1,4 +1,4 @@
-import { limits, parseSpec } from "@scorecast/core";
+import { checkNameLengths, limits, parseSpec } from "@scorecast/core";
 import { type Actor, type Engine, type RequiredRole, requireRole } from "@scorecast/engine";
 import { z } from "zod";
 
@@ -26,6 +26,7 @@ export function operation<Input>({ run, checksItself, ...facts }: Definition<Inp
     ...facts,
     async run(engine, actor, input) {
       requireRole(actor, facts.role);
+      if (!checksItself) checkNameLengths(input);
       return run(engine, actor, checksItself ? (input as Input) : parseSpec(facts.input, input));
     },
   };

@@ -4,5 +4,6 @@ export * from "./folder-path.ts";
 export * from "./parse-spec.ts";
 export * from "./recorded-scores.ts";
 export * from "./refs.ts";
+export * from "./request-size.ts";
 export * from "./schema-walk.ts";
 export * from "./template.ts";

@@ -19,7 +19,7 @@ export type Message = z.infer<typeof messageSchema>;
 export const caseIdSchema = z
   .string()
   .min(1)
-  .max(500)
+  .max(500, { abort: true })
   .regex(/^[^\p{Cc}\p{Cs}]*$/u, "A case id cannot hold control characters or line breaks.");
 
 const input = <Schema extends z.ZodType>(schema: Schema) =>

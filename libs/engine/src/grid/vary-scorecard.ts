@@ -1,4 +1,10 @@
-import { type JsonObject, type Pinned, parseSpec, runSchema } from "@scorecast/core";
+import {
+  checkDefinitionSize,
+  type JsonObject,
+  type Pinned,
+  parseSpec,
+  runSchema,
+} from "@scorecast/core";
 import { createUpload, type ScorecardRow } from "@scorecast/store";
 import type { Actor } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
@@ -27,6 +33,7 @@ export function varyScorecard(
     const { engine } = submission;
     const { workspaceId } = actor;
     const source = await requireScorecard(engine, actor, id);
+    checkDefinitionSize(request);
     const variation = parseSpec(variationSchema, request);
     const { limit = Number.POSITIVE_INFINITY, idempotencyKey } = variation;
     const first = await startedBefore(engine.db, workspaceId, idempotencyKey);

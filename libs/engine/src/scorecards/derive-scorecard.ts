@@ -1,5 +1,6 @@
 import {
   casesIn,
+  checkDefinitionSize,
   choicesOf,
   EntryNotFound,
   hasEnded,
@@ -34,6 +35,7 @@ export function rescoreScorecard(
   request: { bundle?: unknown; settings: unknown },
 ): Promise<Started> {
   return submit(outer, actor, request.bundle, async ({ engine, pinner, bundleWarnings }) => {
+    checkDefinitionSize(request.settings);
     const given = parseSpec(rescoreSchema, request.settings);
     const first = await startedBefore(engine.db, actor.workspaceId, given.idempotencyKey);
     if (first) return { scorecard: first, warnings: first.warnings };

@@ -1,4 +1,5 @@
 import {
+  checkDefinitionSize,
   InvalidSpec,
   lacksModel,
   type PinnedHarness,
@@ -72,6 +73,7 @@ export async function startRun(
 ): Promise<ScorecardRow> {
   const { db } = submission.engine;
   const { workspaceId } = actor;
+  checkDefinitionSize(run);
   const spec = parseSpec(runSchema, run);
   const first = await startedBefore(db, workspaceId, spec.idempotencyKey);
   if (first) return first;

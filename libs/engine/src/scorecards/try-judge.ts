@@ -1,6 +1,7 @@
 import {
   type Case,
   caseSpecSchema,
+  checkDefinitionSize,
   draftJudge,
   EntryNotFound,
   entryFindings,
@@ -123,6 +124,8 @@ async function assemble(engine: Engine, actor: Actor, request: JudgeTryRequest) 
     request.output === undefined && stored
       ? stored
       : parseRecordedOutput({ caseId: item.id, output: request.output ?? "" }).observation;
+  if (request.against !== undefined)
+    parseRecordedOutput({ caseId: item.id, output: request.against }, ["against"]);
   const scored = { case: item, observation, against: request.against ?? against };
   return { judge, scored: keepReasoning ? scored : lessReasoning(scored) };
 }
@@ -133,6 +136,7 @@ function named(draft: unknown): unknown {
 }
 
 function checked<K extends "rubric" | "judge">(kind: K, draft: unknown): SpecOf<K> {
+  checkDefinitionSize(draft);
   const spec = parseSpec(registryKinds[kind].schema, named(draft)) as SpecOf<K>;
   const { issues } = entryFindings(kind, spec);
   if (issues.length > 0) throw new InvalidSpec(issues);
@@ -181,6 +185,7 @@ async function caseToTry(
   const noSuchCase = () => new EntryNotFound(`There is no case "${caseId}" there.`, "caseId");
 
   if (request.case !== undefined) {
+    checkDefinitionSize({ case: request.case });
     const spec = parseSpec(caseSpecSchema, request.case, ["case"]);
     return { item: { ...spec, id: spec.id ?? "1", task: taskOf(spec) ?? "" } };
   }

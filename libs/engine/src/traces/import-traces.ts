@@ -1,5 +1,6 @@
 import {
   type Case,
+  checkDefinitionSize,
   InvalidSpec,
   idSchema,
   limits,
@@ -63,6 +64,7 @@ export async function importTraces(
   input: unknown,
 ): Promise<TracesImported> {
   requireRole(actor, "member");
+  checkDefinitionSize(input);
   const { traceIds, filter, ...spec } = parseSpec(importSchema, input);
   const picked = await pickTraces(engine, actor, { traceIds, filter });
   for (;;) {
