@@ -15,6 +15,9 @@ const ids = Array.from({ length: count }, (_, n) => `${n}`);
 const output = "o".repeat(MiB);
 const trace = [{ type: "message", role: "user", content: "t".repeat(MiB) }];
 
+// The young generation counts towards the limit, and its size differs between versions of Node.
+const heap = "--max-old-space-size=128 --max-semi-space-size=16";
+
 let site: Awaited<ReturnType<typeof createInstallation>>;
 let api: Api;
 let id: string;
@@ -30,7 +33,7 @@ const post = (path, body, headers = {}) =>
 
 beforeAll(async () => {
   site = await createInstallation();
-  ({ api, output: printed } = await site.serve([], { NODE_OPTIONS: "--max-old-space-size=128" }));
+  ({ api, output: printed } = await site.serve([], { NODE_OPTIONS: heap }));
   const rows = ids.map((id) => {
     const task = Number(id) < 12 ? "q".repeat(MiB) : "q";
     const row = JSON.stringify({ id, task, expected: "e", output, trace });
@@ -180,7 +183,8 @@ test("large requests that come at once take turns, over any interface", async ()
     Promise.all(connected.map(overSocket)),
     five(overMcp),
   ]);
-  for (const answer of [...http, ...sockets]) expect(answer).toHaveProperty("bundleValidate.valid");
+  for (const answer of [...http, ...sockets])
+    expect(answer).toHaveProperty("bundleValidate.valid", true);
   for (const answer of mcp) expect(answer).toMatchObject({ id: 1, result: {} });
 });
 
@@ -208,9 +212,9 @@ test.each(["€", "\\u20ac"])(
       expect(await send(path, "€".padEnd(8 * MiB, "d"))).toMatch(
         /^413 .*takes 17 MiB.*larger heap/,
       );
-    expect(await send("/graphql", "€".padEnd(4 * MiB, "d"))).toMatch(/^200 .*"valid"/);
+    expect(await send("/graphql", "€".padEnd(4 * MiB, "d"))).toMatch(/^200 .*"valid":true/);
     // These take three bytes each on the way, and two in memory.
-    expect(await send("/graphql", "質".repeat(2.5 * MiB))).toMatch(/^200 .*"valid"/);
+    expect(await send("/graphql", "質".repeat(2.5 * MiB))).toMatch(/^200 .*"valid":true/);
   },
 );
 

@@ -181,7 +181,6 @@ test.each<[string, () => Promise<string>, RegExp]>([
     () => start({ gate: { baseline: overlong } }),
     /"message":"gate.baseline: .*8,192 characters/,
   ],
-  ["a ref", () => rest("judges", { kind: "model", model: overlong, rubric: "r" }), /model.*8,192/],
   ["an id over MCP", () => callTool("get_scorecard", { id: overlong }), /id: .*8,192 characters/],
   ["a tool's name", () => callTool(overlong, {}), /name: .*8,192 characters/],
   ["a field's name", () => ask(`{ ${overlong} }`), /8,192 characters/],

@@ -1,7 +1,7 @@
-import { isAscii } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { getHeapStatistics } from "node:v8";
 import { limits, Problem, Turns } from "@scorecast/core";
+import { measureJson } from "./measure-json.ts";
 
 /** A request or an answer up to this size never waits. */
 export const smallBytes = 256 * 1024;
@@ -90,24 +90,8 @@ export async function waitToHandle({ key, until }: Claim, bytes: number, values 
   await memoryTurns.handling.take(key, weight, until);
 }
 
-const [quote, backslash, comma, openList, openObject] = Buffer.from('"\\,[{');
-
 export async function waitToHandleJson(claim: Claim, json: Buffer): Promise<void> {
   if (json.length <= smallBytes) return;
-  let values = 0;
-  for (let at = 0; at < json.length; at++) {
-    const byte = json[at];
-    if (byte === comma || byte === openList || byte === openObject) values++;
-    else if (byte === quote)
-      while (++at < json.length && json[at] !== quote) if (json[at] === backslash) at++;
-  }
-  await waitToHandle(claim, bytesAsText(json), values);
-}
-
-/** One character past Latin-1 makes V8 take two bytes for every character of the text. */
-function bytesAsText(json: Buffer): number {
-  if (isAscii(json) && !json.includes("\\u")) return json.length;
-  let continuing = 0;
-  for (let at = 0; at < json.length; at++) if ((json[at] ?? 0) >> 6 === 2) continuing++;
-  return Math.max(json.length, 2 * (json.length - continuing));
+  const { bytes, values } = measureJson(json);
+  await waitToHandle(claim, bytes, values);
 }

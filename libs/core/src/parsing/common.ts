@@ -13,8 +13,8 @@ export const versionSchema = z
   .refine((text) => normalizeVersion(text) !== null, "Use a version such as 1, 1.2 or 1.2.0.");
 
 export const refSchema = z.union([
-  z.string().min(1).max(limits.nameLength),
-  z.strictObject({ id: idSchema, version: z.string().max(limits.nameLength).optional() }),
+  z.string().min(1),
+  z.strictObject({ id: idSchema, version: z.string().optional() }),
 ]);
 
 const shallow = (value: unknown) => !nestsDeeperThan(value, limits.jsonDepth);

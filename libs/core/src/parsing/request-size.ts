@@ -33,14 +33,14 @@ export function checkNameLengths(value: unknown, at: readonly PropertyKey[] = []
 const rowKeys = ["cases", "outputs", "against", "savedBaseline", "traceIds"];
 
 /** Refuses a definition, or a run's settings, that is too large to be handled in one piece. */
-export function checkDefinitionSize(definition: unknown): void {
+export function checkDefinitionSize(definition: unknown, path = ""): void {
   if (!isRecord(definition)) return;
   let room = limits.definitionBytes;
   for (const [key, item] of Object.entries(definition)) {
     if (!rowKeys.includes(key)) room -= key.length + jsonLength(item, room);
     if (room < 0)
       throw InvalidSpec.at(
-        key.slice(0, 100),
+        [path, key.slice(0, 100)].filter(Boolean).join("."),
         `A definition, or the settings of a run, may hold ${limits.definitionBytes / 2 ** 20} MiB in all. Shorten this, or move data into the cases.`,
       );
   }

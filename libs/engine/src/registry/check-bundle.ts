@@ -1,5 +1,6 @@
 import {
   bundleSchema,
+  checkDefinitionSize,
   InvalidSpec,
   isRecord,
   type RegistryKind,
@@ -53,6 +54,8 @@ export async function checkBundle(
   const byId = new Map<string, CheckedEntry[]>();
   for (const spec of given.entries) {
     try {
+      // Not in `checkEntry`, which also reads what an earlier release stored.
+      checkDefinitionSize(spec.spec, spec.path);
       const entry = await checkEntry(db, workspaceId, spec);
       const key = `${entry.kind} ${entry.name}`;
       const namesakes = byId.get(key) ?? [];

@@ -1,7 +1,6 @@
 import {
   type ContentOf,
   canonicalJson,
-  checkDefinitionSize,
   type DatasetSpec,
   entryFindings,
   InvalidSpec,
@@ -53,7 +52,6 @@ export async function checkEntry(
   const issues = [...(inline?.issues ?? []), ...under(path, findings.issues)];
   let spec: SpecOf<RegistryKind>;
   try {
-    checkDefinitionSize(given);
     // Inline cases have had their own check, so a stand-in spares them a second one.
     spec = parseSpec(
       registryKinds[kind].schema,

@@ -32,6 +32,7 @@ import { findCase, readRange } from "@scorecast/store";
 import { type Actor, requireRole } from "../access/actor.ts";
 import type { Engine } from "../engine.ts";
 import { lessReasoning, machineOf, RunTools } from "../steps/run-tools.ts";
+import { caseJson } from "../uploads/check-case.ts";
 import { Pinner } from "./pinner.ts";
 import { requireScorecard } from "./queries.ts";
 import { getResult } from "./results.ts";
@@ -185,9 +186,10 @@ async function caseToTry(
   const noSuchCase = () => new EntryNotFound(`There is no case "${caseId}" there.`, "caseId");
 
   if (request.case !== undefined) {
-    checkDefinitionSize({ case: request.case });
     const spec = parseSpec(caseSpecSchema, request.case, ["case"]);
-    return { item: { ...spec, id: spec.id ?? "1", task: taskOf(spec) ?? "" } };
+    const item = { ...spec, id: spec.id ?? "1", task: taskOf(spec) ?? "" };
+    caseJson(item, "case");
+    return { item };
   }
   if (scorecardId !== undefined && caseId !== undefined) {
     const scorecard = await requireScorecard(engine, actor, scorecardId);

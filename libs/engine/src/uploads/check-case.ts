@@ -21,6 +21,16 @@ export interface CheckedCase extends NewCase {
   hash: string;
 }
 
+/** A case as it is stored, unless it is too large. */
+export function caseJson(item: Case, path: string): string {
+  const json = storableJson(item);
+  if (Buffer.byteLength(json) <= limits.caseBytes) return json;
+  throw InvalidSpec.at(
+    path,
+    `This case is over the limit of ${limits.caseBytes / 2 ** 20} MiB. Shorten it.`,
+  );
+}
+
 /** `number` counts from 1. Throws an `InvalidSpec` whose paths start from the case. */
 export function checkCase(value: unknown, number: number, place: string): CheckedCase {
   const spec = parseSpec(caseSpecSchema, value);
@@ -28,13 +38,7 @@ export function checkCase(value: unknown, number: number, place: string): Checke
   if (task === undefined) throw InvalidSpec.at("", 'A case needs a "task", "messages" or "vars".');
   const id = spec.id ?? String(number);
   const item: Case = Object.assign({ id, task }, spec, { id, task });
-  const json = storableJson(item);
-  if (Buffer.byteLength(json) > limits.caseBytes) {
-    throw InvalidSpec.at(
-      "",
-      `This case is over the limit of ${limits.caseBytes / 2 ** 20} MiB. Shorten it.`,
-    );
-  }
+  const json = caseJson(item, "");
   const { graders } = spec;
   return {
     caseId: id,

@@ -15,8 +15,8 @@ ADD = f"""mutation ($id: ID!, $outputs: [RecordedOutputInput!]!) {{
 
 BATCH_OUTPUTS = 1000
 BATCH_BYTES = 4 * 2**20
-# More than the largest output takes with its text escaped, and less than a request may.
-MAX_BYTES = 32 * 2**20
+# More than the largest output takes with its text escaped, and less than a server has room for.
+MAX_BYTES = 26 * 2**20
 
 
 class Outbox:
